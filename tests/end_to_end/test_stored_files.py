@@ -1,15 +1,31 @@
-"""Files that an earlier version wrote, on another machine."""
+"""Files that release 1 wrote, on another machine."""
+
+import h5py
+import pytest
 
 import dpchaos as dp
 
+STORED = ["format-1", "format-1-map", "format-1-cloud", "format-1-shell"]
 
-def test_format_1_opens_merges_and_is_reproduced_bit_for_bit(dpchaos, root, bits):
-    data = root / "tests/data"
-    stored = data / "format-1.h5"
+
+def test_format_1_is_read_by_every_reader(dpchaos, root):
+    stored = root / "tests/data/format-1.h5"
     assert "can be believed" in dpchaos("info", stored).stdout
     assert len(dpchaos("export", stored).stdout.splitlines()) == 9
     assert dp.open(stored).flip_time.dims == ("case", "start_theta1")
-    dpchaos("merge", *data.glob("format-1.*-of-2.h5"), "-o", "merged.h5")
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_stored_shards_merge_and_stored_configs_rerun_bit_for_bit(dpchaos, root, bits, name):
+    stored = root / f"tests/data/{name}.h5"
+    expected = bits(stored)
+    if name == "format-1-cloud":
+        # Its samples are the same, but release 1 labelled one of them 0.30000000000000004.
+        del expected["time"]
+    dpchaos("merge", *stored.parent.glob(f"{name}.*-of-*.h5"), "-o", "merged.h5")
     dpchaos.run(dpchaos("info", "--config", stored).stdout)
     for made in ("merged.h5", "a.h5"):
-        assert bits(stored).items() <= bits(made).items()
+        found = bits(made)
+        assert [each for each in expected if found[each] != expected[each]] == []
+    with h5py.File(stored) as old, h5py.File("merged.h5") as merged:
+        assert list(merged) == list(old), "a merge makes up variables that the shards lack"
