@@ -10,7 +10,7 @@ dependencies:
   - pkg-config # Otherwise the system's would offer libraries that conda's compiler cannot use.
   - cli11
   - fmt
-  - hdf5
+  - hdf5>=1.12.1
   - libboost-headers
   - libboost-devel
   - libhwy
@@ -20,9 +20,10 @@ dependencies:
   - python>=3.10
   - pip
   - h5netcdf
-  - h5py
+  - h5py>=3.5
   - matplotlib-base>=3.8
   - numpy
+  - pillow
   - scipy
   - tqdm
-  - xarray
+  - xarray>=2023.11

@@ -9,11 +9,14 @@
 #include "dpchaos/errors.hpp"
 #include "io/build_info.hpp"
 #include "io/config.hpp"
+#include "io/derived_file.hpp"
 #include "io/describe.hpp"
 #include "io/run_to_file.hpp"
 #include "io/slice.hpp"
 #include "io/summary.hpp"
 #include "measures/flip.hpp"
+#include "numeric/default_arithmetic.hpp"
+#include "sweep/layout.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -80,11 +83,13 @@ Numbers flip_margins(const Config& config, std::size_t case_index, const Columns
 
 Numbers distances(const Config& config, std::size_t case_index, const Columns& from,
                   const Columns& to) {
+  const Setup first = setup_at(config.run, case_index, from, 0);
   Numbers found(from.begin()->second.size());
   for (std::size_t i = 0; i < found.size(); ++i) {
     const Setup a = setup_at(config.run, case_index, from, i);
     const Setup b = setup_at(config.run, case_index, to, i);
-    found[i] = distance(state_of(a.start), state_of(b.start), time_scale(a.pendulum));
+    found[i] =
+        distance(state_of(a.start), state_of(b.start), time_scale(first.pendulum, first.start));
   }
   return found;
 }
@@ -112,6 +117,40 @@ py::dict axes_of(const Config& config) {
   for (const Axis& axis : config.run.axes)
     all[py::cast(quantity(axis.key).name)] = config.run.range(axis.key);
   return all;
+}
+
+Names start_axes_of(const Config& config) {
+  Names names;
+  for (const Dimension& axis : Layout(config.run).start_axes) names.push_back(axis.name);
+  return names;
+}
+
+void bind_files(py::module_& module) {
+  module.def("leave_on_signals", leave_on_signals);
+  module.def("with_ending", with_ending);
+  module.def("write_derived_file", [](const fs::path& path, const py::function& write) {
+    {
+      const Hdf5Turn turn;
+      refuse_replacing_result(path);
+    }
+    Replacement replacement(path);
+    write(replacement.partial());
+    replacement.commit(Existing::replace);
+  });
+  module.def("check_result", [](const fs::path& path) {
+    const Hdf5Turn turn;
+    const ResultFile file(path);
+  });
+  module.def("find_cuts", [](const fs::path& path, const Names& cuts) {
+    const Hdf5Turn turn;
+    const ResultFile file(path);
+    std::vector<const Dimension*> axes;
+    for (const Dimension& axis : file.axes()) axes.push_back(&axis);
+    std::map<std::string, std::size_t> points;
+    for (const Cut& cut : find_cuts(axes, cuts, path.string()))
+      points[axes[cut.axis]->name] = cut.point;
+    return points;
+  });
 }
 
 void bind_config(py::module_& module) {
@@ -151,6 +190,7 @@ void bind_config(py::module_& module) {
            })
       .def("members", [](const Config& config) { return config.run.ensemble.count; })
       .def("axes", axes_of)
+      .def("start_axes", start_axes_of)
       .def("measures", measures_of)
       .def("numbers", numbers_of)
       .def("flip_margins", flip_margins)
@@ -165,19 +205,10 @@ PYBIND11_MODULE(_engine, module) {
   py::register_exception<InputError>(module, "InputError", PyExc_ValueError).attr("__module__") =
       "dpchaos";
   bind_config(module);
-  module.def("check_result", [](const fs::path& path) {
-    const Hdf5Turn turn;
-    const ResultFile file(path);
-  });
-  module.def("find_cuts", [](const fs::path& path, const Names& cuts) {
-    const Hdf5Turn turn;
-    const ResultFile file(path);
-    std::vector<const Dimension*> axes;
-    for (const Dimension& axis : file.axes()) axes.push_back(&axis);
-    std::map<std::string, std::size_t> points;
-    for (const Cut& cut : find_cuts(axes, cuts, path.string()))
-      points[axes[cut.axis]->name] = cut.point;
-    return points;
+  bind_files(module);
+  module.def("with_default_arithmetic", [](const py::function& work) {
+    const DefaultArithmetic arithmetic;
+    return work();
   });
 }
 

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "dpchaos/errors.hpp"
+#include "io/text.hpp"
 
 namespace dpchaos::command {
 
@@ -22,6 +23,26 @@ inline CLI::Validator whole_number(std::size_t least, std::size_t most) {
   return {normalise, ""};
 }
 
+/// Throws InputError with a suggestion if the line has a command or a flag that does not exist.
+inline void refuse_unknown_words(const CLI::App& program) {
+  const bool has_command = !program.get_subcommands().empty();
+  const CLI::App& app = has_command ? *program.get_subcommands()[0] : program;
+  detail::Names flags;
+  detail::Names commands;
+  for (const CLI::Option* option : app.get_options()) {
+    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+  }
+  for (const CLI::App* each : app.get_subcommands({})) commands.push_back(each->get_name());
+  for (const std::string& extra : app.remaining()) {
+    const bool is_flag = extra.starts_with('-') && extra != "--";
+    if (!is_flag && commands.empty()) continue;
+    const std::string word = extra.substr(0, extra.find('='));
+    throw InputError(fmt::format("there is no {} {}; {}", is_flag ? "flag" : "command",
+                                 detail::in_quotes(word),
+                                 detail::suggestion(word, is_flag ? flags : commands)));
+  }
+}
+
 /// False if it has answered --help or --version.
 inline bool parse(CLI::App& app, int argc, char** argv) {
   try {
@@ -31,6 +52,7 @@ inline bool parse(CLI::App& app, int argc, char** argv) {
     app.exit(request);
     return false;
   } catch (const CLI::ParseError& error) {
+    refuse_unknown_words(app);
     throw InputError(fmt::format("{}; see --help", error.what()));
   }
 }

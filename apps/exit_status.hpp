@@ -4,12 +4,18 @@
 #include <cstdio>
 
 #include "dpchaos/errors.hpp"
+#include "io/replacement.hpp"
+#include "io/signals.hpp"
+#include "numeric/default_arithmetic.hpp"
 
 namespace dpchaos::command {
 
 /// Runs a program, and turns an error into one line and its exit status.
 template <class Program>
 int exit_status(const Program& program) {
+  const detail::DefaultArithmetic arithmetic;
+  detail::reserve_standard_streams();
+  detail::leave_on_signals();
   // A file size limit then fails the write, which gets a message, and does not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
   const auto report = [](const char* message, int status) {

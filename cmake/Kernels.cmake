@@ -16,6 +16,8 @@ set(DPCHAOS_REGISTERS_neon 4 CACHE STRING "Registers that are stepped together")
 set(DPCHAOS_REGISTERS_scalar 1)
 set(flags_avx2 -mavx2 -mfma -mbmi -mbmi2 -mf16c)
 set(flags_avx512 ${flags_avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx512cd)
+# Under -march=native, Highway would otherwise pick the wider registers for this copy too.
+list(APPEND flags_avx2 -mno-avx512f)
 # Highway declares its NEON operations for this target. None that is used here needs the extension.
 set(flags_neon -march=armv8-a+crypto)
 
@@ -50,7 +52,7 @@ function(dpchaos_add_kernels library)
       target_include_directories(${objects} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
     endif()
     target_link_libraries(${objects} PRIVATE Boost::headers)
-    target_compile_options(${objects} PRIVATE ${flags_${isa}}
+    target_compile_options(${objects} PRIVATE ${flags_${isa}} -fno-lto
                            "$<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique;-fno-tree-sink>")
     target_compile_definitions(${objects} PRIVATE
       DPCHAOS_KERNEL_ENTRY=${entry} DPCHAOS_REGISTER_LANES=${lanes_${isa}}

@@ -13,7 +13,7 @@
 namespace dpchaos::test {
 
 Values compute(const std::string& yaml, const How& how) {
-  const detail::Plan plan(detail::parse_config(yaml, "test").run, how.use_symmetry);
+  const detail::Plan plan(detail::parse_config(yaml, "test").run, {how.use_symmetry});
   const detail::Index shape = plan.layout().start_shape();
   Values all;
   const auto store = [&](const detail::Tile& tile) {

@@ -1,10 +1,10 @@
 """Research on the double pendulum's chaos, on the same engine as the `dpchaos` command."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ._engine import InputError
 from ._engine import version as __version__
-from ._figures import animate, plot
-from ._results import open, run
-from ._statistics import power_spectrum, uncertainty_exponent
 
 __all__ = [
     "InputError",
@@ -16,3 +16,26 @@ __all__ = [
     "run",
     "uncertainty_exponent",
 ]
+
+if TYPE_CHECKING:
+    from ._figures import animate, plot
+    from ._results import open, run
+    from ._statistics import power_spectrum, uncertainty_exponent
+else:
+    # xarray and matplotlib take a second to import, and the commands must answer Ctrl-C before.
+    _HOMES = {
+        "animate": "._figures",
+        "plot": "._figures",
+        "open": "._results",
+        "run": "._results",
+        "power_spectrum": "._statistics",
+        "uncertainty_exponent": "._statistics",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__

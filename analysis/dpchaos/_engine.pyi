@@ -1,7 +1,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
-from typing import Any, TypeAlias
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
+_T = TypeVar("_T")
 _Path: TypeAlias = str | PathLike[str]
 _Columns: TypeAlias = Mapping[str, Sequence[float]]  # Values for keys of `start` and `pendulum`.
 
@@ -25,6 +27,8 @@ class Config:
     def members(self) -> int: ...
     def axes(self) -> dict[str, tuple[float, float]]:
         """The least and the most of each swept key."""
+    def start_axes(self) -> list[str]:
+        """The names of the result's axes of starts, in the file's order."""
     def measures(self) -> dict[str, dict[str, Any]]:
         """Each one's duration, and its options as text."""
     def numbers(self, case: int, /) -> dict[str, float]: ...
@@ -46,3 +50,12 @@ class Config:
 
 def check_result(path: _Path, /) -> None: ...
 def find_cuts(path: _Path, cuts: Sequence[str], /) -> dict[str, int]: ...
+def leave_on_signals() -> None:
+    """From now on, Ctrl-C and SIGTERM remove any partial file and end the process."""
+
+def with_ending(path: _Path, ending: str, /) -> Path: ...
+def write_derived_file(path: _Path, write: Callable[[Path], object], /) -> None:
+    """`write` fills a partial file, which then takes the path's place."""
+
+def with_default_arithmetic(work: Callable[[], _T], /) -> _T:
+    """Calls `work` with rounding to nearest and with subnormal numbers kept."""

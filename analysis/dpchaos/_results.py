@@ -14,7 +14,7 @@ import xarray as xr
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from ._engine import Config, InputError, check_result
+from ._engine import Config, InputError, check_result, with_default_arithmetic
 
 FilePath = str | PathLike[str]
 ConfigSource = FilePath | Mapping[str, Any]
@@ -27,7 +27,15 @@ def open(path: FilePath) -> xr.Dataset:
     Raises InputError if the file is not a whole result.
     """
     check_result(path)
-    return xr.open_dataset(Path(path).absolute(), engine="h5netcdf", decode_timedelta=False)
+    # A result never changes, so it needs no lock, and many cluster file systems have none. HDF5
+    # refuses a file that the process has open with other locking, unless the driver differs too.
+    return xr.open_dataset(
+        Path(path).absolute(),
+        engine="h5netcdf",
+        decode_timedelta=False,
+        driver="stdio",
+        driver_kwds={"locking": False},
+    )
 
 
 def run(
@@ -89,6 +97,11 @@ def compute(
 def read_config(
     config: ConfigSource, overrides: Sequence[str] = (), starts: ArrayLike | None = None
 ) -> Config:
+    # Even Python's own printing of a float depends on the rounding mode.
+    return with_default_arithmetic(lambda: _parsed(config, overrides, starts))
+
+
+def _parsed(config: ConfigSource, overrides: Sequence[str], starts: ArrayLike | None) -> Config:
     if isinstance(config, Mapping) and "starts" in config and hasattr(config["starts"], "shape"):
         starts = config["starts"] if starts is None else starts
         config = {key: value for key, value in config.items() if key != "starts"}

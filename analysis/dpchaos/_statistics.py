@@ -1,5 +1,6 @@
 """Statistics of results. docs/python.md gives the methods."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +18,8 @@ def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5)
     """The spectral density of a trajectory's variable, for each start.
 
     Returns `power` over `frequency` (rad/s), and `peak_frequency` and `peak_power` over `peak`,
-    strongest first and padded with NaN. Peaks closer than 8π / duration merge.
+    strongest first and padded with NaN. Peaks closer than 8π / duration merge. It warns if the
+    samples are too far apart for the motion, so that a peak may be an alias.
     """
     from scipy import signal  # It takes a second to import.
 
@@ -33,13 +35,8 @@ def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5)
     gaps = np.diff(series["time"].values)
     if gaps.size < 16 or np.ptp(gaps[:-1]) > 1e-6 * gaps[0]:
         raise InputError("a spectrum needs at least 17 evenly spaced samples")
-    values = series.values[..., :-1]  # The last sample may come early, at the duration.
-    window = signal.get_window("blackmanharris", gaps.size)
-    # Taking out the plain mean would leave a false peak next to zero.
-    values = values - np.average(values, -1, window, keepdims=True)
-    frequency, power = signal.periodogram(
-        values, 2 * np.pi / gaps[0], window, 4 * gaps.size, detrend=False
-    )
+    # The last sample may come early, at the duration.
+    frequency, power = _periodogram(series.values[..., :-1], gaps[0])
 
     def strongest(density: Array) -> Array:
         level = np.log(np.maximum(density, 1e-300))
@@ -58,6 +55,13 @@ def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5)
         return found
 
     found = np.apply_along_axis(strongest, -1, power)
+    if _is_aliased(result, series, found[..., 0, :] / frequency[1]):
+        warnings.warn(
+            f"samples every {gaps[0]:.3g} s are too far apart for this motion, so the spectrum of "
+            f"{variable} shows frequencies above {frequency[-1]:.3g} rad/s as false peaks below "
+            "it; use a smaller measure.trajectory.every",
+            stacklevel=2,
+        )
     rest = series.dims[:-1]
     units = f"({series.attrs.get('units', '1')})² s/rad"
     return xr.Dataset(
@@ -69,6 +73,50 @@ def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5)
         {name: each for name, each in series.coords.items() if name != "time"}
         | {"frequency": ("frequency", frequency, _about("angular frequency", "rad/s"))},
     )
+
+
+def _periodogram(values: Array, gap: float) -> tuple[Array, Array]:
+    from scipy import signal
+
+    window = signal.get_window("blackmanharris", values.shape[-1])
+    # Taking out the plain mean would leave a false peak next to zero.
+    values = values - np.average(values, -1, window, keepdims=True)
+    frequency, power = signal.periodogram(
+        values, 2 * np.pi / gap, window, 4 * window.size, detrend=False
+    )
+    return frequency, power
+
+
+def _is_aliased(result: xr.Dataset, series: xr.DataArray, peak_bins: Array) -> bool:
+    """The stored velocities are exact, so they show what happens between the samples.
+
+    A wave of frequency ν has (x / sin x)² times as much power in ω as in Δθ/Δt, with x = ν Δt / 2.
+    That is above (π/2)² only for a wave that is too fast for the samples.
+    """
+    if not set(STATE) <= set(result):
+        return False
+    gap = float(series["time"][1] - series["time"][0])
+    bins = np.nan_to_num(peak_bins).round().astype(int)
+    for arm in "12":
+        theta, omega = (
+            result[name + arm].transpose(*series.dims).values for name in ("theta", "omega")
+        )
+        exact = _periodogram(omega[..., :-2], gap)[1]
+        sampled = _periodogram(np.diff(theta[..., :-1]) / gap, gap)[1]
+        matters = exact > 1e-6 * exact.max(-1, keepdims=True)
+        too_fast = matters & (exact > (np.pi / 2) ** 2 * sampled)
+        at = np.minimum(bins, exact.shape[-1] - 1)
+        if (np.take_along_axis(too_fast, at, -1) & (bins > 0)).any():
+            return True
+        # Positions follow each turn of an arm, and heights and forces go at twice its frequency.
+        if series.name not in STATE:
+            upper = np.arange(exact.shape[-1]) > exact.shape[-1] / 2
+            doubled = too_fast | (upper & (not str(series.name).startswith("x")))
+            if ((exact * doubled).sum(-1) > 0.01 * exact.sum(-1)).any():
+                return True
+            if (np.abs(omega) * gap > np.pi).any():
+                return True
+    return False
 
 
 def uncertainty_exponent(

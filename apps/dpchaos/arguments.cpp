@@ -148,7 +148,7 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
 }
 
 void warn(const Names& warnings) {
-  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+  for (const std::string& warning : warnings) say(stderr, "warning: {}\n", warning);
 }
 
 }  // namespace dpchaos::command

@@ -5,6 +5,7 @@
 
 #include "io/image.hpp"
 #include "io/run_to_file.hpp"
+#include "say.hpp"
 
 namespace dpchaos::command {
 
@@ -38,9 +39,6 @@ int export_csv(const std::string& result, const Names& variables, const std::str
 void present(const std::filesystem::path& result, const std::string& how_made, bool quiet);
 /// Throws InputError if the picture would take the result's own name.
 std::filesystem::path picture_of(const std::filesystem::path& result);
-
-/// How many ranks an MPI launcher says that it has started; 0 without one.
-long launched_ranks();
 
 void warn(const Names& warnings);
 

@@ -6,28 +6,32 @@
 #include "commands.hpp"
 #include "dpchaos/errors.hpp"
 #include "io/csv.hpp"
-#include "io/replacement.hpp"
+#include "io/derived_file.hpp"
+#include "progress_bar.hpp"
 
 namespace dpchaos::command {
 
 int export_csv(const std::string& result, const Names& variables, const std::string& output) {
   const detail::ResultFile file(result);
   const detail::CsvTable table(file, variables);
-  if (output.empty() || output == "-") {
-    table.write(file, std::cout);
+  const bool to_stdout = output.empty() || output == "-";
+  ProgressBar bar(!to_stdout);
+  if (to_stdout) {
+    table.write(file, std::cout, bar.callback());
   } else {
     detail::refuse_same_file(result, output);
     if (output.ends_with(".h5"))
       throw InputError("cannot write " + output + ": a table may not take a result's name");
-    detail::Replacement replacement(output);
-    std::ofstream out(replacement.partial());
-    table.write(file, out);
-    if (!out.flush()) replacement.fail();
-    replacement.commit();
+    detail::write_derived_file(output, [&](const detail::Replacement& replacement) {
+      std::ofstream out(replacement.partial());
+      table.write(file, out, bar.callback());
+      if (!out.flush()) replacement.fail();
+    });
   }
+  bar.reset();
   if (!table.left_out.empty()) {
-    fmt::print(stderr, "Left out, because they need other rows: {}. Export them with --variable.\n",
-               detail::alternatives(table.left_out, "and"));
+    say(stderr, "Left out, because they need other rows: {}. Export them with --variable.\n",
+        detail::alternatives(table.left_out, "and"));
   }
   return 0;
 }

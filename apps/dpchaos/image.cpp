@@ -2,19 +2,23 @@
 
 #include "commands.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/replacement.hpp"
+#include "io/derived_file.hpp"
+#include "progress_bar.hpp"
 
 namespace dpchaos::command {
 
 int image(const std::string& result, const detail::ImageOptions& options,
           std::filesystem::path output) {
-  if (output.empty()) output = std::filesystem::path(result).replace_extension(".png");
+  if (output.empty()) output = detail::with_ending(result, ".png");
   if (detail::lower_case(output.extension()) != ".png") {
     throw InputError("cannot write " + output.string() + ": the name of an image must end in .png");
   }
   detail::refuse_same_file(result, output);
-  const std::string legend = detail::write_image(detail::ResultFile(result), options, output);
-  fmt::print("Wrote {}: {}\n", output.string(), legend);
+  ProgressBar bar(true);
+  const std::string legend =
+      detail::write_image(detail::ResultFile(result), options, output, bar.callback());
+  bar.reset();
+  say(stdout, "Wrote {}: {}\n", output.string(), legend);
   return 0;
 }
 

@@ -21,10 +21,10 @@ int info(const std::string& result, bool config_only) {
   fmt::print("{}", config_only ? file.config() : detail::summary(file));
   if (config_only) return 0;
   std::fflush(stdout);
-  fmt::print(stderr, "\nMade by {}\n", file.origin());
+  say(stderr, "\nMade by {}\n", file.origin());
   warn(detail::failure_warnings(file));
   if (const auto newer = detail::checkpoint_path(named); std::filesystem::exists(newer)) {
-    fmt::print(stderr, "A later run is unfinished; see dpchaos info {}\n", newer.string());
+    say(stderr, "A later run is unfinished; see dpchaos info {}\n", newer.string());
   }
   return 0;
 }

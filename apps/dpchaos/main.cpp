@@ -2,34 +2,44 @@
 
 #include "commands.hpp"
 #include "exit_status.hpp"
+#include "launcher.hpp"
 
 namespace dpchaos::command {
 namespace {
 
-/// Becomes another of the project's programs, from this one's folder or else from the PATH. What
-/// needs Python, SDL2 or MPI lives in those, so that the command itself loads none of them.
-[[noreturn]] void hand_over(const char* program, char** arguments, const char* if_missing) {
+/// Becomes another of the project's programs, from this one's folder or else from the PATH, and
+/// returns if there is none. What needs Python, SDL2 or MPI lives in those, so that the command
+/// itself loads none of them.
+void hand_over(const char* program, std::span<char*> arguments) {
   std::string beside = std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
-  arguments[0] = beside.data();
-  execv(beside.c_str(), arguments);
-  execvp(program, arguments);
-  throw InputError(if_missing);
+  std::vector<char*> line(arguments.begin(), arguments.end());
+  line[0] = beside.data();
+  line.push_back(nullptr);
+  detail::unpin_for_exec();
+  execv(beside.c_str(), line.data());
+  execvp(program, line.data());
 }
 
 int start(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "";
+  const std::span arguments(argv, static_cast<std::size_t>(argc));
   if (first == "plot") {
-    hand_over("dpchaos-plot", argv + 1,
-              "plot needs the Python package: run \"pip install .\" in the dpchaos source folder");
+    hand_over("dpchaos-plot", arguments.subspan(1));
+    throw InputError(
+        "plot needs the Python package: run \"pip install .\" in the dpchaos source folder");
   }
   if (first == "view") {
-    hand_over("dpchaos-view", argv + 1,
-              "this build has no window: install SDL2, SDL2_ttf and fontconfig, and build again");
+    hand_over("dpchaos-view", arguments.subspan(1));
+    throw InputError(
+        "this build has no window: install SDL2, SDL2_ttf and fontconfig, and build again");
   }
-  if (first == "run" && launched_ranks() > 1) {
-    hand_over("dpchaos-mpi", argv,
-              "this build has no MPI, so its ranks cannot share a run; build again with MPI, or "
-              "use --shard");
+  if (first == "run" && may_share_run(arguments)) {
+    hand_over("dpchaos-mpi", arguments);
+    if (!asks_for_shard(arguments)) {
+      throw InputError(
+          "this build has no MPI, so its ranks cannot share a run; build again with MPI, or use "
+          "--shard");
+    }
   }
   return dispatch(argc, argv, detail::compute);
 }

@@ -1,13 +1,20 @@
-#include <fmt/format.h>
+#include <csignal>
 
 #include "commands.hpp"
 #include "io/shards.hpp"
+#include "progress_bar.hpp"
 
 namespace dpchaos::command {
 
 int merge(const Names& shards, const RunArguments& arguments) {
+  std::signal(SIGPIPE, SIG_IGN);
   picture_of(arguments.output);
-  detail::merge_shards({shards.begin(), shards.end()}, arguments.output, arguments.force);
+  ProgressBar bar(!arguments.quiet);
+  const Names warnings = detail::merge_shards(
+      {shards.begin(), shards.end()}, arguments.output,
+      arguments.force ? detail::Existing::replace : detail::Existing::keep, bar.callback());
+  bar.reset();
+  warn(warnings);
   present(arguments.output, "from " + detail::counted(static_cast<double>(shards.size()), "shard"),
           arguments.quiet);
   return 0;

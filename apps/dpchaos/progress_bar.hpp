@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <functional>
 
 #include "io/text.hpp"
+#include "say.hpp"
 
 namespace dpchaos::command {
 
@@ -31,7 +33,11 @@ class ProgressBar {
     const std::string bar(static_cast<std::size_t>(share * width), '#');
     const std::string left =
         share > 0 ? ", about " + detail::rough_duration(elapsed / share - elapsed) + " left" : "";
-    fmt::print(stderr, "\r[{:-<{}}] {:.0f}%{}\033[K", bar, width, 100 * share, left);
+    say(stderr, "\r[{:-<{}}] {:.0f}%{}\033[K", bar, width, 100 * share, left);
+  }
+
+  [[nodiscard]] std::function<void(double)> callback() {
+    return [this](double share) { show(share); };
   }
 
  private:

@@ -4,8 +4,9 @@
 #include <fmt/ranges.h>
 
 #include "dpchaos/commands.hpp"
+#include "dpchaos/launcher.hpp"
 #include "exit_status.hpp"
-#include "io/tile_record.hpp"
+#include "io/checksum.hpp"
 #include "mpi/ranks.hpp"
 
 namespace dpchaos::mpi {
@@ -18,17 +19,28 @@ bool all_ranks_agree(std::span<char*> arguments) {
   return extremes[0] == -extremes[1];
 }
 
+bool all_ranks_have_shards(std::span<char*> arguments) {
+  int all = command::asks_for_shard(arguments) ? 1 : 0;
+  MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+  return all == 1;
+}
+
 int run_rank(int argc, char** argv) {
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &threading);
   Ranks ranks;
   const bool agreed = all_ranks_agree({argv + 1, argv + argc});
+  const bool suits = ranks.size >= command::launched_ranks() && threading >= MPI_THREAD_SERIALIZED;
+  if (!(agreed && suits) && all_ranks_have_shards({argv + 1, argv + argc})) {
+    MPI_Finalize();
+    return command::dispatch(argc, argv, detail::compute);
+  }
   const int status = command::exit_status([&] {
     if (ranks.rank > 0) {
       ranks.help();
       return 0;
     }
-    if (ranks.size < command::launched_ranks() || threading < MPI_THREAD_SERIALIZED) {
+    if (!suits) {
       throw InputError(
           "this build's MPI does not suit this launcher, or allows no threads; build again with "
           "the cluster's");

@@ -117,6 +117,9 @@ Explorer::Explorer(const Run& run)
 void Explorer::show(const ResultFile& file) {
   const Run& stored = file.run();
   if (!has_map(stored) || stored.request(request().measure->name) == nullptr) return;
+  if (file.find_for_each_start(variable().name) == nullptr ||
+      file.find_for_each_start(variables_[reason_].name) == nullptr)
+    return;
   const std::array order{chosen_points(stored.axes[0].values, full_size),
                          chosen_points(stored.axes[1].values, full_size)};
   std::array<std::vector<double>, 2> points;

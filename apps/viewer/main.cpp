@@ -6,7 +6,9 @@
 
 #include "command_line.hpp"
 #include "exit_status.hpp"
+#include "say.hpp"
 #include "viewer/draw.hpp"
+#include "viewer/keyboard.hpp"
 
 namespace dpchaos::viewer {
 namespace {
@@ -50,6 +52,8 @@ SDL_Window* open_window(const Rect& size) {
   SDL_SetHint(SDL_HINT_VIDEODRIVER,
               std::getenv("WAYLAND_DISPLAY") != nullptr ? "x11,wayland" : "x11");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   if (SDL_Init(SDL_INIT_VIDEO) != 0 || TTF_Init() != 0) {
     throw InputError(
         "cannot open a window: there is no display; log in with ssh -X, or use dpchaos plot");
@@ -64,12 +68,10 @@ SDL_Window* open_window(const Rect& size) {
 }
 
 /// Returns whether to go on.
-bool handle(const SDL_Event& event, Session& session, const Canvas& canvas) {
+bool handle(const SDL_Event& event, Keyboard& keyboard, Session& session, const Canvas& canvas) {
   const auto point = [](const auto& each) { return Point{1.0 * each.x, 1.0 * each.y}; };
-  if (event.type == SDL_KEYDOWN) {
-    const std::string name = SDL_GetKeyName(event.key.keysym.sym);
+  if (const std::string name = keyboard.key_of(event); !name.empty()) {
     if (name == "Q" || name == "Escape") return false;
-    if (event.key.repeat != 0 && name != "Up" && name != "Down" && name != ".") return true;
     if (name == "S") session.save("png", [&](const std::string& path) { canvas.save(path); });
     session.press_key(name);
   }
@@ -86,11 +88,12 @@ Statistics show(Session& session) {
   SDL_Window* window = open_window(session.places.window);
   Canvas canvas(session.places);
   MapPainter map;
+  Keyboard keyboard;
   Statistics statistics;
   for (Clock::time_point last = Clock::now(), due = last;;) {
     const Clock::time_point now = Clock::now();
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      if (!handle(event, session, canvas)) return statistics;
+      if (!handle(event, keyboard, session, canvas)) return statistics;
       if (event.type == SDL_MOUSEWHEEL) statistics.zoomed = last;
     }
     SDL_Surface* screen = checked(SDL_GetWindowSurface(window));
@@ -128,10 +131,7 @@ int view(int argc, char** argv) {
   if (!command::parse(app, argc, argv)) return 0;
 
   Session session(file, seed);
-  session.on_note = [](const std::string& text) {
-    fmt::print("{}\n", text);
-    std::fflush(stdout);
-  };
+  session.on_note = [](const std::string& text) { command::say(stdout, "{}\n", text); };
   session.on_note(
       fmt::format("Seed {}{}{}", seed, session.message.empty() ? "" : "\n", session.message));
   const Statistics statistics = show(session);

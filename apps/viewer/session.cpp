@@ -75,7 +75,11 @@ Session::Session(const Input& input, std::uint64_t seed)
   scene.watched_arms = explorer.watched_arms();
   input.given ? restart() : release_at_random();
   resize(places.window.width, places.window.height);
-  if (input.result) explorer.show(*input.result);
+  if (input.result && input.result->is_as_computed()) {
+    explorer.show(*input.result);
+  } else if (input.result) {
+    note("The file was changed after its run, so the map is computed again from its config");
+  }
   if (run.case_count() > most_cases) note(fmt::format("Showing the first {} cases", most_cases));
   for (const std::string& warning : input.config.warnings) note("warning: " + warning);
 }
@@ -109,8 +113,8 @@ void Session::press_key(const std::string& name) {
     paused = true;
     advance(frame_seconds);
   }
-  if (name == "=" || name.ends_with('+')) speed = std::min(speed * 2, 16.0);
-  if (name.ends_with('-')) speed = std::max(speed / 2, 1.0 / 64);
+  if (name == "=" || name == "+") speed = std::min(speed * 2, 16.0);
+  if (name == "-") speed = std::max(speed / 2, 1.0 / 64);
   if (name == "Left") selected = (selected + adjustable.size() - 1) % adjustable.size();
   if (name == "Right") selected = (selected + 1) % adjustable.size();
   if (name == "Up" || name == "Down") adjust(name == "Up");
@@ -122,7 +126,7 @@ void Session::press_key(const std::string& name) {
   if (name == "M") explorer.next_measure();
   if (name == "[" || name == "]") explorer.scale_duration(name == "]" ? 2 : 0.5);
   if (name == "0") explorer.go_home();
-  if (name == "H" || name == "F1" || name == "/") shows_help = !shows_help;
+  if (name == "H" || name == "F1" || name == "/" || name == "?") shows_help = !shows_help;
   if (name == "W") {
     save("yaml", [this](const std::string& path) {
       fmt::ostream out = fmt::output_file(path);

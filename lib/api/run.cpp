@@ -33,9 +33,8 @@ Array Result::operator[](const std::string& name) const {
 }
 
 std::vector<std::string> Result::cases() const {
-  std::vector<std::string> all;
-  for (const detail::Case& each : file_->run().cases) all.push_back(each.name);
-  return all;
+  const auto axis = std::ranges::find(file_->axes(), "case", &detail::Dimension::name);
+  return axis == file_->axes().end() ? std::vector<std::string>() : axis->labels;
 }
 
 std::string Result::config() const { return file_->config(); }
@@ -45,7 +44,18 @@ std::string Result::summary() const { return detail::summary(*file_); }
 Result run(const std::string& yaml, const std::filesystem::path& output,
            const RunOptions& options) {
   const detail::Config config = detail::parse_config(yaml, "config", options.overrides);
+  const auto warn = [&](const detail::Names& warnings) {
+    for (const std::string& warning : warnings) {
+      if (options.on_warning) {
+        options.on_warning(warning);
+      } else {
+        std::fprintf(stderr, "warning: %s\n", warning.c_str());
+      }
+    }
+  };
+  warn(config.warnings);
   detail::run_to_file(config.run, output, {.threads = options.threads}, {.force = options.force});
+  warn(detail::failure_warnings(detail::ResultFile(output)));
   return Result(output);
 }
 

@@ -12,6 +12,8 @@
 #include "io/build_info.hpp"
 #include "io/config.hpp"
 #include "io/describe.hpp"
+#include "io/limits.hpp"
+#include "io/replacement.hpp"
 
 namespace dpchaos::detail {
 
@@ -35,10 +37,8 @@ std::string framed(const std::string& body) {
 }
 
 std::string header_of(const Run& run, Shard shard) {
-  const std::string_view starts(reinterpret_cast<const char*>(run.starts.data()),
-                                run.starts.size() * sizeof(State));
-  return framed(fmt::format("{}\n{} {} {}\n{}", build_info.source, shard.index, shard.count,
-                            checksum(starts), resolved_yaml(run)));
+  return framed(fmt::format("{}\n{} {} starts:{}\n{}", build_info.source, shard.index, shard.count,
+                            starts_digest(run), resolved_yaml(run)));
 }
 
 ByteSource bytes_of(const fs::path& path) {
@@ -61,7 +61,7 @@ std::optional<Header> read_header(const ByteSource& read) {
   std::string word;
   std::size_t size = 0;
   std::istringstream(start) >> word >> size;
-  const std::string body = read(start.find('\n') + 1, std::min<std::size_t>(size, 1U << 25U));
+  const std::string body = read(start.find('\n') + 1, std::min(size, 2 * limits::config_bytes));
   Header header{framed(body)};
   if (read(0, header.text.size()) != header.text) return std::nullopt;
   std::istringstream lines(body);
@@ -94,10 +94,10 @@ Checkpoint::~Checkpoint() {
   syncer_ = {};
   if (descriptor_ < 0) return;
   if (tile_count() == 0) {
-    unlink(path_.c_str());
-  } else {
-    fdatasync(descriptor_);
+    remove();
+    return;
   }
+  fdatasync(descriptor_);
   close(descriptor_);
 }
 
@@ -109,6 +109,9 @@ Scan Checkpoint::open(const std::function<bool(const Tile&)>& restore) {
       return !restored_.insert(record.tile->number).second || restore(*record.tile);
     });
     if (scan.stopped) return scan;
+  } else {
+    // A run that the lock has not shown may still have the old file open, and must not write here.
+    unlink(path_.c_str());
   }
   descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
   if (descriptor_ < 0 || ftruncate(descriptor_, static_cast<off_t>(scan.end)) != 0) fail();
@@ -139,7 +142,7 @@ void Checkpoint::append(std::string_view bytes) {
 
 void Checkpoint::remove() {
   syncer_ = {};
-  unlink(path_.c_str());
+  if (names_file(path_, descriptor_)) unlink(path_.c_str());
   close(descriptor_);
   descriptor_ = -1;
 }

@@ -17,7 +17,8 @@ namespace dpchaos::detail {
 
 std::filesystem::path checkpoint_path(const std::filesystem::path& output);
 
-/// The caller must hold the lock on the output.
+/// The caller must hold the lock on the output. Where locks do not work, two runs can spoil each
+/// other's records, but the checksums then show it.
 class Checkpoint {
  public:
   Checkpoint(const std::filesystem::path& output, const Plan& plan, Shard shard);

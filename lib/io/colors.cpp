@@ -87,6 +87,7 @@ const Color& ColorMap::at(double position) const {
 Color code_color(const std::string& meaning, std::size_t index) {
   if (meaning == "impossible") return Color::from_srgb(0x263238);
   if (meaning == "none_in_time") return Color::from_srgb(0xffffff);
+  if (meaning == "masked") return Color::from_srgb(0xd7e3d0);
   if (meaning == "untrusted") return Color::from_srgb(0x8d99a6);
   if (meaning == "failed") return Color::from_srgb(0x00e5ff);
   // From the palette of Okabe and Ito, after a neutral grey.

@@ -8,6 +8,7 @@
 #include "dpchaos/errors.hpp"
 #include "io/config_sections.hpp"
 #include "io/limits.hpp"
+#include "numeric/default_arithmetic.hpp"
 #include "sweep/layout.hpp"
 
 namespace dpchaos::detail {
@@ -77,11 +78,13 @@ Integrator read_integrator(const Field& section) {
 
 Config parse_config(const std::string& yaml, const std::string& source, const Names& overrides,
                     const Origin& origin) {
-  if (yaml.size() > limits::config_bytes) {
+  const DefaultArithmetic arithmetic;
+  if (yaml.size() > limits::config_bytes && !origin.stored) {
     throw InputError(
         fmt::format("{}: a config can have at most {} MiB", source, limits::config_bytes >> 20U));
   }
-  YamlNode tree = parse_yaml(yaml, source, origin.has_lines);
+  YamlNode tree = parse_yaml(yaml, source, origin.has_lines,
+                             origin.stored ? limits::stored_config_nodes : limits::config_nodes);
   spell_out_measures(tree);
   for (const std::string& assignment : overrides) apply_override(tree, assignment);
 
@@ -93,6 +96,7 @@ Config parse_config(const std::string& yaml, const std::string& source, const Na
   read_starts(root, origin, config.run);
   config.run.integrator = read_integrator(root["integrator"]);
   read_measures(root, config.run);
+  if (!origin.stored) check_center(root, config.run);
   read_verify(root, config.run);
   check_size(root, config.run);
   return config;
@@ -101,12 +105,14 @@ Config parse_config(const std::string& yaml, const std::string& source, const Na
 Config load_config(const std::filesystem::path& path, const Names& overrides,
                    const Origin& origin) {
   std::ifstream file(path, std::ios::binary);
-  std::string text(limits::config_bytes + 1, '\0');
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
+  std::string text;
+  for (std::string piece(1U << 16U, '\0'); file && text.size() <= limits::config_bytes;) {
+    file.read(piece.data(), std::ssize(piece));
+    text.append(piece, 0, static_cast<std::size_t>(file.gcount()));
+  }
   if (!file.is_open() || file.bad()) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
   }
-  text.resize(static_cast<std::size_t>(file.gcount()));
   if (text.starts_with("\x89HDF")) {
     throw InputError(fmt::format(
         "{0} is a result, not a config; \"dpchaos info --config {0}\" prints its config",

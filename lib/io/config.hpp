@@ -29,6 +29,8 @@ Config load_config(const std::filesystem::path& path, const Names& overrides = {
 
 /// The config with every default filled in. It reads back as the same run, bit for bit.
 std::string resolved_yaml(const Run& run);
+/// A checksum of the listed starts, if they are too many for that config to repeat; else empty.
+std::string starts_digest(const Run& run);
 std::string option_text(const OptionValue& value);
 
 }  // namespace dpchaos::detail

@@ -73,10 +73,6 @@ void read_listed_starts(const Field& root, const Origin& origin, Run& run) {
     const std::string name(quantity(key).name);
     if (run.axis(key) != nullptr) refuse(root["sweep"][name]);
     for (const Field& each : root["cases"].children()) refuse(each[name]);
-    // Only divergence can use it, as the central orbit.
-    if (!origin.starts && run.base[key] != 0 && !root["measure"]["divergence"]) {
-      root["start"][name].warn("is not used, because the list of starts sets the whole start");
-    }
   }
 }
 

@@ -28,6 +28,8 @@ void read_listed_starts(const Field& root, const Origin& origin, Run& run);
 void read_starts(const Field& root, const Origin& origin, Run& run);
 /// `measure` and `duration`.
 void read_measures(const Field& root, Run& run);
+/// Whether `start` and the measures that compare with it fit together.
+void check_center(const Field& root, const Run& run);
 /// `verify`. It also refuses measures that an integrator's precision does not have.
 void read_verify(const Field& root, Run& run);
 

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 #include <yaml-cpp/emitter.h>
 
+#include "io/checksum.hpp"
 #include "io/config.hpp"
 #include "io/limits.hpp"
 #include "io/numbers.hpp"
@@ -107,6 +108,12 @@ std::string request_yaml(const Request& request) {
 }  // namespace
 
 std::string option_text(const OptionValue& value) { return std::visit(OptionText(), value); }
+
+std::string starts_digest(const Run& run) {
+  if (run.starts.size() <= limits::written_starts) return "";
+  return fmt::format("{:08x}", checksum({reinterpret_cast<const char*>(run.starts.data()),
+                                         run.starts.size() * sizeof(State)}));
+}
 
 std::string resolved_yaml(const Run& run) {
   const Shape shape = run.base.pendulum.shape;

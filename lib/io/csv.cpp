@@ -57,7 +57,8 @@ CsvTable::CsvTable(const ResultFile& file, const Names& names) {
   }
 }
 
-void CsvTable::write(const ResultFile& file, std::ostream& out) const {
+void CsvTable::write(const ResultFile& file, std::ostream& out,
+                     const std::function<void(double)>& on_progress) const {
   Names header;
   Box all;
   for (const Dimension* axis : axes) {
@@ -69,6 +70,7 @@ void CsvTable::write(const ResultFile& file, std::ostream& out) const {
 
   const Tiling pieces(all, 1U << 14U);
   for (std::size_t piece = 0; piece < pieces.size() && out; ++piece) {
+    on_progress(static_cast<double>(piece) / static_cast<double>(pieces.size()));
     const Box box = pieces[piece];
     std::vector<std::vector<double>> values;
     for (const StoredVariable* column : columns) {

@@ -16,7 +16,8 @@ struct CsvTable {
   CsvTable(const ResultFile& file, const Names& names);
 
   /// Numbers read back as the same doubles. Stops early if the stream fails.
-  void write(const ResultFile& file, std::ostream& out) const;
+  void write(const ResultFile& file, std::ostream& out,
+             const std::function<void(double)>& on_progress) const;
 };
 
 }  // namespace dpchaos::detail

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "numeric/scalar.hpp"
+#include "numeric/random.hpp"
 
 namespace dpchaos::detail {
 
 /// The percentiles of a stream of values, in bounded memory. They are exact for up to two million
-/// values, and past that come from an even sample; the least and the most are always exact.
+/// values, and past that come from a seeded random sample; the least and the most are always exact.
 class Distribution {
  public:
   void add(double value) {
@@ -18,12 +18,11 @@ class Distribution {
     }
     least = smaller(least, value);
     most = larger(most, value);
-    if ((count++ & (stride_ - 1)) != 0) return;
-    sample_.push_back(value);
-    if (sample_.size() < capacity) return;
-    for (std::size_t i = 0; i < capacity / 2; ++i) sample_[i] = sample_[2 * i];
-    sample_.resize(capacity / 2);
-    stride_ *= 2;
+    if (++count <= capacity) return sample_.push_back(value);
+    // Reservoir sampling. Every kth value would see only one point of an axis whose length divides
+    // k.
+    const auto place = static_cast<std::size_t>(random_.uniform() * static_cast<double>(count));
+    if (place < capacity) sample_[place] = value;
   }
 
   /// The least value that has this share of all at or below it. Add no more values afterwards.
@@ -35,7 +34,7 @@ class Distribution {
     return *at;
   }
 
-  [[nodiscard]] bool is_exact() const { return stride_ == 1; }
+  [[nodiscard]] bool is_exact() const { return count <= capacity; }
 
   std::size_t count = 0;    ///< Of the values that are numbers.
   std::size_t missing = 0;  ///< Of the NaNs.
@@ -45,7 +44,7 @@ class Distribution {
  private:
   static constexpr std::size_t capacity = std::size_t{1} << 21U;
   std::vector<double> sample_;
-  std::size_t stride_ = 1;
+  Random random_{0};
 };
 
 }  // namespace dpchaos::detail

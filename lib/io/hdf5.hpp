@@ -5,11 +5,16 @@
 
 #include <H5Cpp.h>
 
+#include <span>
+
 #include "sweep/box.hpp"
 
 namespace dpchaos::detail::hdf5 {
 
-inline constexpr int format_version = 1;
+/// The oldest reader that can read what this version writes.
+inline constexpr int result_format = 1;
+inline constexpr int shard_format = 2;
+inline constexpr int newest_format = shard_format;
 
 /// Settings for opening any file.
 inline H5::FileAccPropList file_access() {
@@ -83,7 +88,7 @@ inline std::vector<double> read(const H5::DataSet& dataset, const Box& box) {
   return values;
 }
 
-inline void write(const H5::DataSet& dataset, const Box& box, const std::vector<double>& values) {
+inline void write(const H5::DataSet& dataset, const Box& box, std::span<const double> values) {
   dataset.write(values.data(), H5::PredType::NATIVE_DOUBLE, space(box.count),
                 selection(dataset, box));
 }

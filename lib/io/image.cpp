@@ -17,10 +17,12 @@ struct Scale {
   std::string legend;
 };
 
+/// The last colour is for a cell that is masked, or whose reason is not known.
 std::vector<Color> code_colors(const Variable& variable) {
   std::vector<Color> colors;
   for (const std::string& meaning : variable.codes)
     colors.push_back(code_color(meaning, colors.size()));
+  colors.push_back(code_color("masked", 0));
   return colors;
 }
 
@@ -96,9 +98,10 @@ class Painter {
         slice_(slice),
         scale_(scale),
         trusted_(trusted),
-        reason_(file.variable(variable.explained_by.empty() ? "failed" : variable.explained_by)),
-        reason_colors_(code_colors(reason_)) {
-    if (variable.explained_by.empty()) reason_colors_[0] = code_color("none_in_time", 0);
+        reason_(file.find(variable.explained_by.empty() ? "failed" : variable.explained_by)),
+        reason_colors_(code_colors(reason_ != nullptr ? *reason_ : StoredVariable())) {
+    if (reason_ != nullptr && variable.explained_by.empty())
+      reason_colors_[0] = code_color("none_in_time", 0);
   }
 
   /// Rows are read in bands, downwards.
@@ -115,26 +118,33 @@ class Painter {
     box.offset[slice_.y] = first_row_ = first;
     box.count[slice_.y] = end - first;
     const std::vector<double> values = file_.read(variable_, box);
-    // A variable that sums up several starts has no reason of its own.
-    const bool has_reasons = reason_.axes == variable_.start_axes();
-    box.offset.resize(reason_.axes.size());
-    box.count.resize(reason_.axes.size());
-    const std::vector<double> reasons =
-        has_reasons ? file_.read(reason_, box) : std::vector<double>(1);
+    const std::vector<std::size_t> reasons = read_reasons(box);
     const std::size_t values_per_reason = values.size() / reasons.size();
     colors_.resize(values.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
-      colors_[i] = std::isnan(values[i])
-                       ? reason_colors_[static_cast<std::size_t>(reasons[i / values_per_reason])]
-                       : scale_.color(values[i]);
+      colors_[i] = std::isnan(values[i]) ? reason_colors_[reasons[i / values_per_reason]]
+                                         : scale_.color(values[i]);
     }
     if (trusted_ == nullptr) return;
     const std::vector<double> trusted = file_.read(*trusted_, box);
     const Color grey = code_color("untrusted", 0);
     for (std::size_t i = 0; i < values.size(); ++i) {
-      if (trusted[i] == 0 && reason_.codes[static_cast<std::size_t>(reasons[i])] != "failed")
-        colors_[i] = grey;
+      const std::size_t reason = reasons[i / values_per_reason];
+      const bool failed = reason + 1 < reason_colors_.size() && reason_->codes[reason] == "failed";
+      if (trusted[i] == 0 && !failed) colors_[i] = grey;
     }
+  }
+
+  /// One for each start in the box. A variable that sums up several starts has none of its own.
+  [[nodiscard]] std::vector<std::size_t> read_reasons(Box box) const {
+    if (reason_ == nullptr || reason_->codes.empty() ||
+        (reason_->axes != variable_.start_axes() && reason_->axes != variable_.axes))
+      return {0};
+    box.offset.resize(reason_->axes.size());
+    box.count.resize(reason_->axes.size());
+    std::vector<std::size_t> reasons;
+    for (const double value : file_.read(*reason_, box)) reasons.push_back(reason_->code_of(value));
+    return reasons;
   }
 
   const ResultFile& file_;
@@ -142,7 +152,7 @@ class Painter {
   const Slice& slice_;
   const Scale& scale_;
   const StoredVariable* trusted_;
-  const StoredVariable& reason_;
+  const StoredVariable* reason_;
   std::vector<Color> reason_colors_;
   std::vector<Color> colors_;
   std::size_t first_row_ = 0;
@@ -168,16 +178,18 @@ Names color_scheme_names() {
 }
 
 std::string write_image(const ResultFile& file, const ImageOptions& options,
-                        const std::filesystem::path& path) {
+                        const std::filesystem::path& path,
+                        const std::function<void(double)>& on_progress) {
   const StoredVariable& variable =
       options.variable.empty() ? file.variables()[0] : file.variable(options.variable);
   const Slice slice = choose_slice(variable, options.slices);
   const Scale scale = choose_scale(file, variable, slice.box, options);
-  if (options.mark_untrusted && (!file.run().verify || !variable.name.starts_with("flip_"))) {
+  const StoredVariable* trusted = options.mark_untrusted ? file.find("flip_trusted") : nullptr;
+  if (options.mark_untrusted && (trusted == nullptr || trusted->axes != variable.axes ||
+                                 !variable.name.starts_with("flip_"))) {
     throw InputError("--mark-untrusted needs a flip map that was run with verify");
   }
-  Painter painter(file, variable, slice, scale,
-                  options.mark_untrusted ? &file.variable("flip_trusted") : nullptr);
+  Painter painter(file, variable, slice, scale, trusted);
 
   const std::size_t k = options.downsample;
   const std::size_t columns = slice.box.count[slice.x];
@@ -185,6 +197,7 @@ std::string write_image(const ResultFile& file, const ImageOptions& options,
   const std::size_t width = (columns - 1) / k + 1;
   const std::size_t height = (rows - 1) / k + 1;
   write_png(path, width, height, [&](std::size_t line, std::span<std::uint8_t> rgb) {
+    on_progress(static_cast<double>(line) / static_cast<double>(height));
     const std::size_t bottom = (height - 1 - line) * k;
     const std::size_t top = std::min(bottom + k, rows);
     std::vector<std::array<double, 3>> sums(width);

@@ -25,6 +25,7 @@ Names color_scheme_names();
 /// Draws one pixel for each cell, or for each K x K cells. Returns a line that tells how to read
 /// it.
 std::string write_image(const ResultFile& file, const ImageOptions& options,
-                        const std::filesystem::path& path);
+                        const std::filesystem::path& path,
+                        const std::function<void(double)>& on_progress);
 
 }  // namespace dpchaos::detail

@@ -27,10 +27,12 @@ InputFile::InputFile(const std::filesystem::path& name) : path(name) {
     access.setStdio();
     if (!H5::H5File::isHdf5(path.string())) refuse("it is not a dpchaos result");
     file.openFile(path.string(), H5F_ACC_RDONLY, access);
-    if (text_of(file, "program") != "dpchaos") refuse("it is not a dpchaos result");
-    if (const double version = number_of(file, "format_version"); version > hdf5::format_version) {
+    if (text_of(file, "program") != "dpchaos")
+      refuse("it is not a dpchaos result, or it has lost the attributes that say so");
+    format = number_of(file, "format_version");
+    if (format > hdf5::newest_format) {
       refuse(fmt::format("its format_version is {}, and this dpchaos reads up to {}; upgrade it",
-                         version, hdf5::format_version));
+                         format, hdf5::newest_format));
     }
     const auto count = [this](const char* attribute) {
       const double value = file.attrExists(attribute) ? number_of(file, attribute) : 0;
@@ -38,6 +40,7 @@ InputFile::InputFile(const std::filesystem::path& name) : path(name) {
       return static_cast<std::size_t>(value);
     };
     provenance = {.config = text_of(file, "config"),
+                  .starts = text_of(file, "starts_digest"),
                   .report = {.isa = text_of(file, "instruction_set"),
                              .threads = count("threads"),
                              .seconds = number_of(file, "wall_time"),

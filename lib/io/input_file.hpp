@@ -14,6 +14,7 @@ struct InputFile {
 
   std::filesystem::path path;
   H5::H5File file;
+  double format = 0;
   Provenance provenance;
   Run run;
   Shard shard;

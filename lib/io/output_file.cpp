@@ -45,17 +45,18 @@ void OutputFile::abandon() {
   errno = cause;
 }
 
-void OutputFile::finish(const Provenance& provenance) {
+void OutputFile::finish(int format, const Provenance& provenance, Existing existing) {
   guarded([&] {
     H5::H5File& root = file();
     const EngineReport& report = provenance.report;
-    annotate(root, "format_version", PredType::STD_I32LE, hdf5::format_version);
+    annotate(root, "format_version", PredType::STD_I32LE, format);
     annotate(root, "program", "dpchaos");
     annotate(root, "version", provenance.version);
     annotate(root, "commit", provenance.commit);
     annotate(root, "source_digest", provenance.source);
     annotate(root, "compiler", provenance.compiler);
     annotate(root, "config", provenance.config);
+    annotate(root, "starts_digest", provenance.starts);
     annotate(root, "instruction_set", report.isa);
     annotate(root, "threads", PredType::STD_I32LE, static_cast<double>(report.threads));
     annotate(root, "wall_time", PredType::IEEE_F64LE, report.seconds);
@@ -66,7 +67,7 @@ void OutputFile::finish(const Provenance& provenance) {
     root.close();
     open_.reset();
   });
-  replacement_.commit();
+  replacement_.commit(existing);
 }
 
 }  // namespace dpchaos::detail

@@ -18,7 +18,7 @@ class OutputFile {
   H5::H5File& file() { return open_->file; }
   std::map<std::string, H5::DataSet>& datasets() { return open_->datasets; }
 
-  void finish(const Provenance& provenance);
+  void finish(int format, const Provenance& provenance, Existing existing);
 
  private:
   struct Open {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "dpchaos/errors.hpp"
-#include "io/replacement.hpp"
+#include "io/derived_file.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -30,15 +30,8 @@ struct Encoder {
   }
 };
 
-}  // namespace
-
-void write_png(const std::filesystem::path& path, std::size_t width, std::size_t height,
-               const std::function<void(std::size_t, std::span<std::uint8_t>)>& fill) {
-  if (std::max(width, height) > PNG_USER_WIDTH_MAX) {
-    throw InputError(fmt::format("an image can have at most {} pixels on a side; use --downsample",
-                                 PNG_USER_WIDTH_MAX));
-  }
-  Replacement replacement(path);
+void encode(const Replacement& replacement, std::size_t width, std::size_t height,
+            const RowFiller& fill) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
       std::fopen(replacement.partial().c_str(), "wb"), std::fclose);
   Encoder encoder;
@@ -61,7 +54,18 @@ void write_png(const std::filesystem::path& path, std::size_t width, std::size_t
   written = written && encoder.attempt([&] { png_write_end(encoder.png, nullptr); }) &&
             std::fflush(file.get()) == 0;
   if (!written) replacement.fail();
-  replacement.commit();
+}
+
+}  // namespace
+
+void write_png(const std::filesystem::path& path, std::size_t width, std::size_t height,
+               const RowFiller& fill) {
+  static_assert(longest_png_side <= PNG_USER_WIDTH_MAX);
+  if (std::max(width, height) > longest_png_side) {
+    throw InputError(fmt::format("an image can have at most {} pixels on a side; use --downsample",
+                                 longest_png_side));
+  }
+  write_derived_file(path, [&](const Replacement& file) { encode(file, width, height, fill); });
 }
 
 }  // namespace dpchaos::detail

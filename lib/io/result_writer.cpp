@@ -12,6 +12,8 @@ using H5::PredType;
 using hdf5::annotate;
 using hdf5::check;
 
+constexpr std::size_t largest_chunk = 1U << 17U;  ///< In values.
+
 H5::DSetCreatPropList dataset_options() {
   H5::DSetCreatPropList options;
   check(H5Pset_obj_track_times(options.getId(), false));
@@ -64,7 +66,7 @@ H5::DataSet create_variable(const H5::H5File& file, const Variable& variable, co
   if (real) options.setFillValue(PredType::NATIVE_DOUBLE, &not_a_number);
   if (!shape.empty()) {
     const Box chunk =
-        Tiling(Box::whole(shape), std::clamp<std::size_t>(values_per_tile, 4096, 1U << 17U))[0];
+        Tiling(Box::whole(shape), std::clamp<std::size_t>(values_per_tile, 4096, largest_chunk))[0];
     options.setChunk(static_cast<int>(shape.size()), hdf5::sizes(chunk.count).data());
   }
   if (!shape.empty() && compressed) {
@@ -82,8 +84,8 @@ H5::DataSet create_variable(const H5::H5File& file, const Variable& variable, co
 
 class ResultWriter final : public Writer {
  public:
-  ResultWriter(const std::filesystem::path& path, const Plan& plan, bool compressed)
-      : plan_(plan), layout_(plan.layout()), compressed_(compressed), output_(path) {
+  ResultWriter(const std::filesystem::path& path, const Plan& plan, WriterOptions options)
+      : plan_(plan), layout_(plan.layout()), options_(std::move(options)), output_(path) {
     output_.guarded([&] {
       for (const auto* axes : {&layout_.start_axes, &layout_.own_axes}) {
         for (const Dimension& axis : *axes)
@@ -101,11 +103,12 @@ class ResultWriter final : public Writer {
     });
   }
 
-  void finish(const Provenance& provenance) override {
+  void finish(const Provenance& provenance, Existing existing) override {
     output_.guarded([&] {
       for (const Statistics& each : layout_.statistics) write_statistics(each);
+      for (const auto& [name, dataset] : output_.datasets()) flush(dataset);
     });
-    output_.finish(provenance);
+    output_.finish(hdf5::result_format, provenance, existing);
   }
 
  private:
@@ -114,8 +117,9 @@ class ResultWriter final : public Writer {
     Index shape = layout_.start_shape();
     shape.resize(rank);
     if (!variable.axis.empty()) shape.push_back(layout_.width(variable));
-    const H5::DataSet& dataset = output_.datasets()[variable.name] = create_variable(
-        output_.file(), variable, shape, starts_per_chunk * layout_.width(variable), compressed_);
+    const H5::DataSet& dataset = output_.datasets()[variable.name] =
+        create_variable(output_.file(), variable, shape, starts_per_chunk * layout_.width(variable),
+                        options_.compressed);
     for (unsigned d = 0; d < shape.size(); ++d) {
       const std::string& axis = d < rank ? layout_.start_axes[d].name : variable.axis;
       check(H5DSattach_scale(dataset.getId(), output_.datasets()[axis].getId(), d));
@@ -133,6 +137,7 @@ class ResultWriter final : public Writer {
       outputs.push_back(create(variable, shape.size(), 0));
     const Tiling pieces(Box::whole(shape), (1U << 16U) / members);
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+      options_.on_work();
       const Box cells = pieces[piece];
       Box all = cells;
       all.append(0, members);
@@ -156,21 +161,38 @@ class ResultWriter final : public Writer {
       const Table::Column& column = tile.table.columns[i];
       Box box = tile.box;
       if (!layout_.variables[i].axis.empty()) box.append(0, column.width);
-      hdf5::write(output_.datasets().at(layout_.variables[i].name), box, column.values);
+      write_column(output_.datasets().at(layout_.variables[i].name), box, column.values);
     }
+  }
+
+  /// One long history can take seconds to compress, so it goes a chunk at a time.
+  void write_column(const H5::DataSet& dataset, const Box& box,
+                    std::span<const double> values) const {
+    if (values.size() <= 4 * largest_chunk) return hdf5::write(dataset, box, values);
+    const Tiling pieces(box, largest_chunk);
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      hdf5::write(dataset, pieces[i], values.first(pieces[i].size()));
+      values = values.subspan(pieces[i].size());
+      flush(dataset);
+    }
+  }
+
+  void flush(const H5::DataSet& dataset) const {
+    check(H5Dflush(dataset.getId()));
+    options_.on_work();
   }
 
   const Plan& plan_;
   const Layout& layout_;
-  bool compressed_;
+  WriterOptions options_;
   OutputFile output_;
 };
 
 }  // namespace
 
 std::unique_ptr<Writer> result_writer(const std::filesystem::path& path, const Plan& plan,
-                                      bool compressed) {
-  return std::make_unique<ResultWriter>(path, plan, compressed);
+                                      const WriterOptions& options) {
+  return std::make_unique<ResultWriter>(path, plan, options);
 }
 
 }  // namespace dpchaos::detail

@@ -7,8 +7,8 @@
 #include "io/config.hpp"
 #include "io/describe.hpp"
 #include "io/input_file.hpp"
-#include "io/limits.hpp"
 #include "io/replacement.hpp"
+#include "numeric/default_arithmetic.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -17,20 +17,27 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 using Found = Checkpoint::Found;
 
-/// A run that is killed just after it has published leaves both its result and its checkpoint.
+/// Thrown to leave a long write when `on_progress` asks to stop.
+struct Stopped {};
+
 bool is_own_result(const fs::path& output, const Run& run, Shard shard) {
   try {
     const InputFile existing(output);
     return existing.shard == shard && existing.provenance.source == build_info.source &&
-           existing.provenance.config == resolved_yaml(run) && run.listed <= limits::written_starts;
+           existing.provenance.config == resolved_yaml(run) &&
+           existing.provenance.starts == starts_digest(run);
   } catch (const InputError&) {
     return false;
   }
 }
 
-void refuse_loss(const fs::path& output, const Run& run, Shard shard, Found found) {
-  if (found != Found::ours || !is_own_result(output, run, shard)) refuse_existing(output);
-  if (found != Found::other_config && found != Found::other_version) return;
+/// Throws InputError if the run would destroy other work. Returns whether the output may be
+/// replaced.
+Existing refuse_loss(const fs::path& output, const Run& run, Shard shard, Found found) {
+  // A run that is killed just after it has published leaves both its result and its checkpoint.
+  if (found == Found::ours && is_own_result(output, run, shard)) return Existing::replace;
+  refuse_existing(output);
+  if (found != Found::other_config && found != Found::other_version) return Existing::keep;
   throw InputError(fmt::format(
       "{} holds an unfinished run of another {}; give --force to discard it, or another name",
       checkpoint_path(output).string(),
@@ -47,7 +54,6 @@ EngineOptions for_the_rest(const EngineOptions& options, const Plan& plan, Shard
       tile = next();
     return tile;
   };
-  if (!options.on_progress) return rest;
   const auto left =
       static_cast<double>(shard.tiles_among(plan.tile_count()) - checkpoint.restored().size());
   rest.on_progress = [&, scale = static_cast<double>(plan.tile_count()) / larger(left, 1.0)](
@@ -57,14 +63,30 @@ EngineOptions for_the_rest(const EngineOptions& options, const Plan& plan, Shard
 
 }  // namespace
 
-EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOptions& options,
+EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOptions& given,
                          const FileOptions& file) {
-  find_isa(options.isa);
+  const DefaultArithmetic arithmetic;
+  find_isa(given.isa);
+  if (file.shard && !file.force && !fs::exists(checkpoint_path(output)) &&
+      is_own_result(output, run, file.shard)) {
+    file.on_note(output.string() + " is finished already");
+    return {.complete = true};
+  }
   const Plan plan(run);
-  std::unique_ptr<Writer> writer = file.shard ? shard_writer(output, plan, file.shard)
-                                              : result_writer(output, plan, file.compressed);
+  double share_done = 0;
+  EngineOptions options = given;
+  options.on_progress = [&](double share) {
+    return !given.on_progress || given.on_progress(share_done = share);
+  };
+  const auto on_work = [&] {
+    if (!options.on_progress(share_done)) throw Stopped();
+  };
+  const std::unique_ptr<Writer> writer =
+      file.shard ? shard_writer(output, plan, file.shard)
+                 : result_writer(output, plan, {file.compressed, on_work});
   Checkpoint checkpoint(output, plan, file.shard);
-  if (!file.force) refuse_loss(output, run, file.shard, checkpoint.found());
+  const Existing existing =
+      file.force ? Existing::replace : refuse_loss(output, run, file.shard, checkpoint.found());
   const std::string name = checkpoint_path(output).string();
   const auto kept = [&] {
     return tiles_done(checkpoint.tile_count(), file.shard.tiles_among(plan.tile_count()));
@@ -74,7 +96,7 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
   try {
     const Scan scan = checkpoint.open([&](const Tile& tile) {
       writer->write(tile);
-      return !options.on_progress || options.on_progress(0);
+      return options.on_progress(0);
     });
     if (scan.stopped) return report;
     if (scan.damaged || checkpoint.found() == Found::damaged) {
@@ -92,7 +114,12 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
           writer->write(tile);
         });
     report.seconds += checkpoint.earlier_seconds();
-    if (report.complete) writer->finish({resolved_yaml(run), report});
+    if (report.complete) writer->finish({resolved_yaml(run), starts_digest(run), report}, existing);
+  } catch (const Stopped&) {
+    report.complete = false;
+  } catch (const NameTaken&) {
+    checkpoint.remove();
+    throw;
   } catch (const std::runtime_error& error) {
     if (checkpoint.tile_count() == 0) throw;
     throw std::runtime_error(

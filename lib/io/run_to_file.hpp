@@ -25,8 +25,9 @@ struct FileOptions {
 };
 
 /// Computes what the output's checkpoint lacks and publishes the file, unless `on_progress` stops
-/// it first. The progress is that of the work that was left.
+/// it first. The progress is that of the work that was left. A shard that is finished already is
+/// left as it is, so that a whole job array can be submitted again.
 EngineReport run_to_file(const Run& run, const std::filesystem::path& output,
-                         const EngineOptions& options, const FileOptions& file);
+                         const EngineOptions& given, const FileOptions& file);
 
 }  // namespace dpchaos::detail

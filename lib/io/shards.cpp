@@ -3,10 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <iterator>
+#include <sstream>
+
 #include "dpchaos/errors.hpp"
 #include "io/config.hpp"
 #include "io/describe.hpp"
+#include "io/format_1.hpp"
 #include "io/input_file.hpp"
+#include "io/limits.hpp"
 #include "io/output_file.hpp"
 
 namespace dpchaos::detail {
@@ -34,6 +39,11 @@ class ShardWriter final : public Writer {
           records, PredType::STD_U8LE, H5::DataSpace(1, &none, &unlimited), options);
       hdf5::annotate(file, "shard_index", PredType::STD_I32LE, static_cast<double>(shard.index));
       hdf5::annotate(file, "shard_count", PredType::STD_I32LE, static_cast<double>(shard.count));
+      const PlanOptions cut = plan.options();
+      hdf5::annotate(file, "mirrored", PredType::STD_I32LE, cut.use_symmetry ? 1 : 0);
+      hdf5::annotate(file, "starts_per_tile", PredType::STD_I32LE,
+                     static_cast<double>(cut.starts_per_tile));
+      hdf5::annotate(file, "tile_variables", fmt::format("{}", fmt::join(cut.variables, " ")));
     });
   }
 
@@ -49,7 +59,9 @@ class ShardWriter final : public Writer {
     });
   }
 
-  void finish(const Provenance& provenance) override { output_.finish(provenance); }
+  void finish(const Provenance& provenance, Existing existing) override {
+    output_.finish(hdf5::shard_format, provenance, existing);
+  }
 
  private:
   const Plan& plan_;
@@ -58,7 +70,26 @@ class ShardWriter final : public Writer {
   OutputFile output_;
 };
 
-void copy_tiles(const InputFile& input, const Plan& plan, Writer& writer) {
+/// The plan by which the shard's run was computed.
+Plan stored_plan(const InputFile& input) {
+  if (input.format < 2) return Plan(input.run, format_1_plan(input.run));
+  try {
+    std::istringstream names(hdf5::text_of(input.file, "tile_variables"));
+    const double starts = hdf5::number_of(input.file, "starts_per_tile");
+    if (!(starts >= 1 && starts < 1e9)) input.refuse();
+    const PlanOptions options{hdf5::number_of(input.file, "mirrored") != 0,
+                              static_cast<std::size_t>(starts),
+                              {std::istream_iterator<std::string>(names), {}}};
+    Plan plan(input.run, options);
+    if (plan.options() != options)
+      input.refuse("its tiles are of a kind that this dpchaos does not know; upgrade it");
+    return plan;
+  } catch (const H5::Exception&) {
+    input.refuse();
+  }
+}
+
+void visit_tiles(const InputFile& input, const Plan& plan, const TileSink& visit) {
   try {
     const H5::DataSet dataset = input.file.openDataSet(records);
     if (dataset.getSpace().getSimpleExtentNdims() != 1) input.refuse();
@@ -74,7 +105,7 @@ void copy_tiles(const InputFile& input, const Plan& plan, Writer& writer) {
     std::unordered_set<std::size_t> seen;
     const Scan scan =
         scan_records(plan, checksum(input.provenance.config), read, 0, [&](const Record& record) {
-          writer.write(*record.tile);
+          visit(*record.tile);
           return input.shard.owns(record.tile->number, plan.tile_count()) &&
                  seen.insert(record.tile->number).second;
         });
@@ -96,24 +127,41 @@ std::string ranges_text(const Index& numbers) {
   return fmt::format("{}", fmt::join(parts, ","));
 }
 
+/// What the shards of one run have in common.
+struct RunMark {
+  std::size_t config;  ///< Its hash.
+  std::string starts;
+  std::size_t count;
+  std::string source;
+
+  auto operator<=>(const RunMark&) const = default;
+
+  [[nodiscard]] const char* difference(const RunMark& other) const {
+    if (config != other.config) return "config";
+    if (source != other.source) return "version of dpchaos";
+    return starts != other.starts ? "list of starts" : "number of shards";
+  }
+};
+
 /// The run that most of the files belong to is taken for the one that was meant.
 void check_set(const std::vector<fs::path>& paths) {
   struct Entry {
     std::string name;
     Shard shard;
-    std::tuple<std::size_t, std::size_t, std::string> run;  ///< Its config, count and program.
+    RunMark run;
   };
   std::vector<Entry> entries;
-  std::map<decltype(Entry::run), std::size_t> votes;
+  std::map<RunMark, std::size_t> votes;
   for (const fs::path& path : paths) {
     const InputFile input(path);
     if (!input.shard)
       throw InputError(
           fmt::format("cannot merge: {} is a whole result, not a shard", path.string()));
-    entries.push_back({path.string(),
-                       input.shard,
-                       {std::hash<std::string>()(input.provenance.config), input.shard.count,
-                        input.provenance.source}});
+    const Provenance& made = input.provenance;
+    entries.push_back(
+        {path.string(),
+         input.shard,
+         {std::hash<std::string>()(made.config), made.starts, input.shard.count, made.source}});
     ++votes[entries.back().run];
   }
   const Entry& model =
@@ -122,10 +170,8 @@ void check_set(const std::vector<fs::path>& paths) {
   Names holders(model.shard.count);
   for (const Entry& each : entries) {
     if (each.run != model.run) {
-      const char* what = std::get<0>(each.run) != std::get<0>(model.run) ? "config"
-                         : each.shard.count != model.shard.count         ? "number of shards"
-                                                                         : "version of dpchaos";
-      faults.push_back(fmt::format("{} has another {} than {}", each.name, what, model.name));
+      faults.push_back(fmt::format("{} has another {} than {}", each.name,
+                                   each.run.difference(model.run), model.name));
     } else if (std::string& holder = holders[each.shard.index]; holder.empty()) {
       holder = each.name;
     } else {
@@ -158,21 +204,28 @@ std::optional<Unfinished> inspect_shard(const fs::path& path) {
                   describe(input.run), input.shard.index, input.shard.count)};
 }
 
-void merge_shards(const std::vector<fs::path>& shards, const fs::path& output, bool force) {
+Names merge_shards(const std::vector<fs::path>& shards, const fs::path& output, Existing existing,
+                   const std::function<void(double)>& on_progress) {
   for (const fs::path& shard : shards) refuse_same_file(shard, output);
   check_set(shards);
   const InputFile first(shards[0]);
-  const Plan plan(first.run);
+  const Plan plan = stored_plan(first);
   const std::unique_ptr<Writer> writer = result_writer(output, plan);
-  if (!force) refuse_existing(output);
+  if (existing == Existing::keep) refuse_existing(output);
   Provenance provenance = first.provenance;
   provenance.report = {};
+  double tiles = 0;
   for (const fs::path& path : shards) {
     const InputFile input(path);
-    copy_tiles(input, plan, *writer);
+    visit_tiles(input, plan, [&](const Tile& tile) {
+      writer->write(tile);
+      on_progress(++tiles / static_cast<double>(plan.tile_count()));
+    });
     provenance.report.add(input.provenance.report);
   }
-  writer->finish(provenance);
+  writer->finish(provenance, existing);
+  if (first.run.listed <= limits::written_starts || !provenance.starts.empty()) return {};
+  return {"these shards are too old to show whether all were given the same list of starts"};
 }
 
 }  // namespace dpchaos::detail

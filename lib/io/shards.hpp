@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "io/checkpoint.hpp"
+#include "io/replacement.hpp"
+#include "io/text.hpp"
 
 namespace dpchaos::detail {
 
@@ -11,8 +13,9 @@ namespace dpchaos::detail {
 std::optional<Unfinished> inspect_shard(const std::filesystem::path& path);
 
 /// Joins all shards of one run. Throws InputError, and writes nothing, if any is missing, repeated,
-/// of another run or damaged.
-void merge_shards(const std::vector<std::filesystem::path>& shards,
-                  const std::filesystem::path& output, bool force);
+/// of another run or damaged. Returns the warnings.
+Names merge_shards(const std::vector<std::filesystem::path>& shards,
+                   const std::filesystem::path& output, Existing existing,
+                   const std::function<void(double)>& on_progress);
 
 }  // namespace dpchaos::detail

@@ -78,7 +78,8 @@ Slice choose_slice(const StoredVariable& variable, const Names& cuts) {
     const bool history = axis.name == variable.axis && axis.name.starts_with(history_axis);
     const bool own = axis.name == variable.axis && !history;
     if (history || axis.size() == 1 || (own && free.size() == 3)) {
-      cut_at(free[i], history ? axis.size() - 1 : 0);
+      const auto latest = std::ranges::max_element(axis.values) - axis.values.begin();
+      cut_at(free[i], history ? static_cast<std::size_t>(latest) : 0);
     } else {
       ++i;
     }

@@ -27,15 +27,21 @@ struct Headline {
 };
 
 /// A history is shown by its last sample, and a short axis point by point.
-void add_headlines(const StoredVariable& variable, std::vector<Headline>& headlines) {
+void add_headlines(const StoredVariable& variable, const Run& run,
+                   std::vector<Headline>& headlines) {
   const std::string units = variable.units == "1" ? "" : " (" + variable.units + ")";
   if (variable.axis.empty()) return headlines.push_back({&variable, variable.name + units});
-  const std::size_t points = variable.axes.back()->size();
-  if (variable.axis.starts_with(history_axis)) {
-    return headlines.push_back({&variable, "final " + variable.name + units, points - 1});
+  const std::vector<double>& points = variable.axes.back()->values;
+  if (variable.axis.starts_with(history_axis) && !points.empty()) {
+    const auto last = std::ranges::max_element(points);
+    const bool is_end = std::ranges::count(run.requests, *last, &Request::duration) > 0;
+    return headlines.push_back({&variable,
+                                is_end ? "final " + variable.name + units
+                                       : fmt::format("{} at {} s{}", variable.name, *last, units),
+                                static_cast<std::size_t>(last - points.begin())});
   }
-  for (std::size_t i = 0; i < points; ++i) {
-    headlines.push_back({&variable, fmt::format("{}[{}]{}", variable.name, i, units), i});
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    headlines.push_back({&variable, fmt::format("{}[{}]{}", variable.name, points[i], units), i});
   }
 }
 
@@ -87,22 +93,24 @@ std::string listing(const ResultFile& file, const Axes& axes,
   return aligned(upright);
 }
 
+/// The last count is of the values that are masked.
 std::vector<double> code_counts(const ResultFile& file, const StoredVariable& variable,
                                 const Box& box) {
-  std::vector<std::size_t> counts(variable.codes.size());
+  std::vector<std::size_t> counts(variable.codes.size() + 1);
   file.scan(variable, box, [&](const std::vector<double>& values) {
-    for (const double value : values) ++counts[static_cast<std::size_t>(value)];
+    for (const double value : values) ++counts[variable.code_of(value)];
   });
   return {counts.begin(), counts.end()};
 }
 
 std::string shares_text(const ResultFile& file, const StoredVariable& variable, const Box& box) {
   const std::vector<double> counts = code_counts(file, variable, box);
+  const double unmasked = static_cast<double>(box.size()) - counts.back();
   Names parts;
-  for (std::size_t code = 0; code < counts.size(); ++code) {
+  for (std::size_t code = 0; code < variable.codes.size(); ++code) {
     if (counts[code] == 0) continue;
     parts.push_back(fmt::format("{} {} ({:.1f}%)", variable.codes[code], grouped(counts[code]),
-                                100 * counts[code] / static_cast<double>(box.size())));
+                                100 * counts[code] / unmasked));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -120,8 +128,9 @@ Names percentile_cells(const ResultFile& file, const StoredVariable& variable, c
     cells.push_back((end || all.is_exact() ? "" : "~") + number_text(variable, value, 4));
   }
   if (all.missing > 0) {
+    const bool is_known = file.is_as_computed() && !variable.missing.empty();
     cells.push_back(fmt::format("leaving out {}: {}", grouped(static_cast<double>(all.missing)),
-                                variable.missing.empty() ? "no value" : variable.missing));
+                                is_known ? variable.missing : "no value"));
   }
   return cells;
 }
@@ -172,10 +181,22 @@ std::string section(const ResultFile& file, const Axes& axes,
   return text;
 }
 
-std::vector<double> failure_counts(const ResultFile& file) {
-  const StoredVariable& failure = file.variable("failure");
-  return code_counts(file, failure, Box::whole(failure.shape()));
-}
+/// The starts that the file holds, leaving out those that are masked.
+struct Census {
+  double starts = 1;
+  double failed = 0;
+  std::vector<double> by_failure{};  ///< Empty if the file does not say.
+
+  explicit Census(const ResultFile& file) {
+    for (const Dimension& axis : file.start_axes()) starts *= static_cast<double>(axis.size());
+    const StoredVariable* failure = file.find_for_each_start("failure");
+    if (failure == nullptr) return;
+    by_failure = code_counts(file, *failure, Box::whole(failure->shape()));
+    by_failure.pop_back();
+    starts = std::accumulate(by_failure.begin(), by_failure.end(), 0.0);
+    failed = by_failure.empty() ? 0 : starts - by_failure[0];
+  }
+};
 
 }  // namespace
 
@@ -186,7 +207,7 @@ std::string summary(const ResultFile& file) {
     auto group = std::ranges::find(groups, variable.start_axes(),
                                    [](const auto& each) { return each.first; });
     if (group == groups.end()) group = groups.insert(group, {variable.start_axes(), {}});
-    add_headlines(variable, group->second);
+    add_headlines(variable, file.run(), group->second);
   }
   for (auto& [axes, headlines] : groups) {
     // What describes the start comes before what came of it.
@@ -194,29 +215,36 @@ std::string summary(const ResultFile& file) {
                           [](const Headline& each) { return each.title.starts_with("initial_"); });
   }
   std::string text = describe(file.run());
+  const Census census(file);
+  if (census.starts != file.run().start_count()) {
+    text += fmt::format("This file was changed after that run, and holds {}.\n",
+                        counted(census.starts, "start"));
+  }
   for (const auto& [axes, headlines] : groups) text += section(file, axes, headlines);
-  const double failed = file.run().start_count() - failure_counts(file)[0];
-  if (failed > 0)
-    text += fmt::format("\nFailed: {} of {}\n", grouped(failed),
-                        counted(file.run().start_count(), "start"));
+  if (census.failed > 0)
+    text += fmt::format("\nFailed: {} of {}\n", grouped(census.failed),
+                        counted(census.starts, "start"));
   return text + trust_report(file);
 }
 
 Names failure_warnings(const ResultFile& file) {
-  const std::vector<double> counts = failure_counts(file);
+  const Census census(file);
+  const std::vector<double>& counts = census.by_failure;
   const Run& run = file.run();
   Names warnings;
   const auto warn = [&](Failure failure, std::string_view cause, std::string_view remedy) {
     const auto code = static_cast<std::size_t>(failure);
     if (code >= counts.size() || counts[code] == 0) return;
     warnings.push_back(fmt::format("{} of {} failed and got NaN: {}; {}", grouped(counts[code]),
-                                   counted(run.start_count(), "start"), cause, remedy));
+                                   counted(census.starts, "start"), cause, remedy));
   };
   const std::string remedy = "use a smaller " + accuracy_keys(run);
   warn(Failure::too_many_steps, "the duration takes more steps than integrator.max_steps",
        "raise that, or shorten the duration");
   warn(Failure::energy_error, "the energy error passed integrator.max_energy_error", remedy);
   warn(Failure::not_finite, "the integration blew up", remedy);
+  warn(Failure::step_too_long, "the step is too long for the pendulum's fastest small motion",
+       "use a smaller integrator.dt, or the method taylor");
   return warnings;
 }
 

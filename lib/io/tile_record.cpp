@@ -1,7 +1,5 @@
 #include "io/tile_record.hpp"
 
-#include <zlib.h>
-
 #include <cstring>
 
 namespace dpchaos::detail {
@@ -27,11 +25,6 @@ std::size_t record_size(const Plan& plan, std::string_view head) {
 }
 
 }  // namespace
-
-std::uint32_t checksum(std::string_view bytes, std::uint32_t key) {
-  if (bytes.empty()) return key;
-  return crc32_z(key, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
 
 std::string to_record(const Plan& plan, const Tile& tile, double seconds, std::uint32_t key) {
   std::string bytes;

@@ -5,11 +5,10 @@
 // key, so a record of another run does not pass.
 #pragma once
 
+#include "io/checksum.hpp"
 #include "sweep/plan.hpp"
 
 namespace dpchaos::detail {
-
-std::uint32_t checksum(std::string_view bytes, std::uint32_t key = 0);
 
 std::string to_record(const Plan& plan, const Tile& tile, double seconds, std::uint32_t key);
 

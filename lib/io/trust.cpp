@@ -21,6 +21,12 @@ struct Tally {
 
 /// Each returns whether all can be believed.
 bool report_flips(const ResultFile& file, std::string& text) {
+  for (const char* name : {"flip_outcome", "flip_trusted", "flip_time"}) {
+    const StoredVariable* found = file.find_for_each_start(name);
+    if (found != nullptr && found->axes == file.variable("flip_outcome").axes) continue;
+    text += fmt::format("Without {}, this file does not say which flips can be believed.\n", name);
+    return true;
+  }
   const StoredVariable& outcome = file.variable("flip_outcome");
   std::vector<Tally> by_code(outcome.codes.size());
   double earliest_doubt = infinity;
@@ -30,6 +36,7 @@ bool report_flips(const ResultFile& file, std::string& text) {
     const std::vector<double> trusted = file.read(file.variable("flip_trusted"), pieces[piece]);
     const std::vector<double> times = file.read(file.variable("flip_time"), pieces[piece]);
     for (std::size_t i = 0; i < codes.size(); ++i) {
+      if (std::isnan(codes[i] + trusted[i])) continue;
       Tally& tally = by_code[static_cast<std::size_t>(codes[i])];
       tally.all += 1;
       tally.trusted += trusted[i];
@@ -53,14 +60,19 @@ bool report_flips(const ResultFile& file, std::string& text) {
 }
 
 bool report_trajectories(const ResultFile& file, double duration, std::string& text) {
-  const StoredVariable& until = file.variable("trusted_until");
+  const StoredVariable* until = file.find_for_each_start("trusted_until");
+  if (until == nullptr) {
+    text += "Without trusted_until, this file does not say how long its motion can be believed.\n";
+    return true;
+  }
   Distribution times;
   Tally whole;
-  file.scan(until, Box::whole(until.shape()), [&](const std::vector<double>& values) {
+  file.scan(*until, Box::whole(until->shape()), [&](const std::vector<double>& values) {
     for (const double value : values) times.add(value);
-    whole.all += static_cast<double>(values.size());
     whole.trusted += static_cast<double>(std::ranges::count(values, duration));
   });
+  whole.all = static_cast<double>(times.count);
+  if (whole.all == 0) return true;
   if (whole.trusted == whole.all) {
     text += whole.all == 1 ? "The whole trajectory can be believed.\n"
                            : "Every trajectory can be believed to its end.\n";

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "io/build_info.hpp"
+#include "io/replacement.hpp"
 #include "sweep/engine.hpp"
 #include "sweep/shard.hpp"
 
@@ -11,6 +12,7 @@ namespace dpchaos::detail {
 /// How a file was made.
 struct Provenance {
   std::string config;
+  std::string starts;  ///< See `starts_digest`.
   EngineReport report;
   std::string version = build_info.version;
   std::string commit = build_info.commit;
@@ -24,12 +26,18 @@ class Writer {
  public:
   virtual ~Writer() = default;
   virtual void write(const Tile& tile) = 0;
-  virtual void finish(const Provenance& provenance) = 0;
+  virtual void finish(const Provenance& provenance, Existing existing) = 0;
+};
+
+struct WriterOptions {
+  bool compressed = true;
+  /// Called several times a second within a long write. What it throws stops the write.
+  std::function<void()> on_work = [] {};
 };
 
 // Both throw InputError if the path cannot be written. docs/results.md describes the formats.
 std::unique_ptr<Writer> result_writer(const std::filesystem::path& path, const Plan& plan,
-                                      bool compressed = true);
+                                      const WriterOptions& options = {});
 std::unique_ptr<Writer> shard_writer(const std::filesystem::path& path, const Plan& plan,
                                      Shard shard);
 

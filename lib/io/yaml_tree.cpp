@@ -36,8 +36,10 @@ bool split_by_comma(const YamlNode& left, const std::string& right, const Place&
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(const std::string& source, bool has_lines)
-      : source_(std::make_shared<const std::string>(source)), has_lines_(has_lines) {
+  TreeBuilder(const std::string& source, bool has_lines, std::size_t most_nodes)
+      : source_(std::make_shared<const std::string>(source)),
+        has_lines_(has_lines),
+        most_nodes_(most_nodes) {
     root.place = place_of(YAML::Mark());
   }
 
@@ -58,9 +60,12 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     add({.place = place_of(mark)}, anchor, spend(mark, 1));
   }
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    add({Kind::text, place_of(mark), value}, anchor, spend(mark, 1 + value.size() / 32));
+    // A scalar without quotes or a tag of its own has the tag "?".
+    const bool merges = value == "<<" && (tag == "?" || tag.ends_with(":merge"));
+    add({.kind = Kind::text, .place = place_of(mark), .text = value, .is_merge_key = merges},
+        anchor, spend(mark, 1 + value.size() / 32));
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
@@ -107,9 +112,9 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   std::size_t spend(const YAML::Mark& mark, std::size_t cost) {
-    if ((spent_ += cost) <= limits::config_nodes) return cost;
+    if ((spent_ += cost) <= most_nodes_) return cost;
     place_of(mark).refuse("with its aliases expanded, the config has more than " +
-                          counted(limits::config_nodes, "value"));
+                          counted(static_cast<double>(most_nodes_), "value"));
   }
 
   void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
@@ -166,7 +171,9 @@ class TreeBuilder final : public YAML::EventHandler {
         flat.erase(flat.begin() + static_cast<std::ptrdiff_t>(i + 2),
                    flat.begin() + static_cast<std::ptrdiff_t>(i + 4));
       }
-      if (const auto [first, added] = lines.emplace(key.text, key.place.line); !added) {
+      if (const auto [first, added] =
+              lines.emplace(key.is_merge_key ? "\n<<" : key.text, key.place.line);
+          !added) {
         key.place.refuse(fmt::format(
             "duplicate key {}{}", in_quotes(key.text),
             first->second > 0 ? fmt::format("; it is also on line {}", first->second) : ""));
@@ -174,7 +181,7 @@ class TreeBuilder final : public YAML::EventHandler {
       value.key = key.text;
       value.key_place = key.place;
       if (value.kind == Kind::null) value.place = key.place;  // yaml-cpp marks the next token.
-      if (key.text != "<<") {
+      if (!key.is_merge_key) {
         map.children.push_back(std::move(value));
       } else if (value.kind == Kind::list) {
         merged = std::move(value.children);
@@ -192,6 +199,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   std::shared_ptr<const std::string> source_;
   bool has_lines_;
+  std::size_t most_nodes_;
   std::vector<Entry> open_;
   std::map<YAML::anchor_t, Entry> anchors_;
   std::size_t spent_ = 0;
@@ -222,8 +230,9 @@ YamlNode& YamlNode::find_or_add(const std::string& name, const Place& where) {
   return children.emplace_back(YamlNode{.place = where, .key = name, .key_place = where});
 }
 
-YamlNode parse_yaml(const std::string& text, const std::string& source, bool has_lines) {
-  TreeBuilder builder(source, has_lines);
+YamlNode parse_yaml(const std::string& text, const std::string& source, bool has_lines,
+                    std::size_t most_nodes) {
+  TreeBuilder builder(source, has_lines, most_nodes);
   // YAML allows lines that end in CR alone, and yaml-cpp does not.
   std::string lines = text;
   if (text.find('\n') == std::string::npos) std::ranges::replace(lines, '\r', '\n');

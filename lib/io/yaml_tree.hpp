@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "io/limits.hpp"
+
 namespace dpchaos::detail {
 
 struct Place {
@@ -28,6 +30,7 @@ struct YamlNode {
   std::vector<YamlNode> children{};
   std::string key{};  ///< Its key, if the node is a child of a map.
   Place key_place{};
+  bool is_merge_key = false;  ///< Whether it is <<, without quotes.
 
   [[nodiscard]] const YamlNode* find(const std::string& name) const;
   [[nodiscard]] YamlNode* find(const std::string& name);
@@ -36,6 +39,7 @@ struct YamlNode {
 };
 
 /// Reads one document, with aliases and merge keys expanded. Throws InputError.
-YamlNode parse_yaml(const std::string& text, const std::string& source, bool has_lines = true);
+YamlNode parse_yaml(const std::string& text, const std::string& source, bool has_lines = true,
+                    std::size_t most_nodes = limits::config_nodes);
 
 }  // namespace dpchaos::detail

@@ -28,7 +28,14 @@ class Chaos final : public LaneKernel<Dual<Real>> {
                 .long_name = "verdict on the orbit",
                 .codes = {"undecided", "regular", "chaotic", "failed"},
                 .when_failed = failed,
-                .role = Role::headline}},
+                .role = Role::headline},
+               {.name = "verdict_reason",
+                .units = "1",
+                .long_name = "reason for the verdict",
+                .codes = {"indicators_agree", "too_short", "inconclusive", "calmed_by_friction",
+                          "transient_chaos", "failed"},
+                .when_failed = reason_failed,
+                .role = Role::detail}},
           .symmetric = true,
           .statistics = {{{"verdict"},
                           {share("chaotic_fraction", "chaotic fraction"),
@@ -47,7 +54,8 @@ class Chaos final : public LaneKernel<Dual<Real>> {
                [this](std::size_t i) { return share_at(i + 1) * this->orbits.duration(); }) {}
 
  private:
-  enum Output : std::size_t { megno, sali, verdict };
+  enum Output : std::size_t { megno, sali, verdict, verdict_reason };
+  enum Reason { agree, too_short, inconclusive, calmed, transient, reason_failed };
   static constexpr double undecided = 0, regular = 1, chaotic = 2, failed = 3;
   static constexpr std::size_t node_count = 512;
 
@@ -76,6 +84,7 @@ class Chaos final : public LaneKernel<Dual<Real>> {
   /// With G the logarithm of a tangent's growth, MEGNO is Y = 2 (G - the mean of G so far).
   struct Megno {
     double growth = 0, growth_integral = 0, y = 0, mean = 0;
+    double growth_at_half = 0, growth_at_three_quarters = 0;  ///< Of the duration.
 
     void add(std::size_t node, double next_growth) {
       const double half_gap = (share_at(node) - share_at(node - 1)) / 2;
@@ -84,6 +93,8 @@ class Chaos final : public LaneKernel<Dual<Real>> {
       mean += half_gap * (y + next_y);
       growth = next_growth;
       y = next_y;
+      if (share_at(node) <= 0.5) growth_at_half = growth;
+      if (share_at(node) <= 0.75) growth_at_three_quarters = growth;
     }
   };
 
@@ -92,12 +103,11 @@ class Chaos final : public LaneKernel<Dual<Real>> {
     nodes_.restart(lane);
     set_lane(growth_, lane, 0.0);
     megno_[lane] = {};
-    // A period is that of the slow mode or, if it is shorter, a turn of the whole at this energy.
-    const Coefficients<double> k = coefficients(job.setup.pendulum);
-    const double total = energy(k, state_of(job.setup.start));
-    const double rate =
-        sqrt(larger(squared_mode_frequencies(k).first, 2 * total / (k.a + k.b + 2 * k.c)));
-    long_enough_[lane] = total == 0 || rate * this->orbits.duration() >= 2 * pi * least_periods;
+    start_energy_[lane] = energy_of(job.setup.pendulum, job.setup.start);
+  }
+
+  [[nodiscard]] Failure own_failure(std::size_t lane) const override {
+    return neighbours_.failure(lane);
   }
 
   std::uint64_t observe() override {
@@ -125,13 +135,41 @@ class Chaos final : public LaneKernel<Dual<Real>> {
       gap[i] = lane_of(tangents_[0][i], lane) - lane_of(tangents_[1][i], lane);
     }
     const double alignment = sqrt(smaller(dot(sum, sum), dot(gap, gap)));
-    const double mean = megno_[lane].mean;
     const Row& row = this->rows[lane];
-    row.set(megno, mean);
+    row.set(megno, megno_[lane].mean);
     row.set(sali, alignment);
-    row.set(verdict, mean > 4 && alignment < 1e-8                           ? chaotic
-                     : mean < 2.5 && alignment > 1e-4 && long_enough_[lane] ? regular
-                                                                            : undecided);
+    const auto [code, reason] = judge(lane, alignment);
+    row.set(verdict, code);
+    row.set(verdict_reason, reason);
+  }
+
+  /// Friction ends all chaos, so under it the verdict is on the motion at the end of the run.
+  [[nodiscard]] std::pair<double, Reason> judge(std::size_t lane, double alignment) const {
+    const Coefficients<double> k = this->orbits[0].pendulum_on(lane);
+    const Megno& tangent = megno_[lane];
+    const double start_energy = start_energy_[lane];
+    const double phase = typical_frequency(k, start_energy) * this->orbits.duration();
+    const bool long_enough = start_energy == 0 || phase >= 2 * pi * least_periods;
+    const bool looks_chaotic = tangent.mean > 4 && alignment < 1e-8;
+    const bool looks_regular = tangent.mean < 2.5 && alignment > 1e-4;
+    if (k.d1 == 0 && k.d2 == 0) {
+      if (looks_chaotic) return {chaotic, agree};
+    } else {
+      const double end_energy = energy(k, this->orbits[0].state_on(lane));
+      const bool has_stopped = end_energy <= 1e-4 * start_energy;
+      const bool is_small = end_energy <= small_angle_energy(k) || (k.p == 0 && has_stopped);
+      if (is_small && (long_enough || has_stopped)) return {regular, calmed};
+      const double in_last_quarter = tangent.growth - tangent.growth_at_three_quarters;
+      const double in_last_half = tangent.growth - tangent.growth_at_half;
+      // On a regular orbit a tangent's length swings by a factor of up to about e^2.
+      if (looks_chaotic && in_last_quarter > larger(2.0, tangent.growth / 16))
+        return {chaotic, transient};
+      if (!looks_regular && larger(in_last_half, in_last_quarter) < 2 &&
+          phase >= 4 * pi * least_periods)
+        return {regular, calmed};
+    }
+    if (!long_enough) return {undecided, too_short};
+    return looks_regular ? std::pair(regular, agree) : std::pair(undecided, inconclusive);
   }
 
   static constexpr double least_periods = 30;
@@ -140,7 +178,7 @@ class Chaos final : public LaneKernel<Dual<Real>> {
   Schedule<Real> nodes_;
   Real growth_{};
   std::array<Megno, Traits<Real>::lanes> megno_{};
-  std::array<bool, Traits<Real>::lanes> long_enough_{};
+  std::array<double, Traits<Real>::lanes> start_energy_{};
 };
 
 }  // namespace dpchaos::detail

@@ -4,6 +4,7 @@
 #include "measures/horizon.hpp"
 #include "measures/neighbours.hpp"
 #include "measures/schedule.hpp"
+#include "model/small_angles.hpp"
 
 namespace dpchaos::detail {
 
@@ -22,7 +23,9 @@ class Divergence final : public LaneKernel<Real> {
                                 {.name = "divergence_rate",
                                  .units = "1/s",
                                  .long_name = "fitted rate of divergence",
-                                 .role = Role::detail},
+                                 .role = Role::detail,
+                                 .missing = "no fit",
+                                 .explained_by = "divergence_fit"},
                                 {.name = "final_separation",
                                  .units = "rad",
                                  .long_name = "separation at the end",
@@ -32,7 +35,14 @@ class Divergence final : public LaneKernel<Real> {
                                  .units = "1",
                                  .long_name = "whether the threshold was reached",
                                  .codes = {"none_in_time", "diverged", "failed"},
-                                 .when_failed = failed}},
+                                 .when_failed = failed},
+                                {.name = "divergence_fit",
+                                 .units = "1",
+                                 .long_name = "whether a rate could be fitted",
+                                 .codes = {"fitted", "began_too_far_apart", "too_short",
+                                           "no_separation", "failed"},
+                                 .when_failed = fit_failed,
+                                 .role = Role::detail}},
                   .statistics = {horizon_statistics(failed)}};
       if (request.every > 0) {
         all.variables.push_back({.name = "separation",
@@ -51,7 +61,8 @@ class Divergence final : public LaneKernel<Real> {
             .history = History::optional,
             .cost = 2,
             .outputs = outputs,
-            .check = check};
+            .check = check,
+            .uses_center = is_against_start};
   }
 
   explicit Divergence(const KernelSpec& spec)
@@ -60,12 +71,17 @@ class Divergence final : public LaneKernel<Real> {
         threshold_(spec.request.option<double>("threshold")) {}
 
  private:
-  enum Output : std::size_t { divergence_time, rate, final_separation, outcome, separation };
+  enum Output : std::size_t { divergence_time, rate, final_separation, outcome, fit, separation };
+  enum Fit { fitted, too_far_apart, too_short, no_separation, fit_failed };
   static constexpr double none_in_time = 0, diverged = 1, failed = 2;
   /// The rate is fitted between these. Above, growth saturates; below, squares underflow.
   static constexpr double fit_ceiling = 0.1, fit_floor = 1e-140;
 
   static Offsets usual_perturbation() { return {{Key::theta1, 1e-9}}; }
+
+  static bool is_against_start(const Request& request) {
+    return request.option<std::string>("against") == "start";
+  }
 
   static void check(const Request& request, const Setup& largest) {
     const auto& offsets = request.option<Offsets>("perturb");
@@ -73,7 +89,7 @@ class Divergence final : public LaneKernel<Real> {
         request.option<double>("threshold") >= pi * std::numbers::sqrt2) {
       throw ConfigProblem("threshold", "can never be reached: two angles are at most 4.44 apart");
     }
-    if (request.option<std::string>("against") == "start") {
+    if (is_against_start(request)) {
       if (offsets == usual_perturbation()) return;
       throw ConfigProblem("perturb", "has no meaning against the start; use a sweep or a spread");
     }
@@ -81,7 +97,7 @@ class Divergence final : public LaneKernel<Real> {
       throw ConfigProblem("perturb", "must move at least one key, as in {theta1: 1e-9}");
     }
     // The motion mixes all components, so an offset is lost beside the largest of them.
-    const double tau = time_scale(largest.pendulum);
+    const double tau = time_scale(largest.pendulum, largest.start);
     const auto [theta1, theta2, omega1, omega2] = largest.start;
     const double size = std::max({theta1, theta2, tau * omega1, tau * omega2, 1e-100});
     for (const auto& [key, value] : offsets) {
@@ -94,7 +110,7 @@ class Divergence final : public LaneKernel<Real> {
   void begin(std::size_t lane, const Job& job) override {
     const Request& request = this->spec.request;
     Setup other = job.setup;
-    if (request.option<std::string>("against") == "start") {
+    if (is_against_start(request)) {
       other = *job.center;
     } else {
       for (const auto& [key, value] : request.option<Offsets>("perturb")) other[key] += value;
@@ -102,7 +118,7 @@ class Divergence final : public LaneKernel<Real> {
     this->orbits[1].load(lane, other);
     history_.restart(lane);
     const bool with_velocities = request.option<std::string>("metric") == "state";
-    const double tau = with_velocities ? time_scale(job.setup.pendulum) : 0;
+    const double tau = with_velocities ? time_scale(job.setup.pendulum, job.setup.start) : 0;
     const double gap = distance(state_of(job.setup.start), state_of(other.start), tau);
     set_lane(tau_, lane, tau);
     set_lane(gap_, lane, gap);
@@ -110,6 +126,9 @@ class Divergence final : public LaneKernel<Real> {
     set_lane(fit_first_, lane, infinity);
     for (Real* each : {&fit_last_, &fit_sum_, &fit_moment_}) set_lane(*each, lane, 0.0);
     set_lane(peak_, lane, gap);
+    set_lane(fit_first_gap_, lane, gap);
+    frequency_[lane] = typical_frequency(coefficients(job.setup.pendulum),
+                                         energy_of(job.setup.pendulum, job.setup.start));
     const std::uint64_t bit = std::uint64_t{1} << lane;
     waiting_ = gap < threshold_ ? waiting_ | bit : waiting_ & ~bit;
     if (gap >= threshold_) job.row.set(divergence_time, 0);
@@ -147,6 +166,7 @@ class Divergence final : public LaneKernel<Real> {
         0.5 * (began + ended) * area + length * length * (log_gap - log_gap_) / 12.0;
     fit_sum_ = select(counts, fit_sum_ + area, fit_sum_);
     fit_moment_ = select(counts, fit_moment_ + moment, fit_moment_);
+    fit_first_gap_ = select(fit_last_ <= 0.0 && fit_first_gap_ <= fit_floor, gap, fit_first_gap_);
     fit_first_ = select(counts, smaller(fit_first_, began), fit_first_);
     fit_last_ = select(counts, ended, fit_last_);
     // Orbits that have merged end the fit as saturation does.
@@ -204,10 +224,24 @@ class Divergence final : public LaneKernel<Real> {
     row.set(final_separation, lane_of(gap_, lane));
     row.set(outcome, std::isnan(row[divergence_time][0]) ? none_in_time : diverged);
     const double span = lane_of(fit_last_, lane) - lane_of(fit_first_, lane);
-    if (span <= 0) return;
     const double middle = lane_of(fit_last_, lane) - span / 2;
     const double moment = lane_of(fit_moment_, lane) - middle * lane_of(fit_sum_, lane);
-    row.set(rate, 12 * moment / (span * span * span));
+    const double slope = 12 * moment / (span * span * span);
+    const Fit quality = judge_fit(lane, span, slope);
+    row.set(fit, quality);
+    if (quality == fitted) row.set(rate, slope);
+  }
+
+  /// Within one swing even a regular orbit's separation changes severalfold. So a slope is a rate
+  /// only if it covers a tenfold change or a whole period.
+  [[nodiscard]] Fit judge_fit(std::size_t lane, double span, double slope) const {
+    const double first_gap = lane_of(fit_first_gap_, lane);
+    if (first_gap <= fit_floor) return no_separation;
+    if (first_gap > fit_ceiling / 10 * (1 + 1e-9)) return too_far_apart;
+    const bool changed =
+        lane_of(peak_, lane) >= fit_ceiling || abs(slope) * span >= std::numbers::ln10;
+    const bool whole_period = frequency_[lane] == 0 || frequency_[lane] * span >= 2 * pi;
+    return span > 0 && (changed || whole_period) ? fitted : too_short;
   }
 
   Schedule<Real> history_;
@@ -216,6 +250,8 @@ class Divergence final : public LaneKernel<Real> {
   Real log_gap_{};
   Real peak_{};
   Real fit_first_{}, fit_last_{}, fit_sum_{}, fit_moment_{};
+  Real fit_first_gap_{};
+  std::array<double, Traits<Real>::lanes> frequency_{};
   double threshold_;
   std::uint64_t waiting_ = 0;  ///< The lanes that have not reached the threshold.
 };

@@ -64,6 +64,7 @@ struct Job {
   const Setup* center = nullptr;  ///< The start of the case, before any sweep or spread.
   Row row;
   StateOf<double>* end = nullptr;  ///< If not null, gets the state at which the orbit was left.
+  double needed_until = infinity;  ///< A bounded kernel may stop here, in s.
 };
 
 /// Two runs of one job.
@@ -72,12 +73,11 @@ struct Comparison {
     Row row;
     StateOf<double> end;
   };
-  Attempt coarse;
-  Attempt fine;
+  Attempt stored;
+  Attempt other;
   const Setup& setup;
   const Request& request;
   double within;
-  Row out;  ///< Its first variable is the verification's.
 };
 
 struct KernelSpec {
@@ -86,6 +86,8 @@ struct KernelSpec {
   Integrator integrator;
   bool damped = false;  ///< Whether any job may have damping.
   std::optional<Verify> verify{};
+  /// Whether to bound the orbit's error. Then `variables` ends with the verification's `bounds`.
+  bool bounded = false;
 };
 
 /// One measure on one block of lanes. A job's result does not depend on the other lanes.

@@ -64,6 +64,8 @@ class LaneKernel : public Kernel {
   virtual void begin(std::size_t lane, const Job& job) = 0;
   /// Looks at the step just taken. Returns a bit for each lane that needs no more.
   virtual std::uint64_t observe() = 0;
+  /// A failure that the orbits' energies do not show.
+  [[nodiscard]] virtual Failure own_failure(std::size_t /*lane*/) const { return Failure::none; }
   /// Completes the row of a lane that has not failed.
   virtual void finish(std::size_t /*lane*/) {}
 
@@ -78,7 +80,8 @@ class LaneKernel : public Kernel {
   static constexpr std::uint64_t all_lanes = ~std::uint64_t{0} >> (64 - lanes);
 
   void close(std::size_t lane) {
-    const Health health = orbits.health(lane);
+    Health health = orbits.health(lane);
+    if (health.failure == Failure::none) health.failure = own_failure(lane);
     if (health.failure == Failure::none) {
       finish(lane);
     } else {

@@ -33,6 +33,11 @@ class LyapunovKernel final : public LaneKernel<Number> {
     borders_.restart(lane);
     history_.restart(lane);
     for (Real& sum : growth_) set_lane(sum, lane, 0.0);
+    if (!checks_volume()) return;
+    const double cos_delta = sin_cos(job.setup.start.theta1 - job.setup.start.theta2).cos;
+    const Coefficients<double> k = coefficients(job.setup.pendulum);
+    set_lane(log_volume_, lane, logarithm(mass_determinant(k, cos_delta)));
+    set_lane(contraction_, lane, contraction_rate(k, cos_delta));
   }
 
   /// The logarithm of each vector's growth since the start. It leaves them orthonormal.
@@ -65,7 +70,39 @@ class LyapunovKernel final : public LaneKernel<Number> {
                          (lane_of(total[0], lane) - marks_[lane][0][0]) / since;
                    });
     renormalise();
+    if (checks_volume()) follow_volume();
     return 0;
+  }
+
+  /// A step can be stable and still damp a fast mode that the orbit hardly has, and then the lesser
+  /// exponents are wrong. By Liouville's theorem their sum is known, and that shows it.
+  [[nodiscard]] bool checks_volume() const {
+    return Count == 4 && !this->spec.integrator.is_adaptive();
+  }
+
+  void follow_volume() {
+    if (!this->spec.damped) return;
+    const Orbit<Number>& orbit = this->orbits[0];
+    const Real cos_delta = sin_cos(plain(orbit.state.theta1) - plain(orbit.state.theta2)).cos;
+    const Real rate = contraction_rate(orbit.pendulum, cos_delta);
+    log_volume_ = fnma(0.5 * this->orbits.length(), contraction_ + rate, log_volume_);
+    contraction_ = rate;
+  }
+
+  [[nodiscard]] Failure own_failure(std::size_t lane) const override {
+    if (!checks_volume()) return neighbours_.failure(lane);
+    const StateOf<double> end = this->orbits[0].state_on(lane);
+    const double determinant =
+        mass_determinant(this->orbits[0].pendulum_on(lane), sin_cos(end.theta1 - end.theta2).cos);
+    double error = logarithm(determinant) - lane_of(log_volume_, lane);
+    double size = 0;
+    for (const Real& growth : growth_) {
+      error += lane_of(growth, lane);
+      size += abs(lane_of(growth, lane));
+    }
+    // A finite-time exponent is uncertain by about 1 / duration anyway.
+    const bool kept = abs(error) <= 1 + this->spec.integrator.max_energy_error * size;
+    return kept ? neighbours_.failure(lane) : Failure::step_too_long;
   }
 
   [[gnu::flatten]] void renormalise() {
@@ -96,6 +133,8 @@ class LyapunovKernel final : public LaneKernel<Number> {
   Schedule<Real> borders_;  ///< Of the blocks after the transient.
   Schedule<Real> history_;
   Growth growth_{};
+  Real log_volume_{};   ///< Of the displacements, in angles and momenta, as it should be.
+  Real contraction_{};  ///< Its rate of decay at the end of the last step.
   /// The growth at each border.
   double marks_[Traits<Number>::lanes][Count][blocks + 1]{};
   double transient_;

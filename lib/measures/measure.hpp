@@ -120,6 +120,17 @@ struct Request {
   [[nodiscard]] double sample_time(std::size_t index) const {
     return index + 1 < sample_count() ? static_cast<double>(index) * every : duration;
   }
+  /// The same within rounding, as a person would write it: 0.3 where 3 * 0.1 is
+  /// 0.30000000000000004.
+  [[nodiscard]] double sample_label(std::size_t index) const {
+    double scale = 1;
+    for (int decimals = 0; decimals <= 22 && index + 1 < sample_count(); ++decimals, scale *= 10) {
+      const double digits = std::round(every * scale);
+      const double product = static_cast<double>(index) * digits;
+      if (digits / scale == every && product < 0x1p53) return product / scale;
+    }
+    return sample_time(index);
+  }
 };
 
 /// The `verify` section of a config.
@@ -134,15 +145,22 @@ inline constexpr const char* history_axis = "time";
 enum class History { none, optional, always };
 
 struct Comparison;
+struct Row;
 
-/// How a measure is checked against a more accurate run of itself. Such a measure must also work on
-/// double-double numbers.
+/// How a measure is checked against other runs of itself. Such a measure must also work on
+/// double-double numbers. Both checks answer with a time, which is the duration if all is well.
 struct Verification {
   std::vector<Variable> variables;
-  /// Fills those variables, and returns whether the finer run can be believed in full.
-  bool (*judge)(const Comparison&) = nullptr;
+  /// What a kernel with `KernelSpec::bounded` writes after its own variables. It is not stored.
+  std::vector<Variable> bounds;
+  /// Until when the stored run agrees with a coarser one.
+  double (*agreed_until)(const Comparison&) = nullptr;
+  /// Until when the stored run is right, going by another run and its bounds.
+  double (*proved_until)(const Comparison&) = nullptr;
+  /// Fills `variables`, given the coarser run and the time until which both checks hold.
+  void (*report)(const Comparison&, double trusted_until, const Row& out) = nullptr;
 
-  explicit operator bool() const { return judge != nullptr; }
+  explicit operator bool() const { return report != nullptr; }
 };
 
 struct Measure {
@@ -155,6 +173,8 @@ struct Measure {
   /// Throws ConfigProblem for options that make no sense, given the largest size of each number.
   std::function<void(const Request&, const Setup& largest)> check{};
   Verification verification{};
+  /// Whether each start is compared with that of its case, before any sweep or spread.
+  bool (*uses_center)(const Request&) = [](const Request& /*request*/) { return false; };
 };
 
 /// Every measure, in the order of registry.hpp.

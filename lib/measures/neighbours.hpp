@@ -2,6 +2,7 @@
 #pragma once
 
 #include "measures/lane_kernel.hpp"
+#include "model/recurrence.hpp"
 #include "numeric/dual.hpp"
 #include "numeric/vectors.hpp"
 
@@ -21,12 +22,13 @@ class Neighbours {
 
   /// Orbit 0 has been loaded.
   void begin(std::size_t lane, const Setup& setup) {
-    const double tau = time_scale(setup.pendulum);
+    const double tau = time_scale(setup.pendulum, setup.start);
     // Near the root of the rounding error, so that noise and curvature are both small.
     const double gap =
         0x1p-26 * larger(1.0, tau * larger(abs(setup.start.omega1), abs(setup.start.omega2)));
     set_lane(tau_, lane, tau);
     set_lane(gap_, lane, gap);
+    began_stable_[lane] = is_stable_now(lane);
     for (std::size_t k = 1; k < orbit_count; ++k) orbits_[k].load(lane, setup);
     for (std::size_t k = 0; k < Count; ++k) {
       for (std::size_t i = 0; i < 4; ++i) {
@@ -63,7 +65,23 @@ class Neighbours {
     }
   }
 
+  /// Whether a fixed step was too long for RK4 to be stable. An orbit that moves shows that in its
+  /// energy. One that starts or ends at rest does not, while its displacements explode.
+  [[nodiscard]] Failure failure(std::size_t lane) const {
+    return began_stable_[lane] && is_stable_now(lane) ? Failure::none : Failure::step_too_long;
+  }
+
  private:
+  [[nodiscard]] bool is_stable_now(std::size_t lane) const {
+    const Coefficients<double> k = orbits_[0].pendulum_on(lane);
+    const StateOf<double> state = orbits_[0].state_on(lane);
+    const double determinant = mass_determinant(k, sin_cos(state.theta1 - state.theta2).cos);
+    const double rate =
+        sqrt(fastest_rate_squared<true>(k, 1 / determinant, state.omega1, state.omega2));
+    // RK4 is stable up to 2.79 for a decay, and up to 2.83 for an oscillation.
+    return orbits_.integrator().is_adaptive() || rate * orbits_.integrator().dt < 2.75;
+  }
+
   /// Orthonormal, and along no axis or mode.
   static constexpr double directions[4][4] = {
       {0.1, 0.7, 0.5, -0.5}, {-0.7, 0.1, 0.5, 0.5}, {-0.5, -0.5, 0.1, -0.7}, {0.5, -0.5, 0.7, 0.1}};
@@ -89,6 +107,7 @@ class Neighbours {
 
   Real tau_ = 1.0;
   Real gap_ = 1.0;
+  std::array<bool, Traits<Number>::lanes> began_stable_{};
   Orbits<Number>& orbits_;
 };
 

@@ -33,7 +33,7 @@ class Poincare final : public LaneKernel<Real> {
 
   bool answer_without_integrating(const Job& job) override {
     job.row.set(section_count, 0);
-    return energy(job.setup.pendulum, job.setup.start) == 0 && job.setup.pendulum.g > 0;
+    return energy_of(job.setup.pendulum, job.setup.start) == 0 && job.setup.pendulum.g > 0;
   }
 
   void begin(std::size_t /*lane*/, const Job& /*job*/) override {}

@@ -1,7 +1,7 @@
 // The list of measures. A measure is a class template over the block of lanes, with a static
 // declaration() and a constructor that takes a KernelSpec. If its options choose between kernels,
 // it has a static make() in place of that constructor. If it can be verified, it has a static
-// judge().
+// proved_until().
 #pragma once
 
 #include <memory>
@@ -28,7 +28,7 @@ struct MeasureList {
  private:
   template <template <class> class Kind, class Real>
   static std::unique_ptr<Kernel> make_in_precision(const KernelSpec& spec) {
-    if constexpr (requires { &Kind<Real>::judge; }) {
+    if constexpr (requires { &Kind<Real>::proved_until; }) {
       if (spec.integrator.double_double) return make<Kind<DoubleDouble<Real>>>(spec);
     }
     return make<Kind<Real>>(spec);

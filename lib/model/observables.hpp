@@ -19,6 +19,10 @@ Real energy(const Coefficients<Real>& k, const StateOf<Real>& state) {
   return kinetic + 2.0 * (k.p * (half1.sin * half1.sin) + k.q * (half2.sin * half2.sin));
 }
 
+inline double energy_of(const Pendulum& pendulum, const State& state) {
+  return energy(coefficients(pendulum), state_of(state));
+}
+
 /// The momentum conjugate to theta2.
 inline double momentum2(const Coefficients<double>& k, const StateOf<double>& state) {
   return k.b * state.omega2 + k.c * state.omega1 * sin_cos(state.theta1 - state.theta2).cos;
@@ -32,9 +36,13 @@ inline double flip_barrier(const Coefficients<double>& k, std::size_t arm) {
 /// The energy at rest with both arms upright.
 inline double upright_energy(const Coefficients<double>& k) { return 2 * (k.p + k.q); }
 
-/// The time that turns angular velocities into angles in the distance between states.
-inline double time_scale(const Pendulum& pendulum) {
-  return pendulum.g > 0 ? sqrt(pendulum.l1 / pendulum.g) : 1;
+/// The time that turns angular velocities into angles in the distance between states, for the orbit
+/// from this start. It is gravity's, unless the arms spin ten times as fast as that or faster.
+inline double time_scale(const Pendulum& pendulum, const State& start) {
+  const double spin = larger(abs(start.omega1), abs(start.omega2));
+  const double of_gravity = pendulum.g > 0 ? sqrt(pendulum.l1 / pendulum.g) : infinity;
+  if (spin > 1e-100 && spin * of_gravity >= 10) return 1 / spin;
+  return pendulum.g > 0 ? of_gravity : 1;
 }
 
 /// (theta1, theta2, tau omega1, tau omega2), whose length is the distance between states.
@@ -54,9 +62,30 @@ Real distance(const StateOf<Real>& a, const StateOf<Real>& b, const Real& tau) {
   return sqrt(dot(between, between));
 }
 
+/// The same, except that a whole turn counts.
+inline double unwrapped_distance(const StateOf<double>& a, const StateOf<double>& b, double tau) {
+  const Displacement<double> between{b.theta1 - a.theta1, b.theta2 - a.theta2,
+                                     tau * (b.omega1 - a.omega1), tau * (b.omega2 - a.omega2)};
+  return sqrt(dot(between, between));
+}
+
 /// The smallest determinant of the mass matrix, as a share of its largest. The equations lose as
 /// many digits as this has leading zeros.
 inline double conditioning(const Coefficients<double>& k) { return 1 - (k.c / k.a) * (k.c / k.b); }
+
+/// The determinant of the mass matrix, given the cosine of theta1 - theta2.
+template <class Real>
+Real mass_determinant(const Coefficients<Real>& k, const Real& cos_delta) {
+  const Real coupling = k.c * cos_delta;
+  return fnma(coupling, coupling, k.a * k.b);
+}
+
+/// The rate at which friction shrinks volumes of angles and momenta, in 1/s.
+template <class Real>
+Real contraction_rate(const Coefficients<Real>& k, const Real& cos_delta) {
+  return fma(k.b, k.d1, (k.a + k.b + 2.0 * k.c * cos_delta) * k.d2) /
+         mass_determinant(k, cos_delta);
+}
 
 template <class Real>
 struct Positions {

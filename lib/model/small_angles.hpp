@@ -18,6 +18,17 @@ inline Pair<double> squared_mode_frequencies(const Coefficients<double>& k) {
   return {sum > 0 ? 2 * u * v / sum : 0, sum / (2 * conditioning(k))};
 }
 
+/// The angular frequency that sets the pace of an orbit with this energy: that of the slow mode or,
+/// if it is higher, that of the whole pendulum turning.
+inline double typical_frequency(const Coefficients<double>& k, double total_energy) {
+  return sqrt(larger(squared_mode_frequencies(k).first, 2 * total_energy / (k.a + k.b + 2 * k.c)));
+}
+
+/// Below this energy neither arm swings by more than a few degrees, and the motion is regular.
+inline double small_angle_energy(const Coefficients<double>& k) {
+  return 0.01 * conditioning(k) * smaller(flip_barrier(k, 0), flip_barrier(k, 1));
+}
+
 /// The exact solution of the linear equations, for a start on each lane.
 template <class Real>
 class SmallAngleMotion {

@@ -1,26 +1,29 @@
-// Numbers that carry a derivative. Integrating the equations on them integrates the tangent
+// Numbers that carry derivatives. Integrating the equations on them integrates the tangent
 // equations too, with no Jacobian written by hand.
 #pragma once
 
+#include "numeric/tangents.hpp"
 #include "numeric/trig.hpp"
 
 namespace dpchaos::detail {
 
-/// The value has the same bits as the plain number would.
-template <class Real>
+/// A value with its derivative in each of `Count` directions. The value has the same bits as the
+/// plain number would, and each derivative the same as if it were the only one.
+template <class Real, std::size_t Count = 1>
 struct Dual {
   using Plain = Real;
   using Constant = Real;
-  using Part = Dual<detail::Part<Real>>;
-  using Scalar = Dual<double>;
+  using Part = Dual<detail::Part<Real>, Count>;
+  using Scalar = Dual<double, Count>;
+  using Tangent = std::conditional_t<Count == 1, Real, Tangents<Real, Count>>;
   static constexpr std::size_t lanes = Traits<Real>::lanes;
   static constexpr std::size_t parts = Traits<Real>::parts;
 
   Real value;
-  Real tangent;
+  Tangent tangent;
 
   Dual() = default;
-  Dual(const Real& x, const Real& slope) : value(x), tangent(slope) {}
+  Dual(const Real& x, const Tangent& slope) : value(x), tangent(slope) {}
   Dual(const Like<Real> auto& x) : value(x), tangent(0.0) {}
 
   friend Dual operator-(const Dual& a) { return {-a.value, -a.tangent}; }
@@ -31,23 +34,23 @@ struct Dual {
     return {a.value - b.value, a.tangent - b.tangent};
   }
   friend Dual operator*(const Dual& a, const Dual& b) {
-    return {a.value * b.value, fma(a.value, b.tangent, a.tangent * b.value)};
+    return {a.value * b.value, fma(a.value, b.tangent, b.value * a.tangent)};
   }
   friend Dual operator/(const Dual& a, const Dual& b) {
     const Real quotient = a.value / b.value;
-    return {quotient, fnma(quotient, b.tangent, a.tangent) * (1.0 / b.value)};
+    return {quotient, (1.0 / b.value) * fnma(quotient, b.tangent, a.tangent)};
   }
   friend Dual fma(const Dual& a, const Dual& b, const Dual& c) {
     return {fma(a.value, b.value, c.value),
-            fma(a.value, b.tangent, fma(a.tangent, b.value, c.tangent))};
+            fma(a.value, b.tangent, fma(b.value, a.tangent, c.tangent))};
   }
   friend Dual fms(const Dual& a, const Dual& b, const Dual& c) {
     return {fms(a.value, b.value, c.value),
-            fma(a.value, b.tangent, fms(a.tangent, b.value, c.tangent))};
+            fma(a.value, b.tangent, fms(b.value, a.tangent, c.tangent))};
   }
   friend Dual fnma(const Dual& a, const Dual& b, const Dual& c) {
     return {fnma(a.value, b.value, c.value),
-            fnma(a.value, b.tangent, fnma(a.tangent, b.value, c.tangent))};
+            fnma(a.value, b.tangent, fnma(b.value, a.tangent, c.tangent))};
   }
 
   // A constant factor saves a third of the work.
@@ -82,22 +85,24 @@ struct Dual {
   }
 };
 
-template <class Real>
-SinCos<Dual<Real>> with_tangent(const SinCos<Real>& of, const Real& angle_tangent) {
+template <class Number>
+SinCos<Number> with_tangent(const SinCos<Plain<Number>>& of,
+                            const typename Number::Tangent& angle_tangent) {
   return {{of.sin, of.cos * angle_tangent}, {of.cos, -(of.sin * angle_tangent)}};
 }
 
-template <bool Wrapped = false, class Real>
-SinCos<Dual<Real>> sin_cos(const Dual<Real>& x) {
-  return with_tangent(sin_cos<Wrapped>(x.value), x.tangent);
+template <bool Wrapped = false, class Real, std::size_t Count>
+SinCos<Dual<Real, Count>> sin_cos(const Dual<Real, Count>& x) {
+  return with_tangent<Dual<Real, Count>>(sin_cos<Wrapped>(x.value), x.tangent);
 }
 
-template <class Real>
-SinCos<Dual<Real>> sin_cos_near(const SinCos<Dual<Real>>& known, const Dual<Real>& offset,
-                                bool short_series) {
+template <class Real, std::size_t Count>
+SinCos<Dual<Real, Count>> sin_cos_near(const SinCos<Dual<Real, Count>>& known,
+                                       const Dual<Real, Count>& offset, bool short_series) {
   const auto& [sin, cos] = known;
-  return with_tangent(sin_cos_near(SinCos<Real>{sin.value, cos.value}, offset.value, short_series),
-                      fms(cos.value, sin.tangent, sin.value * cos.tangent) + offset.tangent);
+  return with_tangent<Dual<Real, Count>>(
+      sin_cos_near(SinCos<Real>{sin.value, cos.value}, offset.value, short_series),
+      fms(cos.value, sin.tangent, sin.value * cos.tangent) + offset.tangent);
 }
 
 }  // namespace dpchaos::detail

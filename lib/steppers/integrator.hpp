@@ -57,6 +57,16 @@ struct Integrator {
     return {Method::taylor, 0, double_double_tolerance, max_steps, max_energy_error, true};
   }
 
+  /// What checks an integrator that has no error bound of its own.
+  [[nodiscard]] Integrator best_in_double() const {
+    return {Method::taylor, 0, 1e-16, max_steps, max_energy_error};
+  }
+
+  /// Whether the terms that a step leaves out are smaller than its rounding errors.
+  [[nodiscard]] bool is_limited_by_rounding() const {
+    return is_adaptive() && tolerance < (double_double ? 2e-32 : 2e-16);
+  }
+
   /// Roughly the cost of one orbit, in RK4 steps.
   [[nodiscard]] double work(double duration) const {
     if (!is_adaptive()) return duration / dt;

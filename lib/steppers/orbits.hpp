@@ -10,8 +10,9 @@
 namespace dpchaos::detail {
 
 /// Why an integration cannot be believed. A larger code takes precedence.
-enum class Failure { none, energy_error, too_many_steps, not_finite };
-inline constexpr std::array failure_names{"none", "energy_error", "too_many_steps", "not_finite"};
+enum class Failure { none, energy_error, too_many_steps, not_finite, step_too_long };
+inline constexpr std::array failure_names{"none", "energy_error", "too_many_steps", "not_finite",
+                                          "step_too_long"};
 
 struct Health {
   double energy_error = 0;
@@ -44,7 +45,7 @@ class Orbit : public Motion<Number> {
     for (Real& turns : this->turns) set_lane(turns, lane, 0.0);
     set_lane(this->dissipated, lane, 0.0);
     inside_ = false;
-    start_energy_[lane] = dpchaos::energy(setup.pendulum, setup.start);
+    start_energy_[lane] = energy_of(setup.pendulum, setup.start);
   }
 
   /// Takes whole turns out of the angles that have left [-pi, pi].
@@ -83,12 +84,16 @@ class Orbit : public Motion<Number> {
     return each_component([lane](const Number& x) { return lane_of(plain(x), lane); }, this->state);
   }
 
+  [[nodiscard]] Coefficients<double> pendulum_on(std::size_t lane) const {
+    return each_coefficient([lane](const auto& x) { return lane_of(plain(x), lane); },
+                            this->pendulum);
+  }
+
   /// |E + dissipated work - E0| / E0; infinite when the state is not finite.
   [[nodiscard]] double energy_error(std::size_t lane) const {
-    const auto pick = [lane](const auto& x) { return lane_of(plain(x), lane); };
-    const double now = energy(each_coefficient(pick, this->pendulum), state_on(lane));
+    const double now = energy(pendulum_on(lane), state_on(lane));
     // Below the floor the energy has underflowed and its digits are noise.
-    const double error = abs(now + pick(this->dissipated) - start_energy_[lane]) /
+    const double error = abs(now + lane_of(this->dissipated, lane) - start_energy_[lane]) /
                          larger(start_energy_[lane], 1e-290);
     return std::isnan(error) ? infinity : error;
   }
@@ -120,6 +125,8 @@ class Orbits {
   }
 
   Orbit<Number>& operator[](std::size_t i) { return orbits_[i]; }
+  const Orbit<Number>& operator[](std::size_t i) const { return orbits_[i]; }
+  [[nodiscard]] const Integrator& integrator() const { return integrator_; }
   [[nodiscard]] double duration() const { return duration_; }
   /// When the last step began, how long it was and when it ended.
   [[nodiscard]] const Real& began() const { return began_; }

@@ -37,6 +37,7 @@ struct Box {
 };
 
 /// Cuts a box into pieces of at most `cells` cells that follow each other in storage order.
+/// Stored shards number their tiles by this cut, so it must never change.
 class Tiling {
  public:
   Tiling() = default;

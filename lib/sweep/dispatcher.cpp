@@ -46,14 +46,20 @@ Dispatcher::Claim Dispatcher::claim(bool wait) {
   std::unique_lock lock(mutex_);
   while (unclaimed_.first == unclaimed_.end) {
     if (stopped_ || exhausted_) return {};
-    if (!may_open()) {
+    if (asking_ || !may_open()) {
       if (!wait) return {};
       room_.wait(lock);
-    } else if (const std::optional<std::size_t> number = source_()) {
-      open(*number);
-    } else {
-      exhausted_ = true;
+      continue;
     }
+    // The source may wait for another machine, and the other threads must work on meanwhile.
+    asking_ = true;
+    lock.unlock();
+    const std::optional<std::size_t> number = source_();
+    lock.lock();
+    asking_ = false;
+    exhausted_ = !number;
+    if (number) open(*number);
+    room_.notify_all();
   }
   Claim claim = unclaimed_;
   claim.end = unclaimed_.first = std::min(claim.end, claim.first + rows_per_claim);

@@ -31,7 +31,7 @@ class Dispatcher {
   Dispatcher(const Plan& plan, TileSource source, std::size_t threads);
 
   /// With `wait`, an empty claim means that the run is over; without, perhaps only that memory is
-  /// short until some tile is finished.
+  /// short until some tile is finished, or that the next tile is on its way.
   Claim claim(bool wait);
 
   /// Waits for a finished tile. Null on timeout, and once the workers are done and none is left.
@@ -59,6 +59,7 @@ class Dispatcher {
   std::deque<std::unique_ptr<Tile>> finished_;
   Claim unclaimed_;
   std::size_t rows_held_ = 0;
+  bool asking_ = false;  ///< Whether a thread is in the source.
   bool exhausted_ = false;
   bool workers_done_ = false;
   std::atomic<bool> stopped_ = false;

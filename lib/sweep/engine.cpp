@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "numeric/default_arithmetic.hpp"
 #include "sweep/worker.hpp"
 
 namespace dpchaos::detail {
@@ -16,10 +17,14 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-void run_workers(const Plan& plan, const Isa& isa, Dispatcher& dispatcher,
-                 std::vector<Worker>& workers) {
+/// Returns the number of threads, which OpenMP may have limited.
+std::size_t run_workers(const Plan& plan, const Isa& isa, Dispatcher& dispatcher,
+                        std::vector<Worker>& workers) {
+  std::atomic<std::size_t> threads = 0;
 #pragma omp parallel num_threads(static_cast <int>(workers.size()))
   {
+    ++threads;
+    const DefaultArithmetic arithmetic;
     try {
       workers[static_cast<std::size_t>(omp_get_thread_num())].work(plan, isa, dispatcher);
     } catch (...) {
@@ -27,6 +32,7 @@ void run_workers(const Plan& plan, const Isa& isa, Dispatcher& dispatcher,
     }
   }
   dispatcher.workers_done();
+  return threads;
 }
 
 /// The run with its longest axes thinned evenly, until a few thousand starts are left.
@@ -46,8 +52,6 @@ Run thinned(Run run) {
 
 }  // namespace
 
-std::size_t default_threads() { return static_cast<std::size_t>(omp_get_max_threads()); }
-
 EngineReport compute(const Plan& plan, const EngineOptions& options, const TileSink& consume) {
   const Isa& isa = find_isa(options.isa);
   const Clock::time_point began = Clock::now();
@@ -59,10 +63,11 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
   };
 
   Dispatcher dispatcher(plan, options.tiles ? options.tiles : all_tiles(plan), workers.size());
+  std::size_t threads = 0;
   {
     const std::jthread host([&](const std::stop_token& leaving) {
       const std::stop_callback stop(leaving, [&] { dispatcher.stop(); });
-      run_workers(plan, isa, dispatcher, workers);
+      threads = run_workers(plan, isa, dispatcher, workers);
     });
     for (Clock::time_point reported = began; !dispatcher.drained();) {
       if (const std::unique_ptr<Tile> tile = dispatcher.take_finished(progress_interval)) {
@@ -86,7 +91,7 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
   }
   return {.complete = dispatcher.complete(),
           .isa = isa.name,
-          .threads = workers.size(),
+          .threads = threads,
           .seconds = seconds_since(began),
           .share_done = share_done(),
           .steps = useful,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "measures/isa.hpp"
+#include "sweep/cores.hpp"
 #include "sweep/dispatcher.hpp"
 
 namespace dpchaos::detail {
@@ -44,9 +45,6 @@ struct EngineReport {
 /// `consume` and `on_progress` run on the calling thread alone, so they may use HDF5, which is not
 /// thread-safe. Whatever they or the workers throw is thrown from here, once all threads are back.
 EngineReport compute(const Plan& plan, const EngineOptions& options, const TileSink& consume);
-
-/// OpenMP's.
-std::size_t default_threads();
 
 /// Seconds that `compute` would take, from a trial of at most half a second on part of the starts.
 double estimate_seconds(const Plan& plan, const EngineOptions& options);

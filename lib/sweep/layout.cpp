@@ -34,7 +34,7 @@ Dimension history_of(const Request& request, const Run& run) {
                  .units = "s",
                  .long_name = "time"};
   axis.values.resize(request.sample_count());
-  for (std::size_t i = 0; i < axis.values.size(); ++i) axis.values[i] = request.sample_time(i);
+  for (std::size_t i = 0; i < axis.values.size(); ++i) axis.values[i] = request.sample_label(i);
   return axis;
 }
 
@@ -102,6 +102,22 @@ Layout::Layout(const Run& run) {
                          .role = Role::headline});
   }
   for (Variable& variable : health_variables()) variables.push_back(std::move(variable));
+}
+
+void Layout::keep_only(const std::vector<std::string>& names) {
+  const auto is_dropped = [&](const std::string& name) {
+    return std::ranges::count(names, name) == 0;
+  };
+  for (std::size_t& column : first_column)
+    column -=
+        std::ranges::count_if(std::span(variables).first(column), is_dropped, &Variable::name);
+  std::erase_if(variables, [&](const Variable& each) { return is_dropped(each.name); });
+  std::erase_if(statistics, [&](const Statistics& each) {
+    return std::ranges::any_of(each.inputs, is_dropped);
+  });
+  for (Variable& variable : variables) {
+    if (is_dropped(variable.explained_by)) variable.explained_by.clear();
+  }
 }
 
 Index Layout::start_shape() const {

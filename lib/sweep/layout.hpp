@@ -28,6 +28,9 @@ struct Layout {
   std::vector<Statistics> statistics;
   bool symmetric = true;
 
+  /// Drops the other variables, and whatever refers to them.
+  void keep_only(const std::vector<std::string>& names);
+
   [[nodiscard]] Index start_shape() const;
   /// The values that a variable has for each start.
   [[nodiscard]] std::size_t width(const Variable& variable) const;

@@ -36,13 +36,14 @@ std::size_t starts_per_tile(const Run& run, const Layout& layout) {
     steps = larger(steps, sum);
   }
   const auto by_work = static_cast<std::size_t>(std::clamp(2e8 / steps, 32.0, 8192.0));
-  return std::min(by_work, (std::size_t{1} << 19U) / layout.values_per_start());
+  return std::clamp<std::size_t>((1U << 19U) / layout.values_per_start(), 1, by_work);
 }
 
 }  // namespace
 
-Plan::Plan(Run run, bool use_symmetry) : run_(std::move(run)), layout_(run_) {
-  if (use_symmetry && layout_.symmetric && !run_.ensemble) reversed_ = reversed_axes(run_);
+Plan::Plan(Run run, const PlanOptions& options) : run_(std::move(run)), layout_(run_) {
+  if (!options.variables.empty()) layout_.keep_only(options.variables);
+  if (options.use_symmetry && layout_.symmetric && !run_.ensemble) reversed_ = reversed_axes(run_);
   for (std::size_t i = 0; i < run_.case_count(); ++i) centers_.push_back(run_.center(i));
   Index shape = layout_.start_shape();
   if (!reversed_.empty()) {
@@ -52,7 +53,15 @@ Plan::Plan(Run run, bool use_symmetry) : run_(std::move(run)), layout_(run_) {
   }
   computed_starts_ = product(shape);
   if (!run_.cases.empty()) shape[0] = 1;
-  tiling_ = Tiling(Box::whole(shape), starts_per_tile(run_, layout_));
+  starts_per_tile_ =
+      options.starts_per_tile > 0 ? options.starts_per_tile : starts_per_tile(run_, layout_);
+  tiling_ = Tiling(Box::whole(shape), starts_per_tile_);
+}
+
+PlanOptions Plan::options() const {
+  PlanOptions options{!reversed_.empty(), starts_per_tile_};
+  for (const Variable& variable : layout_.variables) options.variables.push_back(variable.name);
+  return options;
 }
 
 Box Plan::box(std::size_t tile) const {
@@ -104,7 +113,7 @@ Job Plan::job(Tile& tile, std::size_t row) const {
 
   std::size_t column = 0;
   for (const Key key : layout_.drawn) job.row.set(column++, job.setup[key]);
-  if (layout_.stores_energy) job.row.set(column, energy(job.setup.pendulum, job.setup.start));
+  if (layout_.stores_energy) job.row.set(column, energy_of(job.setup.pendulum, job.setup.start));
   return job;
 }
 

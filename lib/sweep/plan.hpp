@@ -1,4 +1,4 @@
-// A run cut into tiles. The cut follows from the config alone.
+// A run cut into tiles. The cut does not depend on the machine.
 #pragma once
 
 #include <memory>
@@ -15,10 +15,23 @@ struct Tile {
   Table table;
 };
 
+/// What decides the tiles and their contents, beside the config. A shard stores it, so that a later
+/// version, whose own choices may differ, can read its tiles.
+struct PlanOptions {
+  bool use_symmetry = true;         ///< If not, both halves of a symmetric sweep are computed.
+  std::size_t starts_per_tile = 0;  ///< At most; 0 to choose by the work.
+  /// Empty for all. A plan that leaves some out can hold tiles, but cannot compute them.
+  std::vector<std::string> variables{};
+
+  bool operator==(const PlanOptions&) const = default;
+};
+
 class Plan {
  public:
-  /// Without `use_symmetry`, both halves of a symmetric sweep are computed.
-  explicit Plan(Run run, bool use_symmetry = true);
+  explicit Plan(Run run, const PlanOptions& options = {});
+
+  /// The options that give this plan, with nothing left to choose.
+  [[nodiscard]] PlanOptions options() const;
 
   [[nodiscard]] const Run& run() const { return run_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
@@ -45,6 +58,7 @@ class Plan {
   /// For each start axis, whether negating the starts reverses it. Empty without symmetry.
   std::vector<bool> reversed_;
   Tiling tiling_;  ///< Of one case.
+  std::size_t starts_per_tile_ = 0;
   std::size_t computed_starts_ = 0;
 };
 

@@ -108,7 +108,7 @@ def spoil(how):
     )
     if how == "newer":
         with h5py.File("bad.h5", "r+") as file:
-            file.attrs["format_version"] = 2
+            file.attrs["format_version"] = 99
     if how == "chunk":
         with h5py.File("a.h5") as file, open("bad.h5", "r+b") as out:
             out.seek(file["flip_time"].id.get_chunk_info(0).byte_offset + 8)

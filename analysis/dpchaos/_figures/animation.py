@@ -1,17 +1,18 @@
 """Trajectories as films."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from os import PathLike
-from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
 import xarray as xr
-from matplotlib.animation import FFMpegWriter, PillowWriter
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
+from PIL import Image
 
 from .._engine import InputError
+from .film_file import check_film_name, write_film
 from .style import (
     ARM_COLORS,
     Array,
@@ -72,11 +73,7 @@ def animate(result: xr.Dataset, path: str | PathLike[str]) -> None:
     real time, unless it would then last more than 30 s.
     """
     result = squeezed(result)
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".gif", ".mp4"):
-        raise InputError(f"cannot write {path}: the name of a film must end in .gif or .mp4")
-    if suffix == ".mp4" and not FFMpegWriter.isAvailable():
-        raise InputError("an MP4 needs ffmpeg; install it, or write a .gif")
+    check_film_name(path)
     if "x1" not in result or "time" not in result.dims:
         raise InputError("a film needs the measure trajectory")
     if result.x1.isel(time=0).isnull().all():
@@ -109,8 +106,10 @@ def animate(result: xr.Dataset, path: str | PathLike[str]) -> None:
         clock = figure.supxlabel("t")
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
-        writer = (PillowWriter if suffix == ".gif" else FFMpegWriter)(fps=_FRAME_RATE)
-        with writer.saving(figure, Path(path).absolute(), dpi=100):
+        figure.set_dpi(100)
+        canvas = FigureCanvasAgg(figure)
+
+        def frames() -> Iterator[Image.Image]:
             for sample in samples:
                 clock.set_text(
                     f"t = {time[sample]:.2f} s"
@@ -118,4 +117,7 @@ def animate(result: xr.Dataset, path: str | PathLike[str]) -> None:
                 )
                 for move in moves:
                     move(sample)
-                writer.grab_frame()
+                pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+                yield Image.frombytes("RGBA", size, pixels).convert("RGB")
+
+        write_film(path, frames(), _FRAME_RATE)

@@ -20,6 +20,7 @@ from .style import (
     is_log,
     label,
     log_scale,
+    masked,
     offset_of,
     start_axes,
 )
@@ -123,7 +124,7 @@ def _draw_curve(axes: Axes, result: xr.Dataset, name: str, mark_untrusted: bool)
         axes.set_yticks(data.attrs["flag_values"], data.attrs["flag_meanings"].split())
     if is_log(data):
         log_scale(axes, np.concatenate([np.asarray(line.get_ydata()) for line in axes.get_lines()]))
-    if gaps := int(data.isnull().sum()):
+    if gaps := int((data.isnull() & ~masked(result)).sum()):
         words = f"{data.attrs.get('nan_means', 'no value')}: {gaps:,} of {data.size:,}"
         entries.append((axes.plot([], [], " ")[0], words))
     return entries
@@ -133,7 +134,7 @@ def _draw_histogram(axes: Axes, result: xr.Dataset, name: str) -> Entries:
     data = result[name]
     values = data.values.ravel()
     if meanings := data.attrs.get("flag_meanings", "").split():
-        counts = np.bincount(values, minlength=len(meanings))
+        counts = np.bincount(values.astype(int), minlength=len(meanings))
         axes.bar_label(axes.bar(meanings, counts, color=PALETTE[0]))
         axes.set(xlabel=label(data), ylabel="starts")
         return []

@@ -22,6 +22,7 @@ from .style import (
     add_legend,
     is_log,
     label,
+    masked,
     offset_of,
     swept_axes,
 )
@@ -32,6 +33,7 @@ _SPECIAL = {
     "none_in_time": "#ffffff",
     "failed": "#00e5ff",
     "untrusted": UNTRUSTED,
+    "masked": "#d7e3d0",
 }
 _CODES = ("#bbbbbb", "#0072b2", "#e69f00", "#009e73", "#cc79a7")
 _BOUNDARY = "#3ddc84"
@@ -89,7 +91,7 @@ def _reasons(result: xr.Dataset, name: str) -> tuple[Array, list[tuple[str, str]
         keys[0] = ("#ffffff", data.attrs.get("nan_means", "no value"))
     if coded != name or "failed" in meanings:
         return _values(result, coded), keys
-    codes = np.where(_values(result, "failed"), len(keys), _values(result, coded))
+    codes = np.where(_values(result, "failed") > 0, len(keys), _values(result, coded))
     return codes, [*keys, (_SPECIAL["failed"], "failed")]
 
 
@@ -178,6 +180,9 @@ def draw_maps(figure: SubFigure, panels: Panels, name: str, look: Look) -> None:
             doubtful = (_values(result, "flip_trusted") == 0) & (_values(result, "failed") == 0)
             colors[doubtful] = 255 * to_rgba_array(UNTRUSTED)
             keys["untrusted"] = Patch(facecolor=UNTRUSTED, edgecolor="0.4", lw=0.5)
+        if (blanked := masked(result).values).any():
+            colors[blanked] = 255 * to_rgba_array(_SPECIAL["masked"])
+            keys["masked"] = Patch(facecolor=_SPECIAL["masked"], edgecolor="0.4", lw=0.5)
         y, x = (result[axis] for axis in swept_axes(data))
         _show(axes, x, y, colors)
         if name.startswith("flip_") and _draw_boundary(axes, result, x, y):

@@ -60,12 +60,18 @@ def new_figure(result: xr.Dataset, width: float, height: float) -> Figure:
         caption = textwrap.fill(_pretty(config_of(result).pendulum_text()), int(14 * width))
         cuts = position(result, [str(name) for name in result.coords if name not in result.dims])
         # A large map shows its failures in colour, and counting them would read all of it.
-        failed = int(result.failed.sum()) if result.failed.size < 2e7 else 0
-        note = f"{failed:,} of {result.failed.size:,} starts failed, and have no values" * bool(
-            failed
-        )
+        codes = result.failed.values if result.failed.size < 2e7 else np.zeros(1)
+        counts = {"failed, and have no values": codes > 0, "are masked": np.isnan(codes)}
+        notes = [
+            f"{each.sum():,} of {each.size:,} starts {words}"
+            for words, each in counts.items()
+            if each.any()
+        ]
         figure.suptitle(
-            "\n".join(filter(None, (caption, cuts, note))), size=8.5, color="0.3", parse_math=False
+            "\n".join(filter(None, (caption, cuts, *notes))),
+            size=8.5,
+            color="0.3",
+            parse_math=False,
         )
     return figure
 
@@ -146,8 +152,25 @@ def swept_axes(data: xr.DataArray | xr.Dataset) -> list[str]:
     return [axis for axis in start_axes(data) if axis not in ("case", *MEMBERS)]
 
 
+def masked(result: xr.Dataset) -> xr.DataArray:
+    """The starts that `where` has blanked. Codes that are still integers need not be read."""
+    return result.failed.isnull() if result.failed.dtype.kind == "f" else xr.DataArray(False)
+
+
+def _without_masked_members(result: xr.Dataset) -> xr.Dataset:
+    """Medians and shares would count them as starts that have no value."""
+    for axis in set(MEMBERS) & set(result.dims):
+        result = result.dropna(axis, how="all", subset=["failed"])
+    if 0 in result.sizes.values() or masked(result).any():
+        raise InputError(
+            "the members that are masked differ from point to point, or all are, so they cannot be "
+            "pooled; choose members with sel, or draw the result without where"
+        )
+    return result
+
+
 def squeezed(result: xr.Dataset) -> xr.Dataset:
-    """Without the axes of starts that have one point, and without what no longer describes it."""
+    """In the file's order, without axes of one start, and without what no longer describes it."""
     members = config_of(result).members()
     if "failed" not in result:
         raise InputError(
@@ -155,6 +178,20 @@ def squeezed(result: xr.Dataset) -> xr.Dataset:
         )
     if 0 in result.sizes.values():
         raise InputError("the selection is empty")
+    if spread := set(result.failed.dims) - set(start_axes(result)):
+        raise InputError(
+            f"failed has been spread along the axis {spread.pop()}, so the starts cannot be told "
+            "apart; cut that axis with sel, and not with where"
+        )
+    order = [axis for axis in config_of(result).start_axes() if axis in result.dims]
+    result = result.transpose(
+        *(axis for axis in start_axes(result) if axis not in order), *order, ...
+    )
+    for axis, index in result.indexes.items():
+        if str(axis).startswith("time") and not index.is_monotonic_increasing:
+            result = result.sortby(axis)
+    if set(MEMBERS) & set(result.dims) and masked(result).any():
+        result = _without_masked_members(result)
     if members and result.sizes.get("member") != members:
         result = result.drop_vars([name for name in result if str(name).startswith(_OVER_MEMBERS)])
     return result.isel({axis: 0 for axis in start_axes(result) if result.sizes[axis] == 1})

@@ -72,7 +72,7 @@ def draw(result: xr.Dataset) -> Figure:
     axes["E"].set(xlabel="time (s)", xlim=result.time.values[[0, -1]])
     if np.isfinite(flip := float(result.get("flip_time", np.nan))):
         axes["A"].axvline(flip, color="0.4", ls=":", label=f"first flip, {flip:.4g} s")
-    if result.failed:
+    if result.failed > 0:
         axes["P"].set_title("the integration failed")
     figure.legend(
         handles=[*axes["A"].get_lines(), *axes["A"].patches, axes["P"].get_lines()[-1]],

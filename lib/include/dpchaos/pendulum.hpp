@@ -2,9 +2,14 @@
 //
 // Units are SI and radians. Both angles are absolute: from straight down, counter-clockwise
 // positive. x points right and y up, from the pivot.
+//
+// The functions throw InputError for a pendulum that cannot exist, such as one with a negative
+// mass.
 #pragma once
 
 #include <array>
+
+#include "dpchaos/errors.hpp"
 
 #pragma GCC visibility push(default)
 namespace dpchaos {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -45,6 +46,8 @@ struct RunOptions {
   std::vector<std::string> overrides{};  ///< Each as for `--set`: "integrator.dt=0.001".
   std::size_t threads = 0;               ///< 0 for all cores.
   bool force = false;                    ///< As `--force`.
+  /// Gets each warning about the config or about failed starts. By default they go to stderr.
+  std::function<void(const std::string&)> on_warning{};
 };
 
 /// Computes the config in the text `yaml` on all cores, and stores the result at `output`. A run

@@ -27,10 +27,11 @@ struct Stepping {
 
 /// All finite-time Lyapunov exponents, largest first, by Benettin's method.
 ///
-/// A twin for each dimension is put back at a gap of 1.5e-8 times the state's size after every
-/// `interval`, in which it should grow or shrink by less than about a thousand. On a regular orbit
-/// the estimates fall like ln(t)/t, so a small positive value is no evidence of chaos. To leave out
-/// a transient, start from the result of `integrate`.
+/// A twin for each dimension is put back near the orbit after every `interval`. A second twin
+/// checks it, and where the two disagree the gap or the interval is made smaller. If nothing helps,
+/// it throws std::runtime_error. On a regular orbit the estimates fall like ln(t)/t, so a small
+/// positive value is no evidence of chaos. To leave out a transient, start from the result of
+/// `integrate`.
 [[nodiscard]] std::vector<double> lyapunov_spectrum(const System& system, std::vector<double> state,
                                                     const Stepping& stepping, double interval);
 

@@ -1,0 +1,27 @@
+#include "sweep/cores.hpp"
+
+#include <omp.h>
+#include <sched.h>
+
+#include <cstdlib>
+#include <vector>
+
+namespace dpchaos::detail {
+
+std::size_t default_threads() { return static_cast<std::size_t>(omp_get_max_threads()); }
+
+std::size_t usable_processors() { return static_cast<std::size_t>(omp_get_num_procs()); }
+
+void unpin_for_exec() {
+  cpu_set_t all;
+  CPU_ZERO(&all);
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> processors(static_cast<std::size_t>(omp_get_place_num_procs(place)));
+    omp_get_place_proc_ids(place, processors.data());
+    for (const int processor : processors) CPU_SET(processor, &all);
+  }
+  if (CPU_COUNT(&all) > 0) sched_setaffinity(0, sizeof all, &all);
+  for (const char* name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"}) unsetenv(name);
+}
+
+}  // namespace dpchaos::detail
