@@ -5,7 +5,8 @@ build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev libhd
 window_packages=(pkg-config libsdl2-dev libsdl2-ttf-dev libfontconfig-dev fonts-dejavu-core)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 python_packages=(python3-venv python3-dev pybind11-dev)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev hdf5-tools xvfb xdotool)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev hdf5-tools xvfb xdotool x11-xkb-utils
+  ffmpeg)
 lint_packages=(clang-format clang-tidy libomp-dev git)
 
 # Installs those of the given Debian packages that are missing.
@@ -35,7 +36,7 @@ list_missing_elsewhere() {
     [python3-venv]=python3 [pybind11-dev]=pybind11/pybind11.h
     [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
     [librapidcheck-dev]=rapidcheck.h [hdf5-tools]=h5dump [openmpi-bin]=mpirun [xvfb]=Xvfb [xdotool]=xdotool
-    [clang-format]=clang-format [clang-tidy]=clang-tidy [git]=git)
+    [x11-xkb-utils]=setxkbmap [ffmpeg]=ffmpeg [clang-format]=clang-format [clang-tidy]=clang-tidy [git]=git)
   local package sign missing=()
   for package in "$@"; do
     sign=${signs[$package]:-}

@@ -1,12 +1,14 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp */*_test.cpp)
-add_executable(unit_tests ${sources})
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(unit_tests support.cpp precise_reference.cpp ${sources})
 target_include_directories(unit_tests PRIVATE .)
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 target_link_libraries(unit_tests PRIVATE dpchaos viewer_logic Boost::headers GTest::gmock rapidcheck)
 add_test(NAME unit_tests COMMAND unit_tests)
+
+add_library(odd_file_system MODULE odd_file_system.cpp)
 
 foreach(reader config checkpoint)
   add_executable(fuzz_${reader} EXCLUDE_FROM_ALL fuzz/${reader}.cpp)

@@ -34,12 +34,13 @@ class Command:
         (line,) = self(*arguments, status=status, **options).stderr.splitlines()
         return line
 
-    def start(self, *arguments):
+    def start(self, *arguments, **options):
         return subprocess.Popen(
             [self.path, *map(str, arguments)],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
+            **options,
         )
 
 

@@ -23,7 +23,7 @@ Values compute(const std::string& yaml, const How& how) {
       for (std::size_t d = 0; d < shape.size(); ++d) cell = cell * shape[d] + index[d];
       for (std::size_t i = 0; i < tile.table.columns.size(); ++i) {
         const auto& [width, values] = tile.table.columns[i];
-        std::vector<double>& to = all[plan.layout().variables[i].name];
+        std::vector<double>& to = all.try_emplace(plan.layout().variables[i].name).first->second;
         to.resize(detail::product(shape) * width, -777);
         std::copy_n(&values[row * width], width, &to[cell * width]);
       }
@@ -37,6 +37,7 @@ Values compute(const std::string& yaml, const How& how) {
 }
 
 testing::AssertionResult same_bits(const Values& expected, const Values& actual) {
+  if (expected.empty()) return testing::AssertionFailure() << "nothing is expected";
   for (const auto& [name, values] : expected) {
     const std::vector<double>& other = actual.at(name);
     if (other.size() != values.size())

@@ -9,6 +9,7 @@
 #include <functional>
 #include <map>
 #include <numbers>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,15 @@ namespace dpchaos::test {
 using std::numbers::pi;
 
 /// Each variable of a run, in storage order.
-using Values = std::map<std::string, std::vector<double>>;
+struct Values : std::map<std::string, std::vector<double>> {
+  using map::map;
+
+  /// Throws for a variable that is missing. An empty one would pass any test of each element.
+  const std::vector<double>& operator[](const std::string& name) const {
+    if (!contains(name)) throw std::out_of_range("the run has no variable " + name);
+    return at(name);
+  }
+};
 
 struct How {
   std::size_t threads = 1;

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 #include "dpchaos/errors.hpp"
 #include "io/checksum.hpp"
@@ -24,10 +25,13 @@ namespace {
   throw std::system_error(cause, std::generic_category());
 }
 
+/// Containers on several machines can have one host name, but not one kernel.
 std::string machine_mark() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
-  return fmt::format("{:08x}", checksum(name.data()));
+  std::string kernel;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> kernel;
+  return fmt::format("{:08x}", checksum(name.data() + kernel));
 }
 
 fs::path partial_path(const fs::path& target, const std::string& mark) {

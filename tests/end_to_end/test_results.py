@@ -84,7 +84,7 @@ def test_a_failed_write_says_so_and_keeps_the_earlier_result(dpchaos, window, li
     )
     assert line.startswith("cannot write a.h5") and "File too large" in line
     assert Path("a.h5").read_bytes() == before
-    assert not Path("a.h5.partial").exists()
+    assert not list(Path().glob("*partial*"))
 
 
 def test_bad_usage_gets_one_line_and_leaves_nothing(dpchaos, window):
@@ -144,3 +144,31 @@ def test_every_ready_config_passes_check_with_no_warning(dpchaos, root):
 def test_a_start_that_would_take_for_ever_gives_up_and_names_the_bound(dpchaos):
     done = dpchaos.run("start: {omega1: 1e20}\nduration: 1\nmeasure: trajectory")
     assert "1 of 1 start failed" in done.stderr and "integrator.max_steps" in done.stderr
+
+
+def test_times_are_labelled_as_they_would_be_typed(dpchaos):
+    dpchaos.run("{start: {theta1: 2}, duration: 1, measure: trajectory}")
+    assert list(xr.open_dataset("a.h5").time.values) == [i / 100 for i in range(101)]
+
+
+def test_the_threads_that_ran_are_reported(dpchaos, window):
+    said = dpchaos.run(window, "--threads", 8, env=os.environ | {"OMP_THREAD_LIMIT": "1"}).stderr
+    assert "1 thread with" in said
+
+
+def test_a_mistyped_command_or_flag_gets_a_suggestion(dpchaos):
+    assert "did you mean run?" in dpchaos.refusal("rnu", "a.yaml")
+    assert "did you mean --threads?" in dpchaos.refusal("run", "a.yaml", "--thread=2")
+
+
+@pytest.mark.parametrize("command", ["image", "plot"])
+def test_a_colour_range_may_begin_below_zero(dpchaos, window, command):
+    dpchaos.run(window, "--set", "measure=lyapunov")
+    dpchaos(command, "a.h5", "--color-range", "-1,1", "-o", "b.png")
+    dpchaos(command, "a.h5", "--color-range=-1,1", "-o", "c.png")
+    assert Path("b.png").read_bytes() == Path("c.png").read_bytes()
+
+
+def test_an_unstable_step_at_rest_gets_a_warning_that_names_dt(dpchaos):
+    config = "{pendulum: {m2: 1000}, integrator: {dt: 0.025}, duration: 100, measure: chaos}"
+    assert "use a smaller integrator.dt" in dpchaos.run(config).stderr

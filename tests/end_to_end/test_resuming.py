@@ -210,6 +210,58 @@ def test_under_mpirun_errors_come_once_and_a_build_without_mpi_says_so(dpchaos):
     assert "this build has no MPI" in done.stderr
 
 
+def test_shards_of_two_long_lists_of_starts_do_not_merge(dpchaos):
+    for index in (0, 1):
+        rows = "".join(f"- [{i / 1e4}, {index}, 0, 0]\n" for i in range(10_001))
+        dpchaos.run(f"duration: 0.01\nmeasure: flip\nstarts:\n{rows}", "--shard", f"{index}/2")
+    line = dpchaos.refusal("merge", "a.0-of-2.h5", "a.1-of-2.h5", "-o", "m.h5")
+    assert "another list of starts" in line
+
+
+def test_a_job_array_can_be_submitted_again_as_it_is(dpchaos, window):
+    dpchaos.run(window, "--shard", "0/2")
+    finished = Path("a.0-of-2.h5").stat()
+    for _ in range(2):
+        assert "finished already" in dpchaos("run", "a.yaml", "--shard", "0/2").stderr
+        dpchaos("run", "a.yaml", "--shard", "1/2")
+        dpchaos("merge", "--force", "a.0-of-2.h5", "a.1-of-2.h5", "-o", "a.h5")
+    assert Path("a.0-of-2.h5").stat().st_mtime_ns == finished.st_mtime_ns
+    assert "--force" in dpchaos.refusal("run", "a.yaml", "--shard", "0/2", "--set", "duration=1")
+
+
+def test_tasks_of_one_launcher_can_each_have_a_shard(dpchaos, window, bits):
+    dpchaos.run(window)
+    for index in "01":
+        srun = os.environ | {"PMI_SIZE": "2", "PMI_RANK": index, "SLURM_STEP_NUM_TASKS": "2"}
+        dpchaos("run", "a.yaml", "--shard", f"{index}/2", env=srun)
+    script = f'exec "{dpchaos.path}" run a.yaml --shard $OMPI_COMM_WORLD_RANK/3'
+    subprocess.run([*MPIRUN, "3", "sh", "-c", script], check=True)
+    for count in "23":
+        dpchaos("merge", *Path().glob(f"a.*-of-{count}.h5"), "-o", f"{count}.h5")
+        assert bits(f"{count}.h5") == bits("a.h5")
+
+
+@pytest.mark.parametrize("binding", [{"OMP_PROC_BIND": "true"}, {"OMP_PLACES": "threads"}])
+@pytest.mark.parametrize(("command", "program"), [("run", "mpi"), ("view", "view")])
+def test_the_program_that_takes_over_gets_all_cores(dpchaos, binding, command, program):
+    alone = shutil.copy(dpchaos.path, "./dpchaos")
+    stand_in = Path(f"dpchaos-{program}")
+    stand_in.write_text("#!/bin/sh\nexec nproc\n")
+    stand_in.chmod(0o755)
+    env = {"PATH": os.environ["PATH"], "OMPI_COMM_WORLD_SIZE": "2"} | binding
+    assert int(subprocess.check_output([alone, command], env=env)) == len(os.sched_getaffinity(0))
+
+
+@pytest.mark.skipif(os.cpu_count() == 1, reason="one processor is the whole machine")
+def test_a_rank_that_is_bound_to_one_core_says_so(dpchaos, window):
+    said = dpchaos.run(
+        window,
+        env=os.environ | {"OMPI_COMM_WORLD_SIZE": "1"},
+        preexec_fn=lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}),
+    ).stderr
+    assert "bound to 1 of" in said and "--bind-to none" in said
+
+
 def test_merge_names_what_is_wrong_and_a_shard_is_no_result(dpchaos, window):
     for index in (0, 1, 3):
         dpchaos.run(window, "--shard", f"{index}/6")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -55,6 +56,27 @@ def test_space_changes_the_start_and_a_clicked_cell_flips_at_its_time(dpchaos, d
     assert view.wait() == 0
     assert Path("dpchaos-1.png").read_text() == "mine"
     assert "1,048,576 starts" in dpchaos("check", saved).stdout
+
+
+@pytest.mark.parametrize(
+    ("layout", "w", "bracket"), [("ru", 25, 34), ("de", 25, "ISO_Level3_Shift+17")]
+)
+def test_keys_work_under_other_layouts_and_a_signal_is_in_the_status(
+    dpchaos, display, layout, w, bracket
+):
+    """xdotool takes a number for the code of a physical key."""
+    view = dpchaos.start("view", "--seed", "7")
+    try:
+        xdotool("search", "--sync", "--onlyvisible", "--name", "dpchaos", "windowfocus", "--sync")
+        # The server forgets its layout when its keyboard changes, as at xdotool's first key.
+        xdotool("key", "Shift_L")
+        subprocess.run(["setxkbmap", layout], check=True)
+        xdotool("key", "--delay", 100, bracket, w)
+        saved = next(line for line in view.stdout if line.startswith("Saved")).split()[1]
+        assert "duration: 15" in Path(saved).read_text()
+    finally:
+        view.terminate()
+    assert view.wait() == 128 + signal.SIGTERM
 
 
 def test_without_a_display_there_is_one_clear_line(dpchaos):

@@ -99,6 +99,31 @@ TEST(Config, RefusalsNameThePlaceTheKeyAndTheCause) {
   EXPECT_THAT(refusal(rest, {"duration=null"}), HasSubstr("duration is required"));
 }
 
+TEST(Config, AComparisonWithAStartThatNobodyMeantIsRefusedOrWarnedOf) {
+  const std::string against = "\nduration: 1\nmeasure: {divergence: {against: start}}";
+  EXPECT_THAT(refusal("cases: {a: {theta1: 1}, b: {theta1: 2}}" + against),
+              HasSubstr("would compare each start with itself; add a sweep"));
+  EXPECT_THAT(refusal("ensemble: {count: 5, energy: 9}" + against),
+              HasSubstr("a shell has none; remove against"));
+  EXPECT_THAT(refusal("pendulum: {shape: rigid, com2: 1, inertia1: 1, inertia2: 1}\n"
+                      "sweep: {com1: [0.5, 1]}" +
+                      against),
+              HasSubstr("set pendulum.com1"));
+  const auto warnings = [&](const std::string& starts) {
+    return parse_config(starts + against, "a.yaml").warnings;
+  };
+  EXPECT_THAT(warnings("starts: [[1, 2, 0, 0]]"),
+              testing::ElementsAre(HasSubstr("compares with hanging rest")));
+  const std::string window = "sweep: {theta1: {center: 2, width: 1e-6, count: 5}}";
+  EXPECT_THAT(warnings(window), testing::ElementsAre(HasSubstr("set start.theta1")));
+  EXPECT_THAT(warnings(window + "\nstart: {theta1: 2}"), testing::IsEmpty());
+}
+
+TEST(Config, TheMergeKeyInQuotesIsAName) {
+  const std::string once = resolved("cases: {\"<<\": {theta1: 1}, b: }" + rest);
+  EXPECT_EQ(parse_config(once, "a.yaml").run.cases.at(0).name, "<<");
+}
+
 TEST(Config, RefusesAliasesThatExpandHugely) {
   std::string yaml = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n";
   for (int i = 1; i < 20; ++i)

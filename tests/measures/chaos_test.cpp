@@ -7,6 +7,7 @@ namespace dpchaos::test {
 namespace {
 
 constexpr double undecided = 0, regular = 1, chaotic = 2;
+constexpr double too_short = 1, calmed_by_friction = 3, transient_chaos = 4;
 
 Values chaos(const Pendulum& pendulum, const State& start, double duration) {
   return compute(yaml_of(pendulum, start) +
@@ -36,10 +37,47 @@ TEST(Chaos, RegularMotionIsNeverCalledChaotic) {
   EXPECT_THAT(
       compute("pendulum: {g: 0}\nensemble: {count: 24, energy: 10}\nduration: 500\nmeasure: chaos")
           ["verdict"],
-      testing::Each(testing::Ne(chaotic)));
+      testing::AllOf(testing::Each(testing::AnyOf(regular, undecided)),
+                     testing::Contains(regular)));
 }
 
-TEST(Chaos, AShortRunIsUndecided) { EXPECT_EQ(chaos({}, {2, 2}, 2)["verdict"][0], undecided); }
+TEST(Chaos, AShortRunIsUndecided) {
+  const Values v = chaos({}, {2, 2}, 2);
+  EXPECT_EQ(v["verdict"][0], undecided);
+  EXPECT_EQ(v["verdict_reason"][0], too_short);
+}
+
+TEST(Chaos, UnderFrictionTheVerdictIsOnTheMotionAtTheEnd) {
+  const Pendulum light{.damping1 = 0.01, .damping2 = 0.01};
+  const Values stopped = chaos(light, {2.5, 2.5}, 5000);
+  EXPECT_GT(stopped["megno"][0], 4) << "the early chaos no longer misleads the indicators";
+  EXPECT_EQ(stopped["verdict"][0], regular);
+  EXPECT_EQ(stopped["verdict_reason"][0], calmed_by_friction);
+
+  const Values still_wild = chaos(light, {2.5, 2.5}, 40);
+  EXPECT_EQ(still_wild["verdict"][0], chaotic);
+  EXPECT_EQ(still_wild["verdict_reason"][0], transient_chaos);
+
+  const Values creeping = chaos({.damping1 = 20, .damping2 = 20}, {0.1, 0.1}, 300);
+  EXPECT_EQ(creeping["verdict"][0], regular);
+}
+
+TEST(Chaos, DoesNotDependOnTheUnitOfTime) {
+  // A power of two scales every number exactly.
+  const Values slow = chaos({.g = 0}, {0, 1, 1, 3}, 384);
+  const Values fast = chaos({.g = 0}, {0, 1, 128, 384}, 3);
+  EXPECT_EQ(fast["verdict"][0], regular);
+  EXPECT_EQ(fast["megno"], slow["megno"]);
+  EXPECT_EQ(fast["sali"], slow["sali"]);
+  EXPECT_NEAR(fast["lyapunov"][0] / slow["lyapunov"][0], 128, 1e-9);
+}
+
+TEST(Chaos, SpinsThatDwarfGravityAreJudgedAsWithoutIt) {
+  // The shell's energy is 10,000 times 58.86 J, so a turn takes about 0.013 s.
+  const Values v = compute("ensemble: {count: 24, energy_ratio: 1e4}\nduration: 3\nmeasure: chaos");
+  EXPECT_THAT(v["verdict"], testing::Each(testing::AnyOf(regular, undecided)));
+  EXPECT_GE(std::ranges::count(v["verdict"], regular), 18);
+}
 
 }  // namespace
 }  // namespace dpchaos::test

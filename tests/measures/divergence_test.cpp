@@ -52,6 +52,23 @@ TEST(Divergence, AQuietOrbitNeverDivergesAndADampedOneConverges) {
               -0.085786, 2e-3);
 }
 
+TEST(Divergence, ARateIsWithheldWithItsReason) {
+  constexpr double fitted = 0, too_far_apart = 1, too_short = 2, no_separation = 3;
+  const std::string quiet = yaml_of({}, {0.1, 0.1});
+  for (const auto& [starts, options, reason] :
+       {std::tuple{quiet, "duration: 100, perturb: {theta1: 5 deg}", too_far_apart},
+        {quiet, "duration: 100, perturb: {theta1: 0.011}", too_far_apart},
+        {quiet, "duration: 0.2", too_short},
+        {quiet + "sweep: {theta1: [0.1]}", "duration: 10, against: start", no_separation}}) {
+    const Values v = divergence(starts, options);
+    EXPECT_THAT(v["divergence_rate"], testing::ElementsAre(testing::IsNan())) << options;
+    EXPECT_EQ(v["divergence_fit"][0], reason) << options;
+  }
+  const Values near = divergence(quiet, "duration: 100, perturb: {theta1: 0.01}");
+  EXPECT_EQ(near["divergence_fit"][0], fitted);
+  EXPECT_NEAR(near["divergence_rate"][0], 0, 0.03);
+}
+
 TEST(Divergence, AnglesAreComparedAroundTheCircle) {
   Values v = divergence("start: {theta1: pi - 1e-9}\nsweep: {theta1: [-pi + 1e-9]}",
                         "duration: 0.1, every: 0.1, against: start");

@@ -68,7 +68,7 @@ TEST(Lyapunov, AnUndampedSpectrumIsPaired) {
 
 TEST(Lyapunov, IsZeroAtRestAndTheSlowestDecayRateWithDamping) {
   EXPECT_THAT(exponents({}, {}, "duration: 1000, spectrum: true")["lyapunov_spectrum"],
-              Each(DoubleNear(0, 2e-3)));
+              testing::AllOf(testing::SizeIs(4), Each(DoubleNear(0, 2e-3))));
   // The real parts of the roots of det(M s^2 + D s + K) = s^4 + 6 s^3 + 40.24 s^2 + 39.24 s +
   // 192.47.
   Values v = exponents({.damping1 = 1, .damping2 = 1}, {2, 1},
@@ -83,16 +83,52 @@ TEST(Lyapunov, OfTheUprightEquilibriumIsTheFastModesFrequency) {
   EXPECT_NEAR(v["lyapunov"][0], std::sqrt((2 + std::numbers::sqrt2) * 9.81), 1e-3);
 }
 
-TEST(OwnSystem, LorenzHasSprottsSpectrum) {
-  const System lorenz = [](const std::vector<double>& x, std::vector<double>& rate) {
-    rate[0] = 10 * (x[1] - x[0]);
-    rate[1] = x[0] * (28 - x[2]) - x[1];
-    rate[2] = x[0] * x[1] - 8.0 / 3 * x[2];
-  };
-  const auto start = integrate(lorenz, {1, 1, 1}, {0.01, 20, Scheme::odeint_rk4});
-  EXPECT_THAT(
-      lyapunov_spectrum(lorenz, start, {0.01, 1000}, 0.1),
-      ElementsAre(DoubleNear(0.9056, 0.015), DoubleNear(0, 0.005), DoubleNear(-14.5723, 0.015)));
+TEST(Lyapunov, AStepThatIsUnstableForTheTangentsFailsEvenAtRest) {
+  constexpr double step_too_long = 4;
+  const Pendulum sticky{.damping1 = 20, .damping2 = 20};
+  for (const auto& [pendulum, dt] : {std::pair{sticky, 0.05}, {Pendulum{.m2 = 1000}, 0.025}}) {
+    for (const char* measure : {"lyapunov", "chaos", "{lyapunov: {method: two-orbit}}"}) {
+      const Values v =
+          compute(yaml_of(pendulum, {}) +
+                  fmt::format("integrator: {{dt: {}}}\nduration: 100\nmeasure: {}", dt, measure));
+      EXPECT_EQ(v["failure"][0], step_too_long) << measure << dt;
+    }
+  }
+  // The slowest root of det(M s^2 + D s + K).
+  for (const char* integrator : {"integrator: {}", "integrator: {dt: 0.01}"}) {
+    EXPECT_NEAR(exponents(sticky, {}, "duration: 100, transient: 50", integrator)["lyapunov"][0],
+                -0.28804, 1e-5);
+  }
+}
+
+TEST(Lyapunov, ASpectrumFailsIfAStableStepDampsAModeThatTheOrbitLacks) {
+  const Values v =
+      exponents({.m2 = 1000}, {}, "duration: 100, spectrum: true", "integrator: {dt: 0.01}");
+  EXPECT_EQ(v["failed"][0], 1);
+  EXPECT_TRUE(std::isnan(v["lyapunov_spectrum"][3]));
+}
+
+TEST(Lyapunov, TwinsKeepTheVolumeAtAnySpin) {
+  const Values v =
+      exponents({}, {0, 1, 1e6, 3e6}, "duration: 1e-3, spectrum: true, method: two-orbit");
+  // Only the mass matrix's determinant, between 1 and 2, can change the volume.
+  EXPECT_LT(std::abs(4 * mean(v["lyapunov_spectrum"])) * 1e-3, std::numbers::ln2);
+}
+
+TEST(OwnSystem, LorenzHasSprottsSpectrumAtAnyScaleAndInterval) {
+  for (const auto& [scale, interval] : {std::pair{1.0, 0.1}, {1e-9, 0.1}, {1.0, 2.0}}) {
+    const System lorenz = [s = scale](const std::vector<double>& x, std::vector<double>& rate) {
+      rate[0] = 10 * (x[1] - x[0]);
+      rate[1] = x[0] * (28 - x[2] / s) - x[1];
+      rate[2] = x[0] * x[1] / s - 8.0 / 3 * x[2];
+    };
+    const auto start = integrate(lorenz, {scale, scale, scale}, {0.01, 20, Scheme::odeint_rk4});
+    // Runs of this length scatter by 0.005.
+    EXPECT_THAT(
+        lyapunov_spectrum(lorenz, start, {0.01, 1000}, interval),
+        ElementsAre(DoubleNear(0.9056, 0.015), DoubleNear(0, 0.005), DoubleNear(-14.5723, 0.015)))
+        << scale << " " << interval;
+  }
 }
 
 TEST(OwnSystem, GrowthAfterTheLastRenormalisationCounts) {

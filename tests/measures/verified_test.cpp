@@ -47,7 +47,7 @@ TEST(Verify, TrustedFlipsAreRightAndTheDoubtfulOnesOftenWrong) {
       if (trusted == 1 && time > 0) latest[time] = i;
     }
     EXPECT_GT(cells[1], 2000);
-    EXPECT_LE(1000 * wrong[1], cells[1]);
+    EXPECT_EQ(wrong[1], 0);
     EXPECT_GT(5 * wrong[0], cells[0]);
     // The hardest of them are also held to the independent reference.
     for (auto each = latest.begin(); each != std::next(latest.begin(), 2); ++each) {
@@ -56,6 +56,49 @@ TEST(Verify, TrustedFlipsAreRightAndTheDoubtfulOnesOftenWrong) {
       EXPECT_NEAR(each->first, precise_orbit({}, start, 70, 1e-20, true).flip_time, 0.01);
     }
   }
+}
+
+TEST(Verify, TwoRunsThatAgreeByChanceAreNotBelieved) {
+  const std::string lucky =
+      yaml_of({}, {1.694890245007124, 2.1509256888235773}) + "duration: 60\nmeasure: flip\n";
+  EXPECT_EQ(compute(lucky + "verify: true")["flip_trusted"][0], 0);
+  const Values refined = compute(lucky + "verify: refine");
+  EXPECT_EQ(refined["flip_trusted"][0], 1);
+  EXPECT_NEAR(refined["flip_time"][0], 28.2575782, 1e-7);  // From heyoka in quad precision.
+}
+
+TEST(Verify, NoTrustedCellOfADeepZoomIsWrong) {
+  const std::string zoom =
+      "start: {theta1: 1.6948902450065977, theta2: 2.150925688806209}\nduration: 60\n"
+      "sweep: {theta1: {width: 1e-10, count: 32}, theta2: {width: 1e-10, count: 32}}\n"
+      "measure: flip\n";
+  const std::vector<double> truth =
+      compute(zoom + "integrator: " + double_double, {.threads = 2})["flip_time"];
+  for (const char* verify : {"verify: true", "verify: refine"}) {
+    const Values v = compute(zoom + verify, {.threads = 2});
+    for (std::size_t i = 0; i < truth.size(); ++i) {
+      if (v["flip_trusted"][i] == 0) continue;
+      EXPECT_THAT(v["flip_time"][i], testing::NanSensitiveDoubleNear(truth[i], 0.01)) << i;
+    }
+    EXPECT_GT(std::ranges::count(v["flip_trusted"], 1), v.contains("flip_refined") ? 1020 : 100);
+  }
+}
+
+TEST(Verify, AnErrorThatBothRunsShareIsFound) {
+  // Beside pi, both runs round away every change of the angle, and the arm seems to stay upright.
+  const std::string upright =
+      "start: {theta1: pi}\nintegrator: {dt: 0.001}\nduration: 100\nmeasure: flip\n";
+  EXPECT_EQ(compute(upright + "verify: true")["flip_trusted"][0], 0);
+  EXPECT_NEAR(compute(upright + "verify: refine")["flip_time"][0], 16.917797, 1e-6);
+}
+
+TEST(Verify, RunsThatComeToRestAWholeTurnApartDoNotAgree) {
+  const std::string settling =
+      yaml_of({.damping1 = 0.03, .damping2 = 0.03}, {2.4000000000000004, 2}) +
+      "integrator: {dt: 0.01}\nduration: 1500\nmeasure: {trajectory: {every: 1500}}\n";
+  EXPECT_EQ(compute(settling + "verify: true")["trusted_until"][0], 0);
+  const Values refined = compute(settling + "verify: refine");
+  EXPECT_NEAR(refined["theta2"][1], -4 * pi, 0.01);
 }
 
 TEST(Verify, StoresTheFinerRunAndItsDistanceFromTheOther) {

@@ -97,6 +97,9 @@ def test_the_command_writes_each_format(dpchaos):
     assert Path("a.pdf").read_bytes().startswith(b"%PDF")
     dpchaos("plot", "a.h5", "-o", "a.gif")
     assert Image.open("a.gif").n_frames == 10
+    dpchaos("plot", "a.h5", "-o", "a.mp4")
+    count = "ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 a.mp4"
+    assert int(subprocess.check_output(count.split())) == 10
     assert "no such axis" in dpchaos.refusal("plot", "a.h5", "--slice", "m2=1")
     assert "must end in" in dpchaos.refusal("plot", "a.h5", "-o", "a.h5")
 

@@ -1,4 +1,6 @@
 import _thread
+import ctypes
+import platform
 import threading
 import time
 from pathlib import Path
@@ -113,3 +115,27 @@ def test_other_threads_run_and_ctrl_c_stops(capsys):
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         dp.run(ENDLESS | {"start": {"theta1": 0.1}})
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the modes' numbers are x86's")
+@pytest.mark.parametrize("mode", [0x4000, 0x8040], ids=["upward", "fast-math"])
+def test_the_callers_floating_point_modes_change_no_bit(mode):
+    config = {
+        "sweep": {"theta1": {"from": 0.1, "to": 3, "count": 7}, "omega1": [0.0, 1e-310]},
+        "cases": {"tiny": {"g": 0}, "usual": {"theta2": 0.1}},
+        "duration": 5,
+        "measure": ["trajectory", "lyapunov"],
+    }
+    expected = dp.run(config)
+    libm = ctypes.CDLL("libm.so.6")
+    usual = (ctypes.c_uint32 * 2)()  # The control words of the x87 and of SSE.
+    libm.fegetmode(usual)
+    changed = (ctypes.c_uint32 * 2)(usual[0] | (mode & 0x6000) >> 3, usual[1] | mode)
+    libm.fesetmode(changed)
+    try:
+        found = dp.run(config)
+    finally:
+        libm.fesetmode(usual)
+    assert [
+        each for each in found if found[each].values.tobytes() != expected[each].values.tobytes()
+    ] == []

@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "reference.hpp"
 #include "support.hpp"
 
@@ -73,6 +75,7 @@ TEST_P(EachRk4, AccountsForTheWorkOfFriction) {
   for_random_pendulums(Shape::point, true, [](const Pendulum& p, const State& s) {
     Values v =
         compute(yaml_of(p, s) + "duration: 1\nmeasure: trajectory\nintegrator: " + with_step(2e-4));
+    EXPECT_THAT(v["energy"], testing::AllOf(testing::SizeIs(101), testing::Each(testing::Ge(0))));
     EXPECT_TRUE(std::is_sorted(v["energy"].rbegin(), v["energy"].rend()));
     EXPECT_LT(v["energy_error"][0], 1e-7);
   });

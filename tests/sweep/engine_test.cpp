@@ -1,5 +1,10 @@
 #include "sweep/engine.hpp"
 
+#include <cfenv>
+#include <future>
+#include <thread>
+
+#include "dpchaos/run.hpp"
 #include "io/config.hpp"
 #include "support.hpp"
 
@@ -32,10 +37,13 @@ TEST_P(SameBits, ForAnyThreadsAndInstructionSet) {
 }
 
 TEST_P(SameBits, ForAnyNumberOfStartsAroundTheLanes) {
-  for (const int count : {1, 15, 17, 31, 33}) {
+  // A block has 8, 12 or 24 lanes, in registers of 2, 4 or 8. Threads claim 16 starts at a time.
+  for (const int count : {1, 2, 3, 5, 7, 8, 9, 11, 12, 13, 15, 16, 17, 23, 24, 25, 49}) {
     const std::string yaml =
         config(fmt::format("sweep: {{theta1: {{center: 2.5, width: 1, count: {}}}}}", count));
-    EXPECT_TRUE(same_bits(compute(yaml, {.isa = "scalar"}), compute(yaml))) << count;
+    const Values plain = compute(yaml, {.isa = "scalar"});
+    for (const detail::Isa& isa : detail::available_isas())
+      EXPECT_TRUE(same_bits(plain, compute(yaml, {.isa = isa.name}))) << count << isa.name;
   }
 }
 
@@ -120,6 +128,48 @@ TEST(Engine, PassesOnAnErrorOfTheConsumerAndStopsWhenAsked) {
   EXPECT_FALSE(detail::compute(endless, {.on_progress = [](double) { return false; }},
                                [](const detail::Tile&) {})
                    .complete);
+}
+
+TEST(Engine, OtherThreadsWorkOnWhileOneWaitsForItsNextTile) {
+  const detail::Plan plan(
+      detail::parse_config("cases: {a: {theta1: 2}, b: }\nduration: 9\nmeasure: flip", "test").run);
+  std::promise<void> asked;
+  std::promise<void> answered;
+  std::size_t next = 0;
+  detail::Dispatcher dispatcher(
+      plan,
+      [&] {
+        if (next == 1) {
+          asked.set_value();
+          answered.get_future().wait();
+        }
+        return next++;
+      },
+      2);
+  const detail::Dispatcher::Claim first = dispatcher.claim(true);
+  const std::jthread waiting([&] { dispatcher.claim(true); });
+  asked.get_future().wait();
+  EXPECT_EQ(dispatcher.claim(false).tile, nullptr);
+  plan.job(*first.tile, 0).row.close({});
+  EXPECT_NE(dispatcher.take_finished(std::chrono::seconds(60)), nullptr);
+  answered.set_value();
+}
+
+TEST(Engine, TheCallersRoundingModeChangesNoBitAndIsKept) {
+  const std::string yaml =
+      "sweep: {theta1: {from: 0.1, to: 3, count: 7}}\nduration: 5\nmeasure: [flip, lyapunov]";
+  const auto in_a_file = [&] {
+    return run(yaml, testing::TempDir() + "rounding.h5", {.force = true})["lyapunov"].values;
+  };
+  const std::vector<double> expected = in_a_file();
+  const double expected_energy = energy({}, {0.3, 0.7, 1.1, 1.3});
+  std::fesetround(FE_UPWARD);
+  const std::vector<double> found = in_a_file();
+  const double found_energy = energy({}, {0.3, 0.7, 1.1, 1.3});
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(found, expected);
+  EXPECT_EQ(found_energy, expected_energy);
 }
 
 }  // namespace
