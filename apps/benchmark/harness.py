@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import h5py
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -17,6 +18,8 @@ Config = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "build/bin"
+COMMAND = PROGRAMS / "dpchaos"
+RELEASE_1 = ROOT / "build/release-1/build/bin/dpchaos"
 OUTPUT = ROOT / "results/benchmark"
 RESULT = OUTPUT / "scratch.h5"
 
@@ -30,6 +33,7 @@ WINDOW: Config = {
     "duration": 100,
     "measure": "flip",
 }
+DOUBLE_DOUBLE = {"precision": "double-double"}
 WINDOW_ARGUMENTS = ["0.05", "3.1", "-3.1", "3.1", "256", "100"]
 
 
@@ -50,20 +54,20 @@ def process_seconds(*command: str | Path) -> float:
     return time.perf_counter() - began
 
 
-def run_command(config: Config, *flags: str) -> list[str | Path]:
+def run_command(config: Config, *flags: str, program: Path = COMMAND) -> list[str | Path]:
     path = OUTPUT / "scratch.yaml"
     path.write_text(json.dumps(config))
-    return [PROGRAMS / "dpchaos", "run", path, "-o", RESULT, "--force", "--quiet", *flags]
+    return [program, "run", path, "-o", RESULT, "--force", "--quiet", *flags]
 
 
-def run(config: Config, *flags: str) -> float:
+def run(config: Config, *flags: str, program: Path = COMMAND) -> float:
     """The seconds of the whole process. `stored` then reads its result."""
-    return process_seconds(*run_command(config, *flags))
+    return process_seconds(*run_command(config, *flags, program=program))
 
 
-def engine_seconds(config: Config) -> float:
+def engine_seconds(config: Config, program: Path = COMMAND) -> float:
     """The same without start-up and the image."""
-    run(config)
+    run(config, program=program)
     return float(stored("wall_time"))
 
 
@@ -71,6 +75,10 @@ def stored(name: str) -> Any:
     """A variable or an attribute of the last result."""
     with h5py.File(RESULT) as file:
         return file[name][()] if name in file else file.attrs[name]
+
+
+def is_wrong(times: Array, truth: Array) -> Array:
+    return np.asarray(~np.isclose(times, truth, rtol=0, atol=0.01, equal_nan=True))
 
 
 def side_by_side(

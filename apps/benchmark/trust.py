@@ -8,7 +8,20 @@ from typing import Any
 
 import heyoka as hy
 import numpy as np
-from harness import Array, Config, engine_seconds, one_core, run, side_by_side, span, stored, table
+import zooms
+from harness import (
+    DOUBLE_DOUBLE,
+    Array,
+    Config,
+    engine_seconds,
+    is_wrong,
+    one_core,
+    run,
+    side_by_side,
+    span,
+    stored,
+    table,
+)
 from heyoka_flip import VARIABLES, equations
 from work_precision import STARTS, orbit_config
 
@@ -19,7 +32,6 @@ MAP: Config = {
     "duration": 100,
     "measure": "flip",
 }
-DOUBLE_DOUBLE = {"precision": "double-double"}
 METHODS: dict[str, Config] = {
     "rk4, dt 0.01": {"dt": 0.01},
     "rk4, dt 0.005": {"dt": 0.005},
@@ -48,10 +60,6 @@ def quad_flips(angles: Array) -> Array:
         ended = solver.propagate_until(quad(100))[0] == hy.taylor_outcome.time_limit
         times.append(np.nan if ended else float(solver.time))
     return np.array(times)
-
-
-def is_wrong(times: Array, truth: Array) -> Array:
-    return np.asarray(~np.isclose(times, truth, rtol=0, atol=0.01, equal_nan=True))
 
 
 def flips(config: Config) -> tuple[Array, Array]:
@@ -123,7 +131,7 @@ def against_quad() -> str:
 
 
 def trust() -> str:
-    return wrong_pixels() + against_quad()
+    return wrong_pixels() + zooms.trusted_cells() + zooms.costs(MAP) + against_quad()
 
 
 def precision() -> str:
