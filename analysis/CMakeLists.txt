@@ -1,7 +1,8 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 REQUIRED CONFIG)
 
-pybind11_add_module(_engine NO_EXTRAS engine.cpp)
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+pybind11_add_module(_engine NO_EXTRAS ${sources})
 target_compile_options(_engine PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(_engine PRIVATE dpchaos_detail)
 
@@ -10,12 +11,12 @@ if(NOT SKBUILD)
   set(package ${PROJECT_BINARY_DIR}/python/dpchaos)
   set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
   file(MAKE_DIRECTORY ${package})
-  file(GLOB entries CONFIGURE_DEPENDS dpchaos/*.py dpchaos/_figures)
+  file(GLOB entries CONFIGURE_DEPENDS dpchaos/*.py dpchaos/_commands dpchaos/_figures dpchaos/_numerics)
   foreach(entry IN LISTS entries)
     cmake_path(GET entry FILENAME name)
     file(CREATE_LINK ${entry} ${package}/${name} SYMBOLIC)
   endforeach()
   file(GENERATE OUTPUT ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/dpchaos-plot CONTENT "#!/bin/sh
-PYTHONPATH='${PROJECT_BINARY_DIR}/python' exec '${Python_EXECUTABLE}' -m dpchaos._plot_command \"$@\"
+PYTHONPATH='${PROJECT_BINARY_DIR}/python' exec '${Python_EXECUTABLE}' -m dpchaos._commands.plot \"$@\"
 " FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 endif()

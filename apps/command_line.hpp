@@ -6,7 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "dpchaos/errors.hpp"
-#include "io/text.hpp"
+#include "text/text.hpp"
 
 namespace dpchaos::command {
 

@@ -4,9 +4,9 @@
 #include <cstdio>
 
 #include "dpchaos/errors.hpp"
-#include "io/replacement.hpp"
-#include "io/signals.hpp"
 #include "numeric/default_arithmetic.hpp"
+#include "store/replacement.hpp"
+#include "store/signals.hpp"
 
 namespace dpchaos::command {
 

@@ -14,7 +14,7 @@ foreach(path IN LISTS code)
   string(SHA1 DIGEST "${DIGEST}${digest}")
 endforeach()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
-#include "io/build_info.hpp"
+#include "store/build_info.hpp"
 const dpchaos::detail::BuildInfo dpchaos::detail::build_info{"@VERSION@", "@COMMIT@", "@COMPILER@",
                                                              "@DIGEST@"};
 ]])

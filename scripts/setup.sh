@@ -73,3 +73,10 @@ build() {
   cmake --preset "$1" --log-level=WARNING >/dev/null
   cmake --build --preset "$1"
 }
+
+# Runs the unit tests of a build folder on all cores. Further arguments go to the tests.
+unit_tests() {
+  local shards=$((3 * $(nproc)))
+  seq 0 $((shards - 1)) | xargs -P "$(nproc)" -I{} env GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX={} \
+    "$1/bin/unit_tests" --gtest_brief=1 "${@:2}"
+}

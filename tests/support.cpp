@@ -6,33 +6,23 @@
 #include <bit>
 #include <cstdlib>
 
+#include "config/config.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/config.hpp"
-#include "sweep/engine.hpp"
+#include "store/memory_result.hpp"
 
 namespace dpchaos::test {
 
 Values compute(const std::string& yaml, const How& how) {
   const detail::Plan plan(detail::parse_config(yaml, "test").run, {how.use_symmetry});
-  const detail::Index shape = plan.layout().start_shape();
+  detail::MemoryResult result(plan);
+  // Every cell must be written.
+  for (const detail::Variable& each : plan.layout().variables)
+    std::ranges::fill(result.values(each.name), -777);
+  detail::compute(plan, {.threads = how.threads, .isa = how.isa},
+                  [&](const detail::Tile& tile) { result.write(tile); });
   Values all;
-  const auto store = [&](const detail::Tile& tile) {
-    for (std::size_t row = 0; row < tile.box.size(); ++row) {
-      const detail::Index index = tile.box.index_of(row);
-      std::size_t cell = 0;
-      for (std::size_t d = 0; d < shape.size(); ++d) cell = cell * shape[d] + index[d];
-      for (std::size_t i = 0; i < tile.table.columns.size(); ++i) {
-        const auto& [width, values] = tile.table.columns[i];
-        std::vector<double>& to = all.try_emplace(plan.layout().variables[i].name).first->second;
-        to.resize(detail::product(shape) * width, -777);
-        std::copy_n(&values[row * width], width, &to[cell * width]);
-      }
-    }
-  };
-  detail::compute(plan, {.threads = how.threads, .isa = how.isa}, [&](const detail::Tile& tile) {
-    store(tile);
-    if (const auto mirror = plan.mirror(tile)) store(*mirror);
-  });
+  for (const detail::Variable& each : plan.layout().variables)
+    all.try_emplace(each.name, result.values(each.name).begin(), result.values(each.name).end());
   return all;
 }
 

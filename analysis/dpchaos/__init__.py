@@ -19,8 +19,9 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ._figures import animate, plot
+    from ._numerics.spectrum import power_spectrum
+    from ._numerics.uncertainty import uncertainty_exponent
     from ._results import open, run
-    from ._statistics import power_spectrum, uncertainty_exponent
 else:
     # xarray and matplotlib take a second to import, and the commands must answer Ctrl-C before.
     _HOMES = {
@@ -28,8 +29,8 @@ else:
         "plot": "._figures",
         "open": "._results",
         "run": "._results",
-        "power_spectrum": "._statistics",
-        "uncertainty_exponent": "._statistics",
+        "power_spectrum": "._numerics.spectrum",
+        "uncertainty_exponent": "._numerics.uncertainty",
     }
 
     def __getattr__(name: str) -> object:

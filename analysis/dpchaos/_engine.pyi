@@ -6,8 +6,12 @@ from typing import Any, TypeAlias, TypeVar
 _T = TypeVar("_T")
 _Path: TypeAlias = str | PathLike[str]
 _Columns: TypeAlias = Mapping[str, Sequence[float]]  # Values for keys of `start` and `pendulum`.
+_OnProgress: TypeAlias = Callable[[float], object]
+# For each name: its axes, its flat values, their type in a file, and its attributes.
+_Arrays: TypeAlias = dict[str, tuple[list[str], Any, str, dict[str, Any]]]
 
 version: str
+divergence_fit_range: tuple[float, float]
 
 class InputError(ValueError): ...
 
@@ -37,17 +41,22 @@ class Config:
     def flip_margins(self, case: int, starts: _Columns, /) -> list[float]:
         """The energy beyond the least that allows a flip."""
     def distances(self, case: int, a: _Columns, b: _Columns, /) -> list[float]: ...
-    def run(
-        self,
-        output: _Path,
-        threads: int,
-        force: bool,
-        scratch: bool,
-        on_progress: Callable[[float], object],
-        /,
-    ) -> list[str]:
-        """Returns the warnings."""
+    def declarations(self) -> dict[str, dict[str, Any]]:
+        """The attributes of each variable that the config's run has."""
 
+def run_to_file(
+    config: Config, output: _Path, threads: int, force: bool, on_progress: _OnProgress, /
+) -> list[str]:
+    """Returns the warnings."""
+
+def run_in_memory(
+    config: Config, threads: int, on_progress: _OnProgress, /
+) -> tuple[_Arrays, _Arrays, dict[str, Any], list[str]]:
+    """Returns the axes, the variables, the root attributes and the warnings."""
+
+def code_color(meaning: str, index: int, /) -> str: ...
+def color_range(doubles: bytes, logarithmic: bool, units: str, /) -> tuple[float, float]: ...
+def percentile_rank(fraction: float, count: int, /) -> int: ...
 def check_result(path: _Path, /) -> None: ...
 def find_cuts(path: _Path, cuts: Sequence[str], /) -> dict[str, int]: ...
 def leave_on_signals() -> None:

@@ -2,20 +2,27 @@
 
 import json
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from tqdm import tqdm
 
-from ._engine import Config, InputError, check_result, with_default_arithmetic
+from ._engine import (
+    Config,
+    InputError,
+    check_result,
+    run_in_memory,
+    run_to_file,
+    with_default_arithmetic,
+)
 
+Array = NDArray[Any]
 FilePath = str | PathLike[str]
 ConfigSource = FilePath | Mapping[str, Any]
 STATE = ("theta1", "theta2", "omega1", "omega2")
@@ -78,20 +85,40 @@ def compute(
     for warning in config.warnings:
         warnings.warn(warning, stacklevel=3)
     look = "{percentage:3.0f}%|{bar:30}| {remaining} left"
-    with (
-        TemporaryDirectory(prefix="dpchaos-") as folder,
-        tqdm(total=1, bar_format=look, delay=1, leave=False, disable=not progress) as bar,
-    ):
-        scratch = output is None
-        path = Path(folder, "result.h5") if output is None else output
-        for warning in config.run(
-            path, threads, force, scratch, lambda share: bar.update(share - bar.n)
-        ):
-            warnings.warn(warning, stacklevel=3)
-        if not scratch:
-            return open(path)
-        with open(path) as result:
-            return result.load().drop_encoding()
+    with tqdm(total=1, bar_format=look, delay=1, leave=False, disable=not progress) as bar:
+
+        def on_progress(done: float) -> None:
+            bar.update(done - bar.n)
+
+        if output is None:
+            result, failures = _in_memory(config, threads, on_progress)
+        else:
+            failures = run_to_file(config, output, threads, force, on_progress)
+            result = open(output)
+    for warning in failures:
+        warnings.warn(warning, stacklevel=3)
+    return result
+
+
+def _in_memory(
+    config: Config, threads: int, on_progress: Callable[[float], None]
+) -> tuple[xr.Dataset, list[str]]:
+    axes, variables, attributes, failures = run_in_memory(config, threads, on_progress)
+    coordinates = {
+        name: xr.Variable(name, np.asarray(values).astype(dtype), about)
+        for name, (_, values, dtype, about) in axes.items()
+    }
+    arrays = {
+        name: xr.Variable(
+            dims,
+            np.asarray(values)
+            .astype(dtype, copy=False)
+            .reshape([coordinates[axis].size for axis in dims]),
+            about,
+        )
+        for name, (dims, values, dtype, about) in variables.items()
+    }
+    return xr.Dataset(arrays, coordinates, attributes), failures
 
 
 def read_config(
@@ -140,6 +167,19 @@ def config_of(result: xr.Dataset) -> Config:
     if "config" not in getattr(result, "attrs", {}):
         raise InputError("this is not a dpchaos result: it must be a Dataset from run or open")
     return _stored(result.attrs["config"])
+
+
+def as_declared(result: xr.Dataset) -> xr.Dataset:
+    """With the attributes that a file of release 1 lacks, or that xarray has dropped."""
+    result = result.copy()
+    for name, attributes in config_of(result).declarations().items():
+        if name in result.data_vars and "origin" not in result.variables[name].attrs:
+            result.variables[name].attrs = attributes | result.variables[name].attrs
+    return result
+
+
+def has_trait(attributes: Mapping[Any, Any], trait: str) -> bool:
+    return trait in attributes.get("traits", "").split()
 
 
 def case_of(result: xr.Dataset) -> int:

@@ -22,7 +22,7 @@ from work_precision import (
     propagate,
 )
 
-# The metric and the first tangent are those of lib/measures/neighbours.hpp.
+# The metric and the first tangent are those of lib/kernel/neighbours.hpp.
 SCALE = np.array([[1], [1], [9.81**-0.5], [9.81**-0.5]])
 TANGENT = np.array([[0.1], [0.7], [0.5], [-0.5]]) / SCALE
 WITH_TANGENT = np.vstack([STARTS, np.broadcast_to(TANGENT, STARTS.shape)])

@@ -24,7 +24,7 @@ def fractal(count: int, duration: float) -> Config:
 
 
 def checkpoints() -> str:
-    """The cost is far below the noise of the main job, so it is taken on the same cells, idle."""
+    """The cost is far below the noise of a real map, so it is taken on the same cells, idle."""
     idle = fractal(1024, 0.01)
     times = side_by_side(
         {"with": partial(run, idle), "without": partial(run, idle, "--no-checkpoint")}, 15

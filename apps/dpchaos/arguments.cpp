@@ -1,6 +1,6 @@
 #include "command_line.hpp"
 #include "commands.hpp"
-#include "io/build_info.hpp"
+#include "store/build_info.hpp"
 
 namespace dpchaos::command {
 namespace {

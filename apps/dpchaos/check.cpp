@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "io/config.hpp"
+#include "config/config.hpp"
 
 namespace dpchaos::command {
 
@@ -11,7 +11,7 @@ int check(const ConfigArguments& arguments) {
   const detail::Plan plan(config.run);
   const double seconds = detail::estimate_seconds(plan, arguments.engine);
   const double starts = config.run.start_count();
-  const auto computed = static_cast<double>(plan.computed_starts());
+  const auto computed = static_cast<double>(plan.computed().size());
   // The notes are comments, so the output is itself a config.
   fmt::print(
       "{}\n# {}{}\n# Time: about {} on this machine\n# File: {} before compression\n",

@@ -3,9 +3,10 @@
 
 #include <filesystem>
 
-#include "io/image.hpp"
-#include "io/run_to_file.hpp"
+#include "api/run_to_file.hpp"
+#include "report/image.hpp"
 #include "say.hpp"
+#include "store/result_file.hpp"
 
 namespace dpchaos::command {
 

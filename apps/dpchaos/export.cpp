@@ -5,9 +5,9 @@
 
 #include "commands.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/csv.hpp"
-#include "io/derived_file.hpp"
 #include "progress_bar.hpp"
+#include "report/csv.hpp"
+#include "store/derived_file.hpp"
 
 namespace dpchaos::command {
 

@@ -2,8 +2,8 @@
 
 #include "commands.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/derived_file.hpp"
 #include "progress_bar.hpp"
+#include "store/derived_file.hpp"
 
 namespace dpchaos::command {
 

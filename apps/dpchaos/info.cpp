@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "io/shards.hpp"
-#include "io/summary.hpp"
+#include "report/describe.hpp"
+#include "report/summary.hpp"
+#include "store/shards.hpp"
 
 namespace dpchaos::command {
 
@@ -14,14 +15,14 @@ int info(const std::string& result, bool config_only) {
     part = detail::inspect_checkpoint(of_checkpoint ? named.parent_path() / named.stem() : named);
   }
   if (part || (part = detail::inspect_shard(named))) {
-    fmt::print("{}", config_only ? part->config : part->summary);
+    fmt::print("{}", config_only ? part->config : detail::describe(*part));
     return 0;
   }
   const detail::ResultFile file(result);
-  fmt::print("{}", config_only ? file.config() : detail::summary(file));
+  fmt::print("{}", config_only ? file.provenance().config : detail::summary(file));
   if (config_only) return 0;
-  std::fflush(stdout);
-  say(stderr, "\nMade by {}\n", file.origin());
+  if (std::fflush(stdout) != 0) throw fmt::system_error(errno, "cannot write to standard output");
+  say(stderr, "\nMade by {}\n", detail::origin_text(file));
   warn(detail::failure_warnings(file));
   if (const auto newer = detail::checkpoint_path(named); std::filesystem::exists(newer)) {
     say(stderr, "A later run is unfinished; see dpchaos info {}\n", newer.string());

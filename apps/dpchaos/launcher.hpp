@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "io/text.hpp"
+#include "text/text.hpp"
 
 namespace dpchaos::command {
 

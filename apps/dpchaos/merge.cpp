@@ -1,8 +1,8 @@
 #include <csignal>
 
 #include "commands.hpp"
-#include "io/shards.hpp"
 #include "progress_bar.hpp"
+#include "store/shards.hpp"
 
 namespace dpchaos::command {
 

@@ -2,10 +2,10 @@
 
 #include "commands.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/derived_file.hpp"
-#include "io/png_writer.hpp"
-#include "io/summary.hpp"
 #include "progress_bar.hpp"
+#include "report/png_writer.hpp"
+#include "report/summary.hpp"
+#include "store/derived_file.hpp"
 
 namespace dpchaos::command {
 

@@ -6,8 +6,8 @@
 #include <chrono>
 #include <functional>
 
-#include "io/text.hpp"
 #include "say.hpp"
+#include "text/text.hpp"
 
 namespace dpchaos::command {
 
@@ -25,19 +25,19 @@ class ProgressBar {
     next_ = 0.3;
   }
 
-  void show(double share) {
+  void show(double done) {
     const double elapsed = std::chrono::duration<double>(Clock::now() - began_).count();
     if (!visible_ || elapsed < next_) return;
     next_ = elapsed + 0.1;
     constexpr std::size_t width = 30;
-    const std::string bar(static_cast<std::size_t>(share * width), '#');
+    const std::string bar(static_cast<std::size_t>(done * width), '#');
     const std::string left =
-        share > 0 ? ", about " + detail::rough_duration(elapsed / share - elapsed) + " left" : "";
-    say(stderr, "\r[{:-<{}}] {:.0f}%{}\033[K", bar, width, 100 * share, left);
+        done > 0 ? ", about " + detail::rough_duration(elapsed / done - elapsed) + " left" : "";
+    say(stderr, "\r[{:-<{}}] {:.0f}%{}\033[K", bar, width, 100 * done, left);
   }
 
   [[nodiscard]] std::function<void(double)> callback() {
-    return [this](double share) { show(share); };
+    return [this](double done) { show(done); };
   }
 
  private:

@@ -1,11 +1,11 @@
 #include <csignal>
 
 #include "commands.hpp"
+#include "config/config.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/config.hpp"
-#include "io/derived_file.hpp"
 #include "launcher.hpp"
 #include "progress_bar.hpp"
+#include "store/derived_file.hpp"
 
 namespace dpchaos::command {
 namespace {
@@ -42,8 +42,8 @@ int run(const RunArguments& arguments, const detail::Computer& computer) {
 
   ProgressBar bar(!arguments.quiet);
   detail::EngineOptions options = arguments.engine;
-  options.on_progress = [&](double share) {
-    bar.show(share);
+  options.on_progress = [&](double done) {
+    bar.show(done);
     return detail::caught_signal() == 0;
   };
   const auto on_note = [&](const std::string& line) {

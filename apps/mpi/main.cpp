@@ -6,8 +6,8 @@
 #include "dpchaos/commands.hpp"
 #include "dpchaos/launcher.hpp"
 #include "exit_status.hpp"
-#include "io/checksum.hpp"
 #include "mpi/ranks.hpp"
+#include "numeric/checksum.hpp"
 
 namespace dpchaos::mpi {
 namespace {

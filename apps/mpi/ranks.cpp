@@ -4,11 +4,11 @@
 
 #include <sstream>
 
+#include "config/config.hpp"
+#include "config/limits.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/build_info.hpp"
-#include "io/config.hpp"
-#include "io/limits.hpp"
-#include "io/tile_record.hpp"
+#include "store/build_info.hpp"
+#include "store/tile_record.hpp"
 
 namespace dpchaos::mpi {
 
@@ -38,14 +38,14 @@ Ranks::Ranks() {
 
 void Ranks::work(const Plan& plan, EngineOptions options) {
   if (options.threads == 0) options.threads = threads_;
-  options.on_progress = [this](double /*share*/) { return !channel_.closed; };
+  options.on_progress = [this](double /*progress*/) { return !channel_.closed; };
   options.tiles = [this]() -> std::optional<std::size_t> {
     channel_.send(0, Tag::want_tile, "");
     const std::string number = channel_.receive(Tag::tile_number);
     return number.empty() ? std::nullopt : std::optional(std::stoul(number));
   };
   const EngineReport report = detail::compute(plan, options, [&](const Tile& tile) {
-    channel_.send(0, Tag::tile, to_record(plan, tile, 0, record_key()));
+    channel_.send(0, Tag::tile, to_record({plan, record_key()}, tile, 0));
   });
   channel_.send(
       0, Tag::report,
@@ -99,7 +99,7 @@ EngineReport Ranks::compute(const Plan& plan, const EngineOptions& options,
       dealt += number ? 1 : 0;
       channel_.send(message->sender, Tag::tile_number, number ? std::to_string(*number) : "");
     } else if (message->tag == Tag::tile) {
-      const Record record = from_record(plan, message->bytes, record_key());
+      const Record record = from_record({plan, record_key()}, message->bytes);
       if (!record.tile)
         throw std::runtime_error(
             fmt::format("rank {} runs another version of dpchaos", message->sender));

@@ -2,7 +2,7 @@
 
 #include <fontconfig/fontconfig.h>
 
-#include "io/png_writer.hpp"
+#include "report/png_writer.hpp"
 
 namespace dpchaos::viewer {
 namespace {
@@ -23,10 +23,10 @@ std::string find_font() {
   return path;
 }
 
-/// `share` is from 0 to 256.
-void blend(Rgb& pixel, Rgb color, Rgb share) {
+/// `fraction` is from 0 to 256.
+void blend(Rgb& pixel, Rgb color, Rgb fraction) {
   const auto mix = [&](Rgb mask) {
-    return ((color & mask) * share + (pixel & mask) * (256 - share)) >> 8U & mask;
+    return ((color & mask) * fraction + (pixel & mask) * (256 - fraction)) >> 8U & mask;
   };
   pixel = mix(0xff00ff) | mix(0x00ff00);
 }

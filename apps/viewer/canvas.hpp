@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "io/colors.hpp"
+#include "report/colors.hpp"
 #include "viewer/geometry.hpp"
 
 namespace dpchaos::viewer {

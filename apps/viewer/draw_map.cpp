@@ -8,7 +8,7 @@ namespace dpchaos::viewer {
 namespace {
 
 struct Ticks {
-  std::vector<std::pair<double, std::string>> marks;  ///< With their shares of the axis.
+  std::vector<std::pair<double, std::string>> marks;  ///< With their fractions of the axis.
   std::string title;
 };
 
@@ -20,7 +20,7 @@ Ticks ticks_of(const Span& span, const std::string& name, std::string_view units
   Ticks ticks{{}, name + unit_text};
   const auto mark = [&](double value, double shown) {
     if (value >= low && value <= high)
-      ticks.marks.emplace_back(span.share_of(value), fmt::format("{:.5g}", shown));
+      ticks.marks.emplace_back(span.fraction_of(value), fmt::format("{:.5g}", shown));
   };
   if (span.log && high > 8 * low) {
     const int stride = 1 + static_cast<int>(std::log10(high / low) / 7);
@@ -55,8 +55,8 @@ void draw_axes(Canvas& canvas, const Session& session) {
     const Span& span = session.explorer.spans()[side];
     const detail::Quantity& quantity = detail::quantity(span.key);
     const Ticks ticks = ticks_of(span, std::string(quantity.name), quantity.units);
-    for (const auto& [share, words] : ticks.marks) {
-      const Point at = map.at_share(side == 0 ? Point{share, 0} : Point{0, share});
+    for (const auto& [fraction, words] : ticks.marks) {
+      const Point at = map.at_fraction(side == 0 ? Point{fraction, 0} : Point{0, fraction});
       canvas.line(at, side == 0 ? Point{at.x, at.y + 4} : Point{at.x - 4, at.y}, 1, dim_ink);
       canvas.text(side == 0 ? Point{at.x + 2, at.y + 0.7 * line} : Point{at.x - 3, at.y}, words,
                   dim_ink, side == 0 ? 0.5 : 1);
@@ -126,8 +126,8 @@ void MapPainter::draw_bar(Canvas& canvas, const Session& session) const {
     canvas.fill({bar.x, bar.bottom() - 1 - y, bar.width, 1}, scale_[255 * y / (bar.height - 1)]);
   const detail::Variable& variable = session.explorer.variable();
   const Ticks ticks = ticks_of(color_span(session.explorer), variable.long_name, variable.units);
-  for (const auto& [share, words] : ticks.marks)
-    canvas.text({bar.right() + 4.0, bar.at_share({0, share}).y}, words, dim_ink);
+  for (const auto& [fraction, words] : ticks.marks)
+    canvas.text({bar.right() + 4.0, bar.at_fraction({0, fraction}).y}, words, dim_ink);
   canvas.upright_text({bar.right() + 3.2 * line, map.center().y}, ticks.title, dim_ink);
 
   Point at{1.0 * map.x, map.bottom() + 2.8 * line};
@@ -163,7 +163,7 @@ void MapPainter::draw(Canvas& canvas, const Session& session) {
   const detail::Setup& start = session.scene.experiments[0].setup;
   const auto& [across, up] = explorer.spans();
   if (const Point at =
-          map.at_share({across.share_of(start[across.key]), up.share_of(start[up.key])});
+          map.at_fraction({across.fraction_of(start[across.key]), up.fraction_of(start[up.key])});
       map.contains(at)) {
     canvas.line(at, at, 9, background);
     canvas.line(at, at, 6, 0x3ddc84);

@@ -26,7 +26,7 @@ void draw_swing(Canvas& canvas, const Session& session, std::size_t index) {
   const Mount mount = session.mount(index);
   const Pendulum& pendulum = session.scene.experiments[index].setup.pendulum;
   const Swing& swing = session.scene.swings()[index];
-  const detail::LiveOrbit::Now& now = swing.orbit.now();
+  const LiveOrbit::Now& now = swing.orbit.now();
   const double unit = std::max(mount.area.width / 170.0, 1.5);
   draw_twins(canvas, mount, pendulum, swing);
   for (std::size_t i = 1; i < swing.trail.size(); ++i) {
@@ -40,8 +40,8 @@ void draw_swing(Canvas& canvas, const Session& session, std::size_t index) {
     canvas.line(mount.pivot, bobs[0], width, colors[0], opacity);
     canvas.line(bobs[0], bobs[1], width, colors[1], opacity);
     for (std::size_t arm = 0; arm < 2; ++arm) {
-      const double share = (arm == 0 ? pendulum.m1 : pendulum.m2) / (pendulum.m1 + pendulum.m2);
-      const double size = pendulum.shape == Shape::point ? 2 + 6 * std::cbrt(share) : 3;
+      const double fraction = (arm == 0 ? pendulum.m1 : pendulum.m2) / (pendulum.m1 + pendulum.m2);
+      const double size = pendulum.shape == Shape::point ? 2 + 6 * std::cbrt(fraction) : 3;
       canvas.line(bobs[arm], bobs[arm], size * width, colors[arm], opacity);
     }
   };
@@ -61,7 +61,7 @@ void draw_swing(Canvas& canvas, const Session& session, std::size_t index) {
 void draw_numbers(Canvas& canvas, const Session& session) {
   const Places& places = session.places;
   const Experiment& first = session.scene.experiments[0];
-  const detail::LiveOrbit::Now& now = session.scene.swings()[0].orbit.now();
+  const LiveOrbit::Now& now = session.scene.swings()[0].orbit.now();
   const double line = places.line;
   const auto write = [&](double column, double y, const std::string& words, Rgb color) {
     return canvas.text({(0.5 + column) * line, y}, words, color);

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "config/config.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/config.hpp"
-#include "io/image.hpp"
-#include "measures/flip.hpp"
+#include "measures/registry.hpp"
+#include "report/colors.hpp"
 
 namespace dpchaos::viewer {
 
@@ -67,12 +67,12 @@ bool is_allowed(const Run& run) {
   }
 }
 
-double Span::value_at(double share) const {
-  const double value = center + width * (share - 0.5);
+double Span::value_at(double fraction) const {
+  const double value = center + width * (fraction - 0.5);
   return log ? std::exp(value) : value;
 }
 
-double Span::share_of(double value) const {
+double Span::fraction_of(double value) const {
   return ((log ? std::log(value) : value) - center) / width + 0.5;
 }
 
@@ -84,23 +84,25 @@ Axis Span::axis(std::size_t count) const {
   return made;
 }
 
-std::size_t Layer::nearest(std::size_t side, const Span& view, double share) const {
+std::size_t Layer::nearest(std::size_t side, const Span& view, double fraction) const {
   const std::vector<double>& all = points[side];
   const auto above = std::clamp<std::size_t>(
-      std::ranges::lower_bound(all, view.value_at(share)) - all.begin(), 1, all.size() - 1);
-  const double low = view.share_of(all[above - 1]);
-  const double between = (share - low) / (view.share_of(all[above]) - low);
+      std::ranges::lower_bound(all, view.value_at(fraction)) - all.begin(), 1, all.size() - 1);
+  const double low = view.fraction_of(all[above - 1]);
+  const double between = (fraction - low) / (view.fraction_of(all[above]) - low);
   return !(between > -0.6 && between < 1.6) ? outside : between < 0.5 ? above - 1 : above;
 }
 
-Explorer::Explorer(const Run& run)
-    : setup_(run.center(0)), integrator_(followed_integrator(run, 0)) {
+Explorer::Explorer(const Run& run, const Setup& setup, int pixels)
+    : setup_(setup),
+      integrator_(followed_integrator(run, 0)),
+      pixels_(std::min<std::size_t>(pixels, full_size)) {
   if (has_map(run)) {
     spans_ = {span_of(run.axes[0]), span_of(run.axes[1])};
     for (Request request : run.requests) {
       if (request.measure->history == History::always) continue;
       request.every = 0;
-      if (request.measure->outputs(request, Shape::point).variables[0].axis.empty())
+      if (request.measure->outputs(request, {})->variables[0].axis.empty())
         requests_.push_back(request);
     }
   }
@@ -179,10 +181,10 @@ void Explorer::zoom(Point around, double factor) {
   if (std::abs(factor - 1) > 1e-3) look_at(next);
 }
 
-void Explorer::pan(Point shares) {
+void Explorer::pan(Point fractions) {
   std::array<Span, 2> next = spans_;
-  next[0].center -= shares.x * next[0].width;
-  next[1].center -= shares.y * next[1].width;
+  next[0].center -= fractions.x * next[0].width;
+  next[1].center -= fractions.y * next[1].width;
   look_at(next);
 }
 
@@ -267,17 +269,15 @@ void Explorer::set_cell(Layer& layer, std::size_t cell, double value, double rea
 
 void Explorer::choose_range(const Layer& layer) {
   Distribution all;
-  for (std::size_t cell = 0; cell < layer.values.size(); ++cell) {
-    if (std::isfinite(layer.shades[cell])) all.add(layer.values[cell]);
-  }
+  add_shown(all, layer.values, variable());
   range_ = color_range(all, variable());
 }
 
-std::optional<Cell> Explorer::cell_at(Point share) const {
+std::optional<Cell> Explorer::cell_at(Point fraction) const {
   std::optional<Cell> found;
   for (const Layer* layer : layers()) {
-    const std::size_t x = layer->nearest(0, spans_[0], share.x);
-    const std::size_t y = layer->nearest(1, spans_[1], share.y);
+    const std::size_t x = layer->nearest(0, spans_[0], fraction.x);
+    const std::size_t y = layer->nearest(1, spans_[1], fraction.y);
     if (x == Layer::outside || y == Layer::outside) continue;
     const std::size_t cell = y * layer->points[0].size() + x;
     if (layer->kinds[cell] == Layer::pending) continue;
@@ -302,7 +302,7 @@ std::vector<const Layer*> Explorer::layers() const {
   }
   std::ranges::stable_sort(all, std::greater(), [this](const Layer* layer) {
     const std::vector<double>& x = layer->points[0];
-    return (spans_[0].share_of(x.back()) - spans_[0].share_of(x[0])) /
+    return (spans_[0].fraction_of(x.back()) - spans_[0].fraction_of(x[0])) /
            static_cast<double>(x.size() - 1);
   });
   return all;

@@ -1,7 +1,7 @@
 // The map beside the pendulum: where it looks, and the cells that are known there.
 #pragma once
 
-#include "io/result_file.hpp"
+#include "store/result_file.hpp"
 #include "viewer/geometry.hpp"
 #include "viewer/map_worker.hpp"
 
@@ -14,8 +14,8 @@ struct Span {
   double center = 0;
   double width = 2 * detail::pi;
 
-  [[nodiscard]] double value_at(double share) const;
-  [[nodiscard]] double share_of(double value) const;
+  [[nodiscard]] double value_at(double fraction) const;
+  [[nodiscard]] double fraction_of(double value) const;
   /// The middles of `count` cells.
   [[nodiscard]] detail::Axis axis(std::size_t count) const;
 };
@@ -32,8 +32,8 @@ struct Layer {
   std::size_t missing = 0;
   bool stored = false;
 
-  /// The cell along one side that lies at this share of the view, or `outside`.
-  [[nodiscard]] std::size_t nearest(std::size_t side, const Span& view, double share) const;
+  /// The cell along one side that lies at this fraction of the view, or `outside`.
+  [[nodiscard]] std::size_t nearest(std::size_t side, const Span& view, double fraction) const;
 };
 
 struct Cell {
@@ -47,7 +47,7 @@ class Explorer {
   static constexpr std::size_t full_size = 1024;  ///< Of a saved view.
 
   /// Takes the run's first two axes, or else the two angles, and the measures that suit a map.
-  explicit Explorer(const detail::Run& run);
+  Explorer(const detail::Run& run, const detail::Setup& setup, int pixels);
   /// Shows the first slice of a result, until a closer look needs new cells.
   void show(const detail::ResultFile& file);
 
@@ -55,7 +55,7 @@ class Explorer {
   void set_pendulum(const detail::Setup& setup, const detail::Integrator& integrator);
   void set_pixels(int count);
   void zoom(Point around, double factor);
-  void pan(Point shares);
+  void pan(Point fractions);
   void go_home();
   void next_measure();
   void scale_duration(double factor);
@@ -63,8 +63,8 @@ class Explorer {
   /// Takes in finished cells.
   void update();
 
-  /// The finest known cell at these shares of the way right and up.
-  [[nodiscard]] std::optional<Cell> cell_at(Point share) const;
+  /// The finest known cell at these fractions of the way right and up.
+  [[nodiscard]] std::optional<Cell> cell_at(Point fraction) const;
   /// The present view with this many cells on each side.
   [[nodiscard]] detail::Run run(std::size_t count) const;
   /// From the coarsest to the finest.
@@ -98,7 +98,7 @@ class Explorer {
   std::vector<Layer> current_;
   std::vector<Layer> earlier_;  ///< Of earlier views. They fill in until finer cells arrive.
   std::pair<double, double> range_{1, 10};
-  std::size_t pixels_ = 256;
+  std::size_t pixels_;
   std::size_t revision_ = 0;
   bool stale_ = true;
   MapWorker worker_;

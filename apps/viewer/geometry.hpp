@@ -25,12 +25,12 @@ struct Rect {
   [[nodiscard]] bool contains(Point p) const {
     return p.x >= x && p.x < right() && p.y >= y && p.y < bottom();
   }
-  /// A pixel's middle, as shares of the way right and up.
-  [[nodiscard]] Point share_of(Point p) const {
+  /// A pixel's middle, as fractions of the way right and up.
+  [[nodiscard]] Point fraction_of(Point p) const {
     return {(p.x + 0.5 - x) / width, 1 - (p.y + 0.5 - y) / height};
   }
-  [[nodiscard]] Point at_share(Point share) const {
-    return {x + share.x * width, bottom() - share.y * height};
+  [[nodiscard]] Point at_fraction(Point fraction) const {
+    return {x + fraction.x * width, bottom() - fraction.y * height};
   }
 };
 

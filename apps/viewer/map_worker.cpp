@@ -46,13 +46,13 @@ void MapWorker::work(const std::stop_token& leaving) {
 
 void MapWorker::compute(const detail::Run& run, std::size_t level, std::size_t order,
                         const std::stop_token& leaving) {
-  const auto wanted = [&](double /*share*/ = 0) {
+  const auto wanted = [&](double /*progress*/ = 0) {
     return order == latest_order_ && !leaving.stop_requested();
   };
   if (!wanted()) return;
   const detail::Plan plan(run);
   detail::compute(plan, {.on_progress = wanted}, [&](const detail::Tile& tile) {
-    std::unique_ptr<detail::Tile> copy = plan.make_tile(tile.number);
+    std::unique_ptr<detail::Tile> copy = plan.make_tile(tile.number, tile.box);
     copy->table.columns = tile.table.columns;
     std::unique_ptr<detail::Tile> mirror = plan.mirror(tile);
     const std::lock_guard lock(mutex_);

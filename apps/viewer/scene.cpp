@@ -1,5 +1,6 @@
 #include "viewer/scene.hpp"
 
+#include "measures/registry.hpp"
 #include "sweep/engine.hpp"
 
 namespace dpchaos::viewer {
@@ -20,12 +21,14 @@ void advance_twins(std::vector<State>& twins, const Pendulum& pendulum, double s
           .integrator = {.tolerance = 1e-10, .max_steps = steps_per_frame},
           .requests = {default_request("trajectory", seconds)}};
   run.requests[0].every = seconds;
-  compute(Plan(std::move(run)), {.threads = 1}, [&](const Tile& tile) {
+  const Plan plan(std::move(run));
+  const auto& trajectory = static_cast<const Trajectory&>(*plan.layout().outputs[0]);
+  compute(plan, {.threads = 1}, [&](const Tile& tile) {
     for (std::size_t row = 0; row < tile.box.size(); ++row) {
-      const auto end = [&](std::size_t column) {
-        return tile.table.columns[column].values[2 * row + 1];
+      const auto end = [&](Output output) {
+        return tile.table.columns[output.column].values[2 * row + 1];
       };
-      twins[tile.box.offset[0] + row] = {end(0), end(1), end(2), end(3)};
+      twins[tile.box.offset[0] + row] = std::bit_cast<State>(each_component(end, trajectory.state));
     }
   });
   std::erase_if(twins, [](const State& twin) { return std::isnan(twin.theta1); });

@@ -3,9 +3,9 @@
 
 #include <deque>
 
-#include "measures/live_orbit.hpp"
 #include "sweep/run.hpp"
 #include "viewer/geometry.hpp"
+#include "viewer/live_orbit.hpp"
 
 namespace dpchaos::viewer {
 
@@ -20,7 +20,7 @@ struct Swing {
     double time;
     Point end;  ///< Of arm 2, in m.
   };
-  detail::LiveOrbit orbit;
+  LiveOrbit orbit;
   std::deque<Mark> trail{};
   std::vector<State> twins{};
 };

@@ -7,7 +7,8 @@
 #include <cstring>
 #include <utility>
 
-#include "io/config.hpp"
+#include "config/config.hpp"
+#include "measures/registry.hpp"
 
 namespace dpchaos::viewer {
 
@@ -17,6 +18,20 @@ namespace {
 
 constexpr std::size_t most_cases = 9;
 constexpr double frame_seconds = 1.0 / 60;
+
+/// With other masses and angles. Arm 1 starts above the horizontal, so the motion is lively.
+Setup at_random(Setup setup, Random& random) {
+  const double side = random.centred();
+  setup.start = {std::copysign(pi / 2, side) + side * pi / 2, pi * random.centred()};
+  for (const Key key : {Key::m1, Key::m2})
+    setup[key] = std::round(175 + 125 * random.centred()) / 100;
+  return setup;
+}
+
+std::string random_start_text(const Setup& setup) {
+  return fmt::format("Random start: theta1 {:.4f} rad, theta2 {:.4f} rad, m1 {} kg, m2 {} kg",
+                     setup.start.theta1, setup.start.theta2, setup.pendulum.m1, setup.pendulum.m2);
+}
 
 }  // namespace
 
@@ -61,20 +76,28 @@ struct Session::Input {
   std::optional<ResultFile> result;
 };
 
-Session::Session(const std::string& file, std::uint64_t seed) : Session(Input(file), seed) {}
-
-Session::Session(const Input& input, std::uint64_t seed)
-    : explorer(input.config.run), random_{seed} {
+Scene Session::first_scene(const Input& input, Random& random) {
   const Run& run = input.config.run;
+  Scene scene;
   for (std::size_t i = 0; i < std::min(run.case_count(), most_cases); ++i) {
-    Setup setup = run.center(i);
+    Setup setup = input.given ? run.center(i) : at_random(run.base, random);
     if (run.ensemble.shell) run.ensemble.draw(setup, 0);
     scene.experiments.push_back(
         {run.cases.empty() ? "" : run.cases[i].name, setup, followed_integrator(run, i)});
   }
+  return scene;
+}
+
+Session::Session(const std::string& file, std::uint64_t seed) : Session(Input(file), seed) {}
+
+Session::Session(const Input& input, std::uint64_t seed)
+    : random_{seed},
+      scene(first_scene(input, random_)),
+      explorer(input.config.run, scene.experiments[0].setup, places.map.width) {
+  const Run& run = input.config.run;
   scene.watched_arms = explorer.watched_arms();
-  input.given ? restart() : release_at_random();
-  resize(places.window.width, places.window.height);
+  scene.restart();
+  if (!input.given) note(random_start_text(scene.experiments[0].setup));
   if (input.result && input.result->is_as_computed()) {
     explorer.show(*input.result);
   } else if (input.result) {
@@ -156,8 +179,8 @@ void Session::move_pointer(Point to) {
   const Point from = std::exchange(pointer_, to);
   if (held_bob_) drag_bob();
   if (!pressed_on_map_ || (!panning_ && distance(to, *pressed_on_map_) < 4)) return;
-  const Point first = places.map.share_of(panning_ ? from : *pressed_on_map_);
-  const Point last = places.map.share_of(to);
+  const Point first = places.map.fraction_of(panning_ ? from : *pressed_on_map_);
+  const Point last = places.map.fraction_of(to);
   explorer.pan({last.x - first.x, last.y - first.y});
   panning_ = true;
 }
@@ -176,7 +199,7 @@ void Session::release_button() {
 
 void Session::turn_wheel(double notches) {
   if (places.map.contains(pointer_))
-    explorer.zoom(places.map.share_of(pointer_), std::pow(1.5, -notches));
+    explorer.zoom(places.map.fraction_of(pointer_), std::pow(1.5, -notches));
 }
 
 void Session::drag_bob() {
@@ -202,16 +225,10 @@ void Session::release(const Experiment& experiment) {
 }
 
 void Session::release_at_random() {
-  Setup setup = scene.experiments[0].setup;
-  // Arm 1 starts above the horizontal, so the motion is lively.
-  const double side = random_.centred();
-  setup.start = {std::copysign(pi / 2, side) + side * pi / 2, pi * random_.centred()};
-  for (const Key key : {Key::m1, Key::m2})
-    setup[key] = std::round(175 + 125 * random_.centred()) / 100;
+  const Setup setup = at_random(scene.experiments[0].setup, random_);
   paused = false;
   release({"", setup, scene.experiments[0].integrator});
-  note(fmt::format("Random start: theta1 {:.4f} rad, theta2 {:.4f} rad, m1 {} kg, m2 {} kg",
-                   setup.start.theta1, setup.start.theta2, setup.pendulum.m1, setup.pendulum.m2));
+  note(random_start_text(setup));
 }
 
 void Session::adjust(bool up) {
@@ -271,7 +288,7 @@ Mount Session::mount(std::size_t swing) const {
 }
 
 std::optional<Cell> Session::hovered() const {
-  return places.map.contains(pointer_) ? explorer.cell_at(places.map.share_of(pointer_))
+  return places.map.contains(pointer_) ? explorer.cell_at(places.map.fraction_of(pointer_))
                                        : std::nullopt;
 }
 

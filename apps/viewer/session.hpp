@@ -23,6 +23,8 @@ struct Mount {
 };
 
 class Session {
+  detail::Random random_;  // The scene is made from it.
+
  public:
   static constexpr std::array adjustable{detail::Key::m1, detail::Key::m2, detail::Key::l1,
                                          detail::Key::l2, detail::Key::g};
@@ -64,6 +66,7 @@ class Session {
  private:
   struct Input;
   Session(const Input& input, std::uint64_t seed);
+  static Scene first_scene(const Input& input, detail::Random& random);
   void restart();
   void release(const Experiment& experiment);
   void release_at_random();
@@ -71,7 +74,6 @@ class Session {
   void advance(double seconds);
   void drag_bob();
 
-  detail::Random random_;
   Point pointer_{-1, -1};
   std::optional<Point> pressed_on_map_;
   bool panning_ = false;

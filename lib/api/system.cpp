@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <boost/numeric/odeint/stepper/runge_kutta4_classic.hpp>
 
-#include "io/limits.hpp"
+#include "config/limits.hpp"
+#include "dpchaos/rk4.hpp"
 #include "numeric/default_arithmetic.hpp"
 #include "numeric/exponential.hpp"
 #include "numeric/vectors.hpp"
-#include "steppers/rk4.hpp"
 
 namespace dpchaos {
 namespace {
@@ -113,11 +113,10 @@ Vector integrate(const System& system, Vector state, const Stepping& stepping) {
   const detail::DefaultArithmetic arithmetic;
   boost::numeric::odeint::runge_kutta4_classic<Vector> odeint;
   const auto timed = [&](const Vector& x, Vector& rate, double /*time*/) { system(x, rate); };
-  Vector rate(state.size());
+  Rk4<Vector> own;
   in_pieces(stepping.duration, stepping.dt, [&](double h) {
-    system(state, rate);
-    if (stepping.scheme == Scheme::rk4) return detail::Rk4::step(system, state, rate, h);
-    odeint.do_step(timed, state, rate, 0.0, h);
+    stepping.scheme == Scheme::rk4 ? own.do_step(timed, state, 0.0, h)
+                                   : odeint.do_step(timed, state, 0.0, h);
   });
   return state;
 }

@@ -1,5 +1,7 @@
 #include "measures/registry.hpp"
 
+#include <algorithm>
+
 namespace dpchaos::detail {
 
 const std::vector<Measure>& measures() {

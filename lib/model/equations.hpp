@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dpchaos/pendulum.hpp"
+#include "model/forces.hpp"
 #include "numeric/trig.hpp"
 
 namespace dpchaos::detail {
@@ -49,6 +50,16 @@ auto each_coefficient(const Function& function, const Coefficients<Real>& k) {
                                                function(k.d2)};
 }
 
+/// Without tangents or extra digits.
+template <class Number>
+StateOf<Plain<Number>> rounded(const StateOf<Number>& state) {
+  return each_component([](const Number& x) { return plain(x); }, state);
+}
+template <class Number>
+Coefficients<Plain<Number>> rounded(const Coefficients<Number>& k) {
+  return each_coefficient([](const Number& x) { return plain(x); }, k);
+}
+
 template <class Real = double>
 Coefficients<Real> coefficients(const Pendulum& pendulum) {
   struct Arm {
@@ -92,39 +103,51 @@ Pair<Number> friction(const Coefficients<Constant<Number>>& k, const Number& ome
   return {fnma(k.d1, omega1, joint), -joint};
 }
 
-/// The power that friction takes, in W.
-template <class Number>
-Number dissipation(const Coefficients<Constant<Number>>& k, const Number& omega1,
-                   const Number& omega2) {
+/// The power that the forces give to the pendulum, in W.
+template <Forces Acting, class Number>
+Number power(const Coefficients<Constant<Number>>& k, const Number& omega1, const Number& omega2) {
+  static_assert(Acting.has_friction, "forces that keep the energy give no power");
   const Number slip = omega2 - omega1;
-  return fma(k.d1, omega1 * omega1, k.d2 * (slip * slip));
+  return -fma(k.d1, omega1 * omega1, k.d2 * (slip * slip));
 }
 
-/// The angular accelerations. `Damped` may be false where both dampings are 0: the bits are equal.
-template <bool Damped, class Number>
+/// The torques on the two arms. The first is kept negated, which saves negating its terms.
+template <class Number>
+struct Torques {
+  Number minus_torque1, torque2;
+
+  /// Adds the torques of the forces besides gravity.
+  template <Forces Acting>
+  void add(const Coefficients<Constant<Number>>& k, const Number& omega1, const Number& omega2) {
+    if constexpr (Acting.has_friction) {
+      const Pair<Number> drag = friction(k, omega1, omega2);
+      minus_torque1 = minus_torque1 - drag.first;
+      torque2 = torque2 + drag.second;
+    }
+  }
+};
+
+/// The angular accelerations.
+template <Forces Acting, class Number>
 Pair<Number> accelerations(const Coefficients<Constant<Number>>& k, const SinCos<Number>& arm1,
                            const SinCos<Number>& arm2, const Number& omega1, const Number& omega2) {
   const SinCos<Number> delta = difference(arm1, arm2);
   const Number coupling = k.c * delta.cos;
-  const Number swing = k.c * delta.sin;
-  // The first torque is kept negated, which saves negating its terms.
-  Number against1 = fma(k.p, arm1.sin, swing * (omega2 * omega2));
-  Number torque2 = fnma(k.q, arm2.sin, swing * (omega1 * omega1));
-  if constexpr (Damped) {
-    const Pair<Number> drag = friction(k, omega1, omega2);
-    against1 = against1 - drag.first;
-    torque2 = torque2 + drag.second;
-  }
+  const Number centrifugal = k.c * delta.sin;
+  Torques<Number> torques{fma(k.p, arm1.sin, centrifugal * (omega2 * omega2)),
+                          fnma(k.q, arm2.sin, centrifugal * (omega1 * omega1))};
+  torques.template add<Acting>(k, omega1, omega2);
+  const auto& [minus_torque1, torque2] = torques;
   const Number determinant = fnma(coupling, coupling, Number(k.a * k.b));
   const Number inverse = Number(1.0) / determinant;
-  return {-fma(k.b, against1, coupling * torque2) * inverse,
-          fma(k.a, torque2, coupling * against1) * inverse};
+  return {-fma(k.b, minus_torque1, coupling * torque2) * inverse,
+          fma(k.a, torque2, coupling * minus_torque1) * inverse};
 }
 
 template <class Number>
 StateOf<Number> derivative(const Coefficients<Constant<Number>>& k, const StateOf<Number>& state) {
-  const Pair<Number> alpha = accelerations<true>(k, sin_cos(state.theta1), sin_cos(state.theta2),
-                                                 state.omega1, state.omega2);
+  const Pair<Number> alpha = accelerations<with_friction>(
+      k, sin_cos(state.theta1), sin_cos(state.theta2), state.omega1, state.omega2);
   return {state.omega1, state.omega2, alpha.first, alpha.second};
 }
 

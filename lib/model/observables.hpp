@@ -23,6 +23,12 @@ inline double energy_of(const Pendulum& pendulum, const State& state) {
   return energy(coefficients(pendulum), state_of(state));
 }
 
+/// Whether the forces leave a pendulum with this start hanging at rest for ever.
+inline bool stays_at_rest(const Setup& setup) {
+  return !forces_of(setup).adds_energy && setup.pendulum.g > 0 &&
+         energy_of(setup.pendulum, setup.start) == 0;
+}
+
 /// The momentum conjugate to theta2.
 inline double momentum2(const Coefficients<double>& k, const StateOf<double>& state) {
   return k.b * state.omega2 + k.c * state.omega1 * sin_cos(state.theta1 - state.theta2).cos;
@@ -37,11 +43,12 @@ inline double flip_barrier(const Coefficients<double>& k, std::size_t arm) {
 inline double upright_energy(const Coefficients<double>& k) { return 2 * (k.p + k.q); }
 
 /// The time that turns angular velocities into angles in the distance between states, for the orbit
-/// from this start. It is gravity's, unless the arms spin ten times as fast as that or faster.
+/// from this start. It is gravity's, or the time in which the faster arm turns by 10 rad if that is
+/// less.
 inline double time_scale(const Pendulum& pendulum, const State& start) {
   const double spin = larger(abs(start.omega1), abs(start.omega2));
   const double of_gravity = pendulum.g > 0 ? sqrt(pendulum.l1 / pendulum.g) : infinity;
-  if (spin > 1e-100 && spin * of_gravity >= 10) return 1 / spin;
+  if (spin > 1e-100) return smaller(10 / spin, of_gravity);
   return pendulum.g > 0 ? of_gravity : 1;
 }
 
@@ -69,7 +76,7 @@ inline double unwrapped_distance(const StateOf<double>& a, const StateOf<double>
   return sqrt(dot(between, between));
 }
 
-/// The smallest determinant of the mass matrix, as a share of its largest. The equations lose as
+/// The smallest determinant of the mass matrix, as a fraction of its largest. The equations lose as
 /// many digits as this has leading zeros.
 inline double conditioning(const Coefficients<double>& k) { return 1 - (k.c / k.a) * (k.c / k.b); }
 
@@ -106,7 +113,7 @@ template <class Real>
 Pair<Real> tensions(const Coefficients<Real>& k, const Real& l1, const Real& l2,
                     const SinCos<Real>& arm1, const SinCos<Real>& arm2, const Real& omega1,
                     const Real& omega2) {
-  const Pair<Real> alpha = accelerations<true>(k, arm1, arm2, omega1, omega2);
+  const Pair<Real> alpha = accelerations<with_friction>(k, arm1, arm2, omega1, omega2);
   const SinCos<Real> delta = difference(arm1, arm2);
   const Real spin1 = omega1 * omega1;
   const Real spin2 = omega2 * omega2;

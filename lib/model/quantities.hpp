@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include "dpchaos/pendulum.hpp"
@@ -32,6 +33,17 @@ enum class Key {
 enum class Group { start, pendulum, rigid, shell };
 enum class Sign { any, positive, non_negative };
 
+/// A pendulum and where it starts.
+struct Setup {
+  Pendulum pendulum;
+  State start;
+  /// The energy of the shell that the start is drawn from, in the terms of the key that set it.
+  double shell = 0;
+
+  double& operator[](Key key);
+  double operator[](Key key) const { return const_cast<Setup&>(*this)[key]; }
+};
+
 struct Quantity {
   Key key;
   std::string_view name;
@@ -39,59 +51,78 @@ struct Quantity {
   std::string_view long_name;
   Group group;
   Sign sign;
+  double& (*place)(Setup&);
+  /// Seeds the key's random numbers in a cloud. Stored results depend on it, so it never changes,
+  /// and a new key takes a new one.
+  std::uint64_t stream;
+
+  [[nodiscard]] constexpr bool is_angle() const { return units == "rad"; }
 };
 
+template <double State::*Member>
+double& in_start(Setup& setup) {
+  return setup.start.*Member;
+}
+template <double Pendulum::*Member>
+double& in_pendulum(Setup& setup) {
+  return setup.pendulum.*Member;
+}
+inline double& in_shell(Setup& setup) { return setup.shell; }
+
 inline constexpr std::array quantities = std::to_array<Quantity>({
-    {Key::theta1, "theta1", "rad", "angle of arm 1", Group::start, Sign::any},
-    {Key::theta2, "theta2", "rad", "angle of arm 2", Group::start, Sign::any},
-    {Key::omega1, "omega1", "rad/s", "angular velocity of arm 1", Group::start, Sign::any},
-    {Key::omega2, "omega2", "rad/s", "angular velocity of arm 2", Group::start, Sign::any},
-    {Key::m1, "m1", "kg", "mass of arm 1", Group::pendulum, Sign::positive},
-    {Key::m2, "m2", "kg", "mass of arm 2", Group::pendulum, Sign::positive},
-    {Key::l1, "l1", "m", "length of arm 1", Group::pendulum, Sign::positive},
-    {Key::l2, "l2", "m", "length of arm 2", Group::pendulum, Sign::positive},
-    {Key::g, "g", "m/s^2", "gravity", Group::pendulum, Sign::non_negative},
+    {Key::theta1, "theta1", "rad", "angle of arm 1", Group::start, Sign::any,
+     in_start<&State::theta1>, 0},
+    {Key::theta2, "theta2", "rad", "angle of arm 2", Group::start, Sign::any,
+     in_start<&State::theta2>, 1},
+    {Key::omega1, "omega1", "rad/s", "angular velocity of arm 1", Group::start, Sign::any,
+     in_start<&State::omega1>, 2},
+    {Key::omega2, "omega2", "rad/s", "angular velocity of arm 2", Group::start, Sign::any,
+     in_start<&State::omega2>, 3},
+    {Key::m1, "m1", "kg", "mass of arm 1", Group::pendulum, Sign::positive,
+     in_pendulum<&Pendulum::m1>, 4},
+    {Key::m2, "m2", "kg", "mass of arm 2", Group::pendulum, Sign::positive,
+     in_pendulum<&Pendulum::m2>, 5},
+    {Key::l1, "l1", "m", "length of arm 1", Group::pendulum, Sign::positive,
+     in_pendulum<&Pendulum::l1>, 6},
+    {Key::l2, "l2", "m", "length of arm 2", Group::pendulum, Sign::positive,
+     in_pendulum<&Pendulum::l2>, 7},
+    {Key::g, "g", "m/s^2", "gravity", Group::pendulum, Sign::non_negative,
+     in_pendulum<&Pendulum::g>, 8},
     {Key::damping1, "damping1", "N m s", "damping of the pivot", Group::pendulum,
-     Sign::non_negative},
+     Sign::non_negative, in_pendulum<&Pendulum::damping1>, 9},
     {Key::damping2, "damping2", "N m s", "damping of the joint", Group::pendulum,
-     Sign::non_negative},
-    {Key::com1, "com1", "m", "centre of mass of arm 1", Group::rigid, Sign::non_negative},
-    {Key::com2, "com2", "m", "centre of mass of arm 2", Group::rigid, Sign::non_negative},
+     Sign::non_negative, in_pendulum<&Pendulum::damping2>, 10},
+    {Key::com1, "com1", "m", "centre of mass of arm 1", Group::rigid, Sign::non_negative,
+     in_pendulum<&Pendulum::com1>, 11},
+    {Key::com2, "com2", "m", "centre of mass of arm 2", Group::rigid, Sign::non_negative,
+     in_pendulum<&Pendulum::com2>, 12},
     {Key::inertia1, "inertia1", "kg m^2", "moment of inertia of arm 1", Group::rigid,
-     Sign::non_negative},
+     Sign::non_negative, in_pendulum<&Pendulum::inertia1>, 13},
     {Key::inertia2, "inertia2", "kg m^2", "moment of inertia of arm 2", Group::rigid,
-     Sign::non_negative},
-    {Key::energy, "energy", "J", "energy above hanging rest", Group::shell, Sign::non_negative},
+     Sign::non_negative, in_pendulum<&Pendulum::inertia2>, 14},
+    {Key::energy, "energy", "J", "energy above hanging rest", Group::shell, Sign::non_negative,
+     in_shell, 15},
     {Key::energy_ratio, "energy_ratio", "1", "energy over that with both arms upright",
-     Group::shell, Sign::non_negative},
+     Group::shell, Sign::non_negative, in_shell, 16},
 });
 
-constexpr const Quantity& quantity(Key key) { return quantities[static_cast<std::size_t>(key)]; }
+inline const Quantity& quantity(Key key) {
+  static constexpr auto rows = [] {
+    std::array<std::size_t, quantities.size()> found{};
+    for (std::size_t row = 0; row < found.size(); ++row)
+      found.at(static_cast<std::size_t>(quantities[row].key)) = row;
+    return found;
+  }();
+  return quantities[rows[static_cast<std::size_t>(key)]];
+}
+
+inline double& Setup::operator[](Key key) { return quantity(key).place(*this); }
+
+/// The keys of a state, in the order of its components.
+inline constexpr std::array start_keys{Key::theta1, Key::theta2, Key::omega1, Key::omega2};
 
 /// In the order of Shape.
 inline constexpr std::array<std::string_view, 3> shape_names{"point", "rod", "rigid"};
-
-/// A pendulum and where it starts.
-struct Setup {
-  Pendulum pendulum;
-  State start;
-  /// Of the shell that the start is drawn from, in the terms of the key that set it.
-  double shell = 0;
-
-  double& operator[](Key key) { return *address(*this, key); }
-  double operator[](Key key) const { return *address(*this, key); }
-
- private:
-  template <class Self>
-  static auto address(Self& self, Key key) -> decltype(&self.start.theta1) {
-    auto& s = self.start;
-    auto& p = self.pendulum;
-    const std::array all{&s.theta1, &s.theta2,   &s.omega1,   &s.omega2,   &p.m1,       &p.m2,
-                         &p.l1,     &p.l2,       &p.g,        &p.damping1, &p.damping2, &p.com1,
-                         &p.com2,   &p.inertia1, &p.inertia2, &self.shell, &self.shell};
-    return all[static_cast<std::size_t>(key)];
-  }
-};
 
 /// A value for one key.
 struct Setting {

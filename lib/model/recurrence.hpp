@@ -9,14 +9,14 @@ namespace dpchaos::detail {
 
 /// The square of a bound on how fast anything near this state can change, in 1/s^2. It counts the
 /// modes, the turning of the arms and the damping, so it also holds for a neighbouring orbit.
-template <bool Damped, class Real>
+template <Forces Acting, class Real>
 Real fastest_rate_squared(const Coefficients<Real>& k, const Real& inverse_determinant,
                           const Real& omega1, const Real& omega2) {
   const Real spin1 = omega1 * omega1;
   const Real spin2 = omega2 * omega2;
   const Real stiffness = fma(k.b, fma(k.c, spin2, k.p), k.a * fma(k.c, spin1, k.q));
   const Real rate = fma(stiffness, inverse_determinant, larger(spin1, spin2));
-  if constexpr (!Damped) return rate;
+  if constexpr (!Acting.has_friction) return rate;
   const Real drag = fma(k.b, k.d1, (k.a + k.b + 2.0 * k.c) * k.d2) * inverse_determinant;
   return fma(drag, drag, rate);
 }
@@ -27,7 +27,7 @@ Real fastest_rate_squared(const Coefficients<Real>& k, const Real& inverse_deter
 ///     (b omega2 + C omega1)' = +S omega1 omega2 - q sin(theta2) + friction
 ///
 /// Each order takes nine Cauchy products, all of them against omega1 or omega2.
-template <class Number, bool Damped, std::size_t Capacity>
+template <class Number, Forces Acting, std::size_t Capacity>
 class Recurrence {
  public:
   using Velocities = Pair<Number>[Capacity];
@@ -48,11 +48,11 @@ class Recurrence {
     inverse_determinant = Number(1.0) / fnma(coupling_, coupling_, Number(k.a * k.b));
     inverse_ = {k.b * inverse_determinant, coupling_ * inverse_determinant,
                 k.a * inverse_determinant};
-    if constexpr (Damped) pendulum_ = k;
+    if constexpr (Acting.has_friction) pendulum_ = k;
   }
 
-  /// Finds omega[n + 1]. `share` is the series' unit of time divided by n + 1.
-  void extend(std::size_t n, const Constant<Number>& share, Velocities& omega) {
+  /// Finds omega[n + 1]. `step_over_order` is the series' unit of time divided by n + 1.
+  void extend(std::size_t n, const Constant<Number>& step_over_order, Velocities& omega) {
     // The middle terms come first, because they do not wait for the last order.
     Products<Number> sums = middle_terms(n, omega);
     if (n > 0) {
@@ -64,33 +64,31 @@ class Recurrence {
     Term& next = terms_[n + 1];
     const Number& omega1 = omega[0].first;
     const Number& omega2 = omega[0].second;
-    const Number swing = fma(last.sin_delta, omega1, sums.sin_delta1);
-    const Number next_coupling = share * (fma(last.sin_delta, omega2, sums.sin_delta2) - swing);
-    const Number exchange = fma(swing, omega2, sums.swing2);
-    const Number carried1 = fma(next_coupling, omega1, sums.coupling1);
-    const Number carried2 = fma(next_coupling, omega2, sums.coupling2);
-    last.swing = swing;
+    const Number sin_delta_omega1 = fma(last.sin_delta, omega1, sums.sin_delta1);
+    const Number next_coupling =
+        step_over_order * (fma(last.sin_delta, omega2, sums.sin_delta2) - sin_delta_omega1);
+    const Number exchange = fma(sin_delta_omega1, omega2, sums.exchange);
+    // The next order of C omega1 and C omega2, without the velocities that are still to be found.
+    const Number coupled1 = fma(next_coupling, omega1, sums.coupling1);
+    const Number coupled2 = fma(next_coupling, omega2, sums.coupling2);
+    last.sin_delta_omega1 = sin_delta_omega1;
     last.next_coupling = next_coupling;
-    next.arm1 = {share * fma(last.arm1.cos, omega1, sums.arm1.cos),
-                 share * fnma(last.arm1.sin, omega1, sums.arm1.sin)};
-    next.arm2 = {share * fma(last.arm2.cos, omega2, sums.arm2.cos),
-                 share * fnma(last.arm2.sin, omega2, sums.arm2.sin)};
-    next.sin_delta = share * sin_delta_rate_;
+    next.arm1 = {step_over_order * fma(last.arm1.cos, omega1, sums.arm1.cos),
+                 step_over_order * fnma(last.arm1.sin, omega1, sums.arm1.sin)};
+    next.arm2 = {step_over_order * fma(last.arm2.cos, omega2, sums.arm2.cos),
+                 step_over_order * fnma(last.arm2.sin, omega2, sums.arm2.sin)};
+    next.sin_delta = step_over_order * sin_delta_rate_;
 
-    // The first torque is kept negated, as in accelerations().
-    Number against1 = exchange + last.arm1.sin;
-    Number torque2 = exchange - last.arm2.sin;
-    if constexpr (Damped) {
-      const Pair<Number> drag = friction(pendulum_, omega[n].first, omega[n].second);
-      against1 = against1 - drag.first;
-      torque2 = torque2 + drag.second;
-    }
-    const Number less1 = fma(share, against1, carried2);
-    const Number more2 = fms(share, torque2, carried1);
-    const Pair<Number> found{-fma(inverse_.first, less1, inverse_.mixed * more2),
-                             fma(inverse_.second, more2, inverse_.mixed * less1)};
+    Torques<Number> torques{exchange + last.arm1.sin, exchange - last.arm2.sin};
+    torques.template add<Acting>(pendulum_, omega[n].first, omega[n].second);
+    // The next order of each momentum, less its terms in lower orders of the velocities.
+    const Number minus_momentum_rest1 = fma(step_over_order, torques.minus_torque1, coupled2);
+    const Number momentum_rest2 = fms(step_over_order, torques.torque2, coupled1);
+    const Pair<Number> found{
+        -fma(inverse_.first, minus_momentum_rest1, inverse_.mixed * momentum_rest2),
+        fma(inverse_.second, momentum_rest2, inverse_.mixed * minus_momentum_rest1)};
     omega[n + 1] = found;
-    sin_delta_rate_ = fma(coupling_, found.first - found.second, carried1 - carried2);
+    sin_delta_rate_ = fma(coupling_, found.first - found.second, coupled1 - coupled2);
   }
 
   Number inverse_determinant;  ///< Of the mass matrix at the start.
@@ -102,15 +100,15 @@ class Recurrence {
   struct Term {
     SinCos<Number> arm1, arm2;
     Number sin_delta;
-    Number swing;          ///< S omega1.
-    Number next_coupling;  ///< C, one order higher.
+    Number sin_delta_omega1;  ///< S omega1.
+    Number next_coupling;     ///< C, one order higher.
   };
 
   /// The products with omega1 and with omega2. Those of the arms' sines are negated.
   template <class Sum>
   struct Products {
     SinCos<Sum> arm1{0.0, 0.0}, arm2{0.0, 0.0};
-    Sum sin_delta1 = 0.0, sin_delta2 = 0.0, coupling1 = 0.0, coupling2 = 0.0, swing2 = 0.0;
+    Sum sin_delta1 = 0.0, sin_delta2 = 0.0, coupling1 = 0.0, coupling2 = 0.0, exchange = 0.0;
 
     static const Sum& of(const Number& x) {
       if constexpr (std::is_same_v<Sum, Number>) {
@@ -130,7 +128,7 @@ class Recurrence {
       arm2 = {fnma(of(term.arm2.sin), omega, arm2.sin), fma(of(term.arm2.cos), omega, arm2.cos)};
       sin_delta2 = fma(of(term.sin_delta), omega, sin_delta2);
       coupling2 = fma(of(term.next_coupling), omega, coupling2);
-      swing2 = fma(of(term.swing), omega, swing2);
+      exchange = fma(of(term.sin_delta_omega1), omega, exchange);
     }
   };
 
@@ -145,7 +143,7 @@ class Recurrence {
                 s.sin_delta2,
                 s.coupling1,
                 s.coupling2,
-                s.swing2};
+                s.exchange};
       }
     }
     Products<Sum> sums;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "dpchaos/rk4.hpp"
 #include "model/observables.hpp"
 #include "model/quantities.hpp"
 #include "numeric/dual.hpp"
-#include "steppers/rk4.hpp"
 #include "steppers/stepper.hpp"
 
 namespace dpchaos::detail {
@@ -35,14 +35,13 @@ class ErrorBound {
   /// Takes in the step that the orbits have just made.
   template <class Number>
   void follow(const Motion<Number>& motion, const Real& length) {
-    const auto rounded = [](const auto& x) { return plain(x); };
-    const StateOf<Real> before = each_component(rounded, motion.before);
-    const Coefficients<Real> pendulum = each_coefficient(rounded, motion.pendulum);
+    const StateOf<Real> before = rounded(motion.before);
+    const Coefficients<Real> pendulum = rounded(motion.pendulum);
     for (std::size_t part = 0; part * Traits<One>::lanes < motion.lanes_in_use; ++part) {
       const auto pick = [part](const Real& x) { return part_of(x, part); };
       carry(part, each_coefficient(pick, pendulum), each_component(pick, before), pick(length));
     }
-    add_noise(before, each_component(rounded, motion.state), length);
+    add_noise(before, rounded(motion.state), length);
   }
 
   /// For either angle during the last step, in rad. Infinite once the orbit is lost.
@@ -62,7 +61,7 @@ class ErrorBound {
                                              const StateOf<One>& before, const One& length) {
     using Number = Dual<One, 4>;
     using Vector = std::array<Number, 4>;
-    const auto system = [&pendulum](const Vector& y, Vector& rate) {
+    const auto system = [&pendulum](const Vector& y, Vector& rate, double /*fraction*/) {
       const StateOf<Number> found = derivative(pendulum, StateOf<Number>{y[0], y[1], y[2], y[3]});
       rate = {found.theta1, found.theta2, found.omega1, found.omega2};
     };
@@ -73,8 +72,9 @@ class ErrorBound {
     }
     for (int substep = 0; substep < substeps_; ++substep) {
       Vector rate;
-      system(y, rate);
-      Rk4::step(system, y, rate, length * (1.0 / substeps_));
+      Rk4Workspace<Vector> workspace;
+      system(y, rate, 0);
+      rk4_step(system, y, rate, length * (1.0 / substeps_), workspace);
     }
     std::array<std::array<One, 4>, 4> product;
     for (std::size_t j = 0; j < 4; ++j) {

@@ -7,16 +7,16 @@
 
 namespace dpchaos::detail {
 
-/// The equations near one state, in the variables (offset1, offset2, omega1, omega2) and, with
-/// damping, the dissipated work. The offsets are the angles' changes since that state: they are
-/// small, so their sines are cheap, and they are not yet rounded to the angles' precision.
+/// The equations near one state, in the variables (offset1, offset2, omega1, omega2) and, unless
+/// the energy is kept, the forces' work. The offsets are the angles' changes since that state: they
+/// are small, so their sines are cheap, and they are not yet rounded to the angles' precision.
 ///
-/// Branches for large offsets slow every step. So only a `Careful` system has them, and the other
-/// notes whether they were needed. Where they were not, the two give the same bits.
-template <class Number, bool Damped, bool Careful>
+/// Branches for large offsets slow every step. So only a system with `LargeOffsets` has them, and
+/// the other notes whether they were needed. Where they were not, the two give the same bits.
+template <class Number, Forces Acting, bool LargeOffsets>
 class LocalSystem {
  public:
-  using Vector = std::array<Number, Damped ? 5 : 4>;
+  using Vector = std::array<Number, Acting.keeps_energy ? 4 : 5>;
 
   LocalSystem(const Coefficients<Constant<Number>>& pendulum, const StateOf<Number>& origin)
       : pendulum_(pendulum),
@@ -32,18 +32,18 @@ class LocalSystem {
     return rate(arm1_, arm2_, origin_.omega1, origin_.omega2);
   }
 
-  void operator()(const Vector& y, Vector& result) const {
-    const bool half_step = ++stage_ < 4;
-    needed_care_ |= any(is_large(larger(square(y[0]), square(y[1])), half_step));
-    if constexpr (Careful) {
-      result = careful_rate(y, half_step);
+  void operator()(const Vector& y, Vector& result, double fraction_of_step) const {
+    const bool half_step = fraction_of_step < 1;
+    met_large_offset_ |= any(is_large(larger(square(y[0]), square(y[1])), half_step));
+    if constexpr (LargeOffsets) {
+      result = rate_at_any_offset(y, half_step);
     } else {
       result = rate(sin_cos_near(arm1_, y[0], half_step), sin_cos_near(arm2_, y[1], half_step),
                     y[2], y[3]);
     }
   }
 
-  [[nodiscard]] bool needed_care() const { return needed_care_; }
+  [[nodiscard]] bool met_large_offset() const { return met_large_offset_; }
 
  private:
   static Plain<Number> square(const Number& x) { return plain(x) * plain(x); }
@@ -51,8 +51,8 @@ class LocalSystem {
     return square > near_range(half_step) * near_range(half_step);
   }
 
-  [[nodiscard, gnu::noinline, gnu::flatten]] Vector careful_rate(const Vector& y,
-                                                                 bool half_step) const {
+  [[nodiscard, gnu::noinline, gnu::flatten]] Vector rate_at_any_offset(const Vector& y,
+                                                                       bool half_step) const {
     std::array arms{arm1_, arm2_};
 #pragma GCC unroll 1
     for (std::size_t i = 0; i < 2; ++i) {
@@ -67,9 +67,9 @@ class LocalSystem {
 
   [[nodiscard]] Vector rate(const SinCos<Number>& arm1, const SinCos<Number>& arm2,
                             const Number& omega1, const Number& omega2) const {
-    const Pair<Number> alpha = accelerations<Damped>(pendulum_, arm1, arm2, omega1, omega2);
+    const Pair<Number> alpha = accelerations<Acting>(pendulum_, arm1, arm2, omega1, omega2);
     Vector result{omega1, omega2, alpha.first, alpha.second};
-    if constexpr (Damped) result[4] = dissipation(pendulum_, omega1, omega2);
+    if constexpr (!Acting.keeps_energy) result[4] = power<Acting>(pendulum_, omega1, omega2);
     return result;
   }
 
@@ -77,8 +77,7 @@ class LocalSystem {
   const StateOf<Number>& origin_;
   SinCos<Number> arm1_;
   SinCos<Number> arm2_;
-  mutable int stage_ = 1;
-  mutable bool needed_care_ = false;
+  mutable bool met_large_offset_ = false;
 };
 
 /// Inside a step the motion is the cubic Hermite curve through both ends, which is as accurate as
@@ -112,12 +111,13 @@ class FixedStepper : public Stepper<Number> {
   }
 
  protected:
-  /// Returns whether the step needed care. If so, a careful one must repeat it from motion.before.
-  template <class Scheme, bool Damped, bool Careful>
+  /// Returns whether an offset was large. If so, a step with `LargeOffsets` must repeat this one
+  /// from motion.before.
+  template <class Scheme, Forces Acting, bool LargeOffsets>
   [[gnu::noinline, gnu::flatten]] bool take_step(Motion<Number>& motion, const Real& length) {
-    if constexpr (!Careful) motion.before = motion.state;
+    if constexpr (!LargeOffsets) motion.before = motion.state;
     const StateOf<Number>& before = motion.before;
-    const LocalSystem<Number, Damped, Careful> system(motion.pendulum, before);
+    const LocalSystem<Number, Acting, LargeOffsets> system(motion.pendulum, before);
     auto y = system.start();
     const auto rate = system.start_rate();
     Scheme::step(system, y, rate, length);
@@ -127,15 +127,15 @@ class FixedStepper : public Stepper<Number> {
     offset_ = {y[0], y[1]};
     acceleration_ = {rate[2], rate[3]};
     motion.state = {before.theta1 + y[0], before.theta2 + y[1], y[2], y[3]};
-    if constexpr (Damped) work = plain(y[4]);
+    if constexpr (!Acting.keeps_energy) work = plain(y[4]);
     // The Hermite basis functions of the two slopes are at most 4/27 in size.
     const Real reach = 0.15 * length;
     motion.overshoot = {reach * (abs(plain(before.omega1)) + abs(plain(y[2]))),
                         reach * (abs(plain(before.omega2)) + abs(plain(y[3])))};
-    return system.needed_care();
+    return system.met_large_offset();
   }
 
-  Real work{};  ///< Done against friction in the last step.
+  Real work{};  ///< Of the forces, in the last step.
 
  private:
   /// The terms in s, s^2 and s^3, on the lanes that `view` picks.
@@ -165,27 +165,28 @@ class FixedStepper : public Stepper<Number> {
   bool has_end_acceleration_ = false;
 };
 
-template <class Scheme, class Number, bool Damped>
+template <class Scheme, class Number, Forces Acting>
 class SchemeStepper final : public FixedStepper<Number> {
  public:
   using FixedStepper<Number>::FixedStepper;
 
   void advance(Motion<Number>& motion, const Plain<Number>& length) override {
-    if (needs_care_) motion.before = motion.state;
-    if (needs_care_ || this->template take_step<Scheme, Damped, false>(motion, length)) {
-      needs_care_ = this->template take_step<Scheme, Damped, true>(motion, length);
+    if (expects_large_offset_) motion.before = motion.state;
+    if (expects_large_offset_ || this->template take_step<Scheme, Acting, false>(motion, length)) {
+      expects_large_offset_ = this->template take_step<Scheme, Acting, true>(motion, length);
     }
-    if constexpr (Damped) motion.dissipated = motion.dissipated + this->work;
+    if constexpr (!Acting.keeps_energy) motion.work = motion.work + this->work;
   }
 
  private:
-  bool needs_care_ = false;  ///< A guess, from the last step.
+  bool expects_large_offset_ = false;  ///< A guess, from the last step.
 };
 
 template <class Scheme, class Number>
-std::unique_ptr<Stepper<Number>> make_fixed_stepper(double dt, bool damped) {
-  if (damped) return std::make_unique<SchemeStepper<Scheme, Number, true>>(dt);
-  return std::make_unique<SchemeStepper<Scheme, Number, false>>(dt);
+std::unique_ptr<Stepper<Number>> make_fixed_stepper(double dt, const Forces& forces) {
+  return with_forces(forces, [dt]<Forces Acting>() -> std::unique_ptr<Stepper<Number>> {
+    return std::make_unique<SchemeStepper<Scheme, Number, Acting>>(dt);
+  });
 }
 
 }  // namespace dpchaos::detail

@@ -40,8 +40,8 @@ struct Integrator {
 
   /// The terms from this order on are so small that a double holds all of them that counts.
   [[nodiscard]] std::size_t precise_orders() const {
-    const double share = 1 - logarithm(1e-14) / logarithm(last_term());
-    return static_cast<std::size_t>(larger(share, 0.0) * static_cast<double>(order()));
+    const double fraction = 1 - logarithm(1e-14) / logarithm(last_term());
+    return static_cast<std::size_t>(larger(fraction, 0.0) * static_cast<double>(order()));
   }
 
   /// What a result is checked against. Another order gives other steps, and so other rounding.

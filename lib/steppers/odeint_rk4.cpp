@@ -10,29 +10,48 @@ namespace {
 
 namespace odeint = boost::numeric::odeint;
 
-/// Odeint takes one step at a time, with a block of lanes as its number and as its time. Its
-/// integrate_const would stop a step short for some durations, and counts steps in an int.
+/// Odeint's type for time: a part of one step, which on each lane has its own length in seconds.
+template <class Real>
+struct PartOfStep {
+  Real seconds;
+  double fraction;
+
+  friend PartOfStep operator+(const PartOfStep& a, const PartOfStep& b) {
+    return {a.seconds + b.seconds, a.fraction + b.fraction};
+  }
+  friend PartOfStep operator/(const PartOfStep& a, double divisor) {
+    return {a.seconds / divisor, a.fraction / divisor};
+  }
+  template <class Number>
+  friend Number operator*(const PartOfStep& time, const Number& rate) {
+    return time.seconds * rate;
+  }
+};
+
+/// Odeint takes one step at a time, with a block of lanes as its number. Its integrate_const would
+/// stop a step short for some durations, and counts steps in an int.
 struct OdeintRk4 {
-  template <class System, class Vector, class Time>
-  static void step(const System& system, Vector& y, const Vector& rate, const Time& h) {
+  template <class System, class Vector, class Real>
+  static void step(const System& system, Vector& y, const Vector& rate, const Real& length) {
+    using Time = PartOfStep<Real>;
     odeint::runge_kutta4_classic<Vector, double, Vector, Time, odeint::array_algebra,
                                  odeint::default_operations, odeint::never_resizer>
         stepper;
-    const auto equations = [&system](const Vector& x, Vector& result, const Time& /*time*/) {
-      system(x, result);
+    const auto equations = [&system](const Vector& x, Vector& result, const Time& time) {
+      system(x, result, time.fraction);
     };
-    stepper.do_step(equations, y, rate, Time(0.0), h);
+    stepper.do_step(equations, y, rate, Time{0.0, 0}, Time{length, 1});
   }
 };
 
 }  // namespace
 
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_odeint_rk4(double dt, bool damped) {
-  return make_fixed_stepper<OdeintRk4, Number>(dt, damped);
+std::unique_ptr<Stepper<Number>> make_odeint_rk4(double dt, const Forces& forces) {
+  return make_fixed_stepper<OdeintRk4, Number>(dt, forces);
 }
 
-template std::unique_ptr<Stepper<Block>> make_odeint_rk4(double, bool);
-template std::unique_ptr<Stepper<Dual<Block>>> make_odeint_rk4(double, bool);
+template std::unique_ptr<Stepper<Block>> make_odeint_rk4(double, const Forces&);
+template std::unique_ptr<Stepper<Dual<Block>>> make_odeint_rk4(double, const Forces&);
 
 }  // namespace dpchaos::detail

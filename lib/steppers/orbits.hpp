@@ -5,28 +5,19 @@
 
 #include "model/observables.hpp"
 #include "model/quantities.hpp"
+#include "steppers/health.hpp"
 #include "steppers/stepper.hpp"
 
 namespace dpchaos::detail {
 
-/// Why an integration cannot be believed. A larger code takes precedence.
-enum class Failure { none, energy_error, too_many_steps, not_finite, step_too_long };
-inline constexpr std::array failure_names{"none", "energy_error", "too_many_steps", "not_finite",
-                                          "step_too_long"};
-
-struct Health {
-  double energy_error = 0;
-  Failure failure = Failure::none;
-};
-
 /// One orbit on each lane, and the stepper that moves them.
 template <class Number>
-class Orbit : public Motion<Number> {
+class BlockOrbit : public Motion<Number> {
  public:
   using Real = Plain<Number>;
 
-  Orbit(const Integrator& integrator, bool damped)
-      : stepper_(make_stepper<Number>(integrator, damped)) {}
+  BlockOrbit(const Integrator& integrator, const Forces& forces)
+      : stepper_(make_stepper<Number>(integrator, forces)) {}
 
   void load(std::size_t lane, const Setup& setup) {
     const auto k = coefficients<Scalar<Constant<Number>>>(setup.pendulum);
@@ -43,7 +34,7 @@ class Orbit : public Motion<Number> {
     const auto start = state_of<Scalar<Number>>(setup.start);
     for (std::size_t i = 0; i < start.size; ++i) set_lane(this->state[i], lane, start[i]);
     for (Real& turns : this->turns) set_lane(turns, lane, 0.0);
-    set_lane(this->dissipated, lane, 0.0);
+    set_lane(this->work, lane, 0.0);
     inside_ = false;
     start_energy_[lane] = energy_of(setup.pendulum, setup.start);
   }
@@ -79,6 +70,12 @@ class Orbit : public Motion<Number> {
     return lane_bits(!(abs(plain(this->state.theta1)) + abs(plain(this->state.theta2)) < 1e15));
   }
 
+  /// A state of the last step, with the whole turns put back into its angles.
+  [[nodiscard]] StateOf<Real> unwrapped(const StateOf<Real>& state) const {
+    return {add_turns(state.theta1, this->turns[0]), add_turns(state.theta2, this->turns[1]),
+            state.omega1, state.omega2};
+  }
+
   /// Where the last step ended.
   [[nodiscard]] StateOf<double> state_on(std::size_t lane) const {
     return each_component([lane](const Number& x) { return lane_of(plain(x), lane); }, this->state);
@@ -89,11 +86,11 @@ class Orbit : public Motion<Number> {
                             this->pendulum);
   }
 
-  /// |E + dissipated work - E0| / E0; infinite when the state is not finite.
+  /// |E - the forces' work - E0| / E0; infinite when the state is not finite.
   [[nodiscard]] double energy_error(std::size_t lane) const {
     const double now = energy(pendulum_on(lane), state_on(lane));
     // Below the floor the energy has underflowed and its digits are noise.
-    const double error = abs(now + lane_of(this->dissipated, lane) - start_energy_[lane]) /
+    const double error = abs(now - lane_of(this->work, lane) - start_energy_[lane]) /
                          larger(start_energy_[lane], 1e-290);
     return std::isnan(error) ? infinity : error;
   }
@@ -118,14 +115,14 @@ class Orbits {
  public:
   using Real = Plain<Number>;
 
-  Orbits(const Integrator& integrator, bool damped, double duration, std::size_t count)
+  Orbits(const Integrator& integrator, const Forces& forces, double duration, std::size_t count)
       : integrator_(integrator), duration_(duration) {
     orbits_.reserve(count);
-    for (std::size_t i = 0; i < count; ++i) orbits_.emplace_back(integrator, damped);
+    for (std::size_t i = 0; i < count; ++i) orbits_.emplace_back(integrator, forces);
   }
 
-  Orbit<Number>& operator[](std::size_t i) { return orbits_[i]; }
-  const Orbit<Number>& operator[](std::size_t i) const { return orbits_[i]; }
+  BlockOrbit<Number>& operator[](std::size_t i) { return orbits_[i]; }
+  const BlockOrbit<Number>& operator[](std::size_t i) const { return orbits_[i]; }
   [[nodiscard]] const Integrator& integrator() const { return integrator_; }
   [[nodiscard]] double duration() const { return duration_; }
   /// When the last step began, how long it was and when it ended.
@@ -140,13 +137,13 @@ class Orbits {
 
   /// Lanes above the highest set bit need not be stepped.
   void use_lanes(std::uint64_t bits) {
-    for (Orbit<Number>& orbit : orbits_) orbit.lanes_in_use = std::bit_width(bits | 1U);
+    for (BlockOrbit<Number>& orbit : orbits_) orbit.lanes_in_use = std::bit_width(bits | 1U);
   }
 
   /// One step on every lane; the last is shortened to end exactly at the duration.
   void step() {
     Real end = duration_;
-    for (Orbit<Number>& orbit : orbits_) {
+    for (BlockOrbit<Number>& orbit : orbits_) {
       orbit.wrap();
       end = smaller(orbit.plan(time_, steps_), end);
     }
@@ -154,19 +151,19 @@ class Orbits {
     length_ = end - time_;
     time_ = end;
     steps_ = steps_ + 1.0;
-    for (Orbit<Number>& orbit : orbits_) orbit.advance(length_);
+    for (BlockOrbit<Number>& orbit : orbits_) orbit.advance(length_);
   }
 
   /// A bit for each lane that cannot go on.
   [[nodiscard]] std::uint64_t ended() const {
     std::uint64_t bits = lane_bits(time_ >= duration_) | out_of_steps();
-    for (const Orbit<Number>& orbit : orbits_) bits |= orbit.blown_up();
+    for (const BlockOrbit<Number>& orbit : orbits_) bits |= orbit.blown_up();
     return bits;
   }
 
   [[nodiscard]] Health health(std::size_t lane) const {
     Health health;
-    for (const Orbit<Number>& orbit : orbits_) {
+    for (const BlockOrbit<Number>& orbit : orbits_) {
       const bool blown_up = (orbit.blown_up() >> lane & 1U) != 0;
       health.energy_error =
           larger(health.energy_error, blown_up           ? infinity
@@ -184,8 +181,8 @@ class Orbits {
   [[nodiscard]] std::uint64_t out_of_steps() const {
     const double most = integrator_.max_steps;
     if (!integrator_.is_adaptive() || !any(steps_ >= smaller(most, 1e6))) return 0;
-    return lane_bits(time_ < duration_ &&
-                     (steps_ >= most || steps_ * duration_ > 10 * most * time_) &&
+    const double goal = duration_ < infinity ? duration_ : 0;
+    return lane_bits(time_ < duration_ && (steps_ >= most || steps_ * goal > 10 * most * time_) &&
                      steps_ >= smaller(most, 1e6));
   }
 
@@ -193,7 +190,7 @@ class Orbits {
   Real length_{};
   Real time_{};
   Real steps_{};  // A double counts exactly up to 2^53.
-  std::vector<Orbit<Number>> orbits_;
+  std::vector<BlockOrbit<Number>> orbits_;
   Integrator integrator_;
   double duration_;
 };

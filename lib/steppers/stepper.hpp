@@ -17,7 +17,7 @@ struct Motion {
   Coefficients<Constant<Number>> pendulum{};
   StateOf<Number> before{};  ///< Where the last step began. Its angles are in [-pi, pi].
   StateOf<Number> state{};   ///< Where the last step ended.
-  Real dissipated{};         ///< The work done against friction so far.
+  Real work{};               ///< What the forces besides gravity have added to the energy so far.
   /// The whole turns taken out of each angle, so that long runs lose no digits.
   std::array<Real, 2> turns{};
   /// During the last step, each angle stayed this close to the range between its end values.
@@ -44,29 +44,29 @@ class Stepper {
   /// The state `elapsed` seconds into the last step.
   virtual StateOf<Number> state_at(const Motion<Number>& motion, const Real& elapsed) = 0;
 
-  /// One lane's change in one component over the last step, as a polynomial in the share of the
+  /// One lane's change in one component over the last step, as a polynomial in the fraction of the
   /// step that has passed.
   virtual Polynomial change(const Motion<Number>& motion, std::size_t component,
                             std::size_t lane) = 0;
 };
 
 // Each is instantiated in its own source file, so the build time is a sum over measures and
-// steppers, not a product. Without `damped`, every lane's damping must be 0.
+// steppers, not a product. `forces` must cover the pendulums of all lanes.
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_rk4(double dt, bool damped);
+std::unique_ptr<Stepper<Number>> make_rk4(double dt, const Forces& forces);
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_odeint_rk4(double dt, bool damped);
+std::unique_ptr<Stepper<Number>> make_odeint_rk4(double dt, const Forces& forces);
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_taylor(const Integrator& integrator, bool damped);
+std::unique_ptr<Stepper<Number>> make_taylor(const Integrator& integrator, const Forces& forces);
 
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_stepper(const Integrator& integrator, bool damped) {
+std::unique_ptr<Stepper<Number>> make_stepper(const Integrator& integrator, const Forces& forces) {
   if constexpr (!is_double_double<Number>) {
-    if (integrator.method == Method::rk4) return make_rk4<Number>(integrator.dt, damped);
+    if (integrator.method == Method::rk4) return make_rk4<Number>(integrator.dt, forces);
     if (integrator.method == Method::odeint_rk4)
-      return make_odeint_rk4<Number>(integrator.dt, damped);
+      return make_odeint_rk4<Number>(integrator.dt, forces);
   }
-  return make_taylor<Number>(integrator, damped);
+  return make_taylor<Number>(integrator, forces);
 }
 
 }  // namespace dpchaos::detail

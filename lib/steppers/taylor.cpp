@@ -5,7 +5,7 @@
 
 namespace dpchaos::detail {
 
-template std::unique_ptr<Stepper<Block>> make_taylor(const Integrator&, bool);
-template std::unique_ptr<Stepper<Dual<Block>>> make_taylor(const Integrator&, bool);
+template std::unique_ptr<Stepper<Block>> make_taylor(const Integrator&, const Forces&);
+template std::unique_ptr<Stepper<Dual<Block>>> make_taylor(const Integrator&, const Forces&);
 
 }  // namespace dpchaos::detail

@@ -8,7 +8,7 @@ namespace dpchaos::detail {
 
 /// The series of a step are in a unit of time near the pendulum's own, so that their coefficients
 /// stay in range at any scale. They are also the motion inside the step.
-template <class Number, bool Damped>
+template <class Number, Forces Acting>
 class TaylorStepper final : public Stepper<Number> {
  public:
   using Real = Plain<Number>;
@@ -52,7 +52,7 @@ class TaylorStepper final : public Stepper<Number> {
       for (std::size_t n = order_; n > 0; --n) sum = fma(sum, x, abs(plain(velocity(arm, n))));
       motion.overshoot[arm] = 0.13 * length * x * sum;
     }
-    if constexpr (Damped) motion.dissipated = motion.dissipated + work(motion);
+    if constexpr (!Acting.keeps_energy) motion.work = motion.work + work(motion);
   }
 
   [[gnu::flatten]] StateOf<Number> state_at(const Motion<Number>& motion,
@@ -96,8 +96,9 @@ class TaylorStepper final : public Stepper<Number> {
   using One = Part<Number>;
   using Factor = Constant<One>;
   static constexpr std::size_t capacity = Integrator::highest_order + 1;
-  using Series = Recurrence<One, Damped, capacity>;
-  /// Registers that take turns at each order hide each other's latency, if all fit in the cache.
+  using Series = Recurrence<One, Acting, capacity>;
+  /// How many registers are extended in turn at each order. That hides their latency, but only
+  /// pays while all their series fit in the cache.
   static constexpr std::size_t together = sizeof(Number) <= 192 ? Traits<Number>::parts : 1;
 
   template <class Whole, class Function>
@@ -117,9 +118,8 @@ class TaylorStepper final : public Stepper<Number> {
     const auto k = each_coefficient(pick, motion.pendulum);
     const StateOf<One> state = each_component(pick, motion.state);
     series.start(k, state, omega_[part]);
-    const Plain<One> rate_squared = fastest_rate_squared<Damped>(
-        each_coefficient([](const Factor& x) { return plain(x); }, k),
-        plain(series.inverse_determinant), plain(state.omega1), plain(state.omega2));
+    const Plain<One> rate_squared = fastest_rate_squared<Acting>(
+        rounded(k), plain(series.inverse_determinant), plain(state.omega1), plain(state.omega2));
     const Plain<One> log_time = -0.5 * coarse_log2(rate_squared + 1e-100);
     const Plain<One> log_unit = nearest_integer(log_time, 1.0);
     set_part(unit_, part, coarse_exp2(log_unit));
@@ -163,8 +163,8 @@ class TaylorStepper final : public Stepper<Number> {
              for (std::size_t n = order_ + 1; n-- > 0;) {
                Pair<Bare> power{0.0, 0.0};
                for (std::size_t j = 0; j <= n; ++j) {
-                 power = {fnma(drag[j].first, plain(omega[n - j].first), power.first),
-                          fnma(drag[j].second, plain(omega[n - j].second), power.second)};
+                 power = {fma(drag[j].first, plain(omega[n - j].first), power.first),
+                          fma(drag[j].second, plain(omega[n - j].second), power.second)};
                }
                mean = fma(x, mean, (power.first + power.second) * plain(reciprocals_[n]));
              }
@@ -185,9 +185,10 @@ class TaylorStepper final : public Stepper<Number> {
 };
 
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_taylor(const Integrator& integrator, bool damped) {
-  if (damped) return std::make_unique<TaylorStepper<Number, true>>(integrator);
-  return std::make_unique<TaylorStepper<Number, false>>(integrator);
+std::unique_ptr<Stepper<Number>> make_taylor(const Integrator& integrator, const Forces& forces) {
+  return with_forces(forces, [&]<Forces Acting>() -> std::unique_ptr<Stepper<Number>> {
+    return std::make_unique<TaylorStepper<Number, Acting>>(integrator);
+  });
 }
 
 }  // namespace dpchaos::detail

@@ -3,6 +3,7 @@
 
 namespace dpchaos::detail {
 
-template std::unique_ptr<Stepper<DoubleDouble<Block>>> make_taylor(const Integrator&, bool);
+template std::unique_ptr<Stepper<DoubleDouble<Block>>> make_taylor(const Integrator&,
+                                                                   const Forces&);
 
 }  // namespace dpchaos::detail

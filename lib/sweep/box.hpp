@@ -23,6 +23,15 @@ struct Box {
 
   [[nodiscard]] std::size_t size() const { return product(count); }
 
+  [[nodiscard]] bool contains(const Box& other) const {
+    for (std::size_t d = 0; d < count.size(); ++d) {
+      if (other.offset[d] < offset[d] || other.count[d] > count[d] ||
+          other.offset[d] - offset[d] > count[d] - other.count[d])
+        return false;
+    }
+    return true;
+  }
+
   /// Where the box's `cell`th cell lies in the whole array.
   [[nodiscard]] Index index_of(std::size_t cell) const {
     Index index = offset;
@@ -36,8 +45,20 @@ struct Box {
   }
 };
 
+/// Calls `visit(in_box, in_array, length)` for each run of a box's cells that follow each other in
+/// an array of this shape.
+template <class Visit>
+void for_each_run(const Box& box, const Index& shape, const Visit& visit) {
+  const std::size_t length = box.count.empty() ? 1 : box.count.back();
+  for (std::size_t first = 0, size = box.size(); first < size; first += length) {
+    const Index index = box.index_of(first);
+    std::size_t place = 0;
+    for (std::size_t d = 0; d < shape.size(); ++d) place = place * shape[d] + index[d];
+    visit(first, place, length);
+  }
+}
+
 /// Cuts a box into pieces of at most `cells` cells that follow each other in storage order.
-/// Stored shards number their tiles by this cut, so it must never change.
 class Tiling {
  public:
   Tiling() = default;

@@ -32,7 +32,7 @@ bool Dispatcher::may_open() const {
 }
 
 void Dispatcher::open(std::size_t number) {
-  Tile& tile = *(open_[number] = plan_.make_tile(number));
+  Tile& tile = *(open_[number] = plan_.make_tile(number, plan_.box(number)));
   tile.table.on_complete = [this, number] {
     const std::lock_guard lock(mutex_);
     finished_.push_back(std::move(open_.extract(number).mapped()));

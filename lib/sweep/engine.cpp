@@ -23,16 +23,18 @@ std::size_t run_workers(const Plan& plan, const Isa& isa, Dispatcher& dispatcher
   std::atomic<std::size_t> threads = 0;
 #pragma omp parallel num_threads(static_cast <int>(workers.size()))
   {
-    ++threads;
     const DefaultArithmetic arithmetic;
     try {
       workers[static_cast<std::size_t>(omp_get_thread_num())].work(plan, isa, dispatcher);
     } catch (...) {
       dispatcher.stop(std::current_exception());
     }
+    ++threads;
   }
+  // ThreadSanitizer cannot see OpenMP's barrier, but it does see this count.
+  const std::size_t count = threads;
   dispatcher.workers_done();
-  return threads;
+  return count;
 }
 
 /// The run with its longest axes thinned evenly, until a few thousand starts are left.
@@ -56,10 +58,10 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
   const Isa& isa = find_isa(options.isa);
   const Clock::time_point began = Clock::now();
   std::vector<Worker> workers(options.threads > 0 ? options.threads : default_threads());
-  const auto share_done = [&] {
+  const auto progress = [&] {
     double jobs = 0;
     for (const Worker& worker : workers) jobs += worker.jobs_done;
-    return jobs / static_cast<double>(plan.computed_starts() * plan.run().requests.size());
+    return jobs / static_cast<double>(plan.computed().size() * plan.run().requests.size());
   };
 
   Dispatcher dispatcher(plan, options.tiles ? options.tiles : all_tiles(plan), workers.size());
@@ -78,7 +80,7 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
       }
       if (options.on_progress && Clock::now() - reported >= progress_interval) {
         reported = Clock::now();
-        if (!options.on_progress(share_done())) dispatcher.stop();
+        if (!options.on_progress(progress())) dispatcher.stop();
       }
     }
   }
@@ -93,7 +95,7 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
           .isa = isa.name,
           .threads = threads,
           .seconds = seconds_since(began),
-          .share_done = share_done(),
+          .progress = progress(),
           .steps = useful,
           .lanes_busy = possible > 0 ? useful / possible : 1};
 }
@@ -101,14 +103,14 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
 double estimate_seconds(const Plan& plan, const EngineOptions& options) {
   const Plan sample(thinned(plan.run()));
   EngineOptions trial = options;
-  trial.on_progress = [began = Clock::now()](double /*share*/) {
+  trial.on_progress = [began = Clock::now()](double /*progress*/) {
     return seconds_since(began) < 0.5;
   };
   const EngineReport report = compute(sample, trial, [](const Tile& /*tile*/) {});
   const double scale =
-      static_cast<double>(plan.computed_starts()) / static_cast<double>(sample.computed_starts());
+      static_cast<double>(plan.computed().size()) / static_cast<double>(sample.computed().size());
   // Lanes that idle at the end of the trial would have work in the whole run.
-  return report.seconds / larger(report.share_done, 1e-15) * larger(scale * report.lanes_busy, 1.0);
+  return report.seconds / larger(report.progress, 1e-15) * larger(scale * report.lanes_busy, 1.0);
 }
 
 }  // namespace dpchaos::detail

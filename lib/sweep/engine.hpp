@@ -1,7 +1,7 @@
 // Computes the tiles of a plan on all cores.
 #pragma once
 
-#include "measures/isa.hpp"
+#include "kernel/isa.hpp"
 #include "sweep/cores.hpp"
 #include "sweep/dispatcher.hpp"
 
@@ -10,7 +10,7 @@ namespace dpchaos::detail {
 struct EngineOptions {
   std::size_t threads = 0;  ///< 0 for OpenMP's default.
   std::string isa = "auto";
-  /// Gets the share of the plan that is done, about 20 times a second. Returns whether to go on.
+  /// Gets the fraction of the plan that is done, about 20 times a second. Returns whether to go on.
   std::function<bool(double)> on_progress{};
   TileSource tiles{};  ///< By default, all of the plan's.
 };
@@ -22,9 +22,9 @@ struct EngineReport {
   std::string isa;
   std::size_t threads = 0;
   double seconds = 0;
-  double share_done = 0;
+  double progress = 0;
   double steps = 0;       ///< Taken for starts, over all measures.
-  double lanes_busy = 0;  ///< The share of the lanes' steps that were taken for a start.
+  double lanes_busy = 0;  ///< The fraction of the lanes' steps that were taken for a start.
 
   /// Takes in a part of the run that was computed beside this one.
   void add(const EngineReport& part) {

@@ -24,7 +24,7 @@ void Ensemble::draw(Setup& setup, std::size_t member) const {
         draw_from_shell(k, setup.shell * (shell == Key::energy ? 1 : upright_energy(k)), random);
   }
   for (const auto& [key, width] : spread) {
-    Random random{seed, member, static_cast<std::uint64_t>(key)};
+    Random random{seed, member, quantity(key).stream};
     const double center = setup[key];
     // The far tail of a normal cloud is drawn again where it is not physical.
     do {

@@ -1,7 +1,5 @@
 #include "sweep/layout.hpp"
 
-#include "measures/verified.hpp"
-
 namespace dpchaos::detail {
 namespace {
 
@@ -42,23 +40,8 @@ Variable drawn_variable(const Quantity& drawn) {
   const bool is_start = drawn.group == Group::start;
   return {.name = (is_start ? "initial_" : "drawn_") + std::string(drawn.name),
           .units = std::string(drawn.units),
-          .long_name = (is_start ? "starting " : "") + std::string(drawn.long_name)};
-}
-
-std::vector<Variable> health_variables() {
-  return {{.name = "energy_error",
-           .units = "1",
-           .long_name = "relative energy error at the end",
-           .role = Role::headline,
-           .logarithmic = true},
-          {.name = "failed",
-           .units = "1",
-           .long_name = "whether an integration failed",
-           .codes = {"sound", "failed"}},
-          {.name = "failure",
-           .units = "1",
-           .long_name = "why an integration failed",
-           .codes = {failure_names.begin(), failure_names.end()}}};
+          .long_name = (is_start ? "starting " : "") + std::string(drawn.long_name),
+          .origin = of_start};
 }
 
 }  // namespace
@@ -69,54 +52,67 @@ Layout::Layout(const Run& run) {
   if (run.listed > 0) start_axes.push_back(counting_axis("start", "start", run.listed));
   if (run.ensemble) start_axes.push_back(counting_axis("member", "member", run.ensemble.count));
 
+  const auto declare = [this](Variable variable) {
+    variables.push_back(std::move(variable));
+    return Output{variables.size() - 1};
+  };
   for (const Request& request : run.requests) {
-    Outputs outputs = request.measure->outputs(request, run.base.pendulum.shape);
-    if (request.every > 0) outputs.axes.push_back(history_of(request, run));
+    const Outputs& own = *outputs.emplace_back(
+        request.measure->outputs(request, {run.base.pendulum.shape, run.verify}));
+    std::vector<Dimension> axes = own.axes;
+    if (request.every > 0) axes.push_back(history_of(request, run));
     first_column.push_back(variables.size());
-    for (Variable& variable : outputs.variables) {
-      if (variable.axis == history_axis) variable.axis = outputs.axes.back().name;
-      variables.push_back(std::move(variable));
+    for (Variable variable : std::span(own.variables).first(own.stored_count)) {
+      if (variable.axis == history_axis) variable.axis = axes.back().name;
+      variable.origin = request.measure->name;
+      declare(std::move(variable));
     }
-    if (run.verify)
-      std::ranges::move(verification_variables(*request.measure, *run.verify),
-                        std::back_inserter(variables));
-    symmetric = symmetric && outputs.symmetric;
-    if (run.ensemble) std::ranges::move(outputs.statistics, std::back_inserter(statistics));
-    for (Dimension& axis : outputs.axes) {
+    symmetric = symmetric && own.symmetric;
+    for (std::size_t i = 0; i < own.statistics.size() && run.ensemble; ++i) {
+      for (Variable& variable : statistics.emplace_back(own.statistics[i]).variables) {
+        variable.origin = request.measure->name;
+        variable.is_pooled = true;
+      }
+    }
+    for (Dimension& axis : axes) {
       if (std::ranges::count(own_axes, axis.name, &Dimension::name) == 0) {
         own_axes.push_back(std::move(axis));
       }
     }
   }
-  first_column.push_back(variables.size());
   for (const Quantity& each : quantities) {
-    if (!run.ensemble.draws(each.key) && !run.lists(each.key)) continue;
-    drawn.push_back(each.key);
-    variables.push_back(drawn_variable(each));
+    if (run.ensemble.draws(each.key) || run.lists(each.key))
+      drawn.emplace_back(each.key, declare(drawn_variable(each)));
   }
-  stores_energy = !run.cases.empty() || run.ensemble || run.listed > 0;
-  if (stores_energy) {
-    variables.push_back({.name = "initial_energy",
-                         .units = "J",
-                         .long_name = "starting energy above hanging rest",
-                         .role = Role::headline});
+  if (!run.cases.empty() || run.ensemble || run.listed > 0) {
+    start_energy = declare({.name = "initial_energy",
+                            .units = "J",
+                            .long_name = "starting energy above hanging rest",
+                            .role = Role::headline,
+                            .origin = of_start});
   }
-  for (Variable& variable : health_variables()) variables.push_back(std::move(variable));
+  health = HealthOutputs(variables);
+}
+
+std::vector<Variable> Layout::all_variables() const {
+  std::vector<Variable> all = variables;
+  for (const Statistics& each : statistics)
+    all.insert(all.end(), each.variables.begin(), each.variables.end());
+  return all;
 }
 
 void Layout::keep_only(const std::vector<std::string>& names) {
   const auto is_dropped = [&](const std::string& name) {
     return std::ranges::count(names, name) == 0;
   };
-  for (std::size_t& column : first_column)
-    column -=
-        std::ranges::count_if(std::span(variables).first(column), is_dropped, &Variable::name);
   std::erase_if(variables, [&](const Variable& each) { return is_dropped(each.name); });
   std::erase_if(statistics, [&](const Statistics& each) {
     return std::ranges::any_of(each.inputs, is_dropped);
   });
   for (Variable& variable : variables) {
-    if (is_dropped(variable.explained_by)) variable.explained_by.clear();
+    for (const auto& [attribute, link] : variable_links) {
+      if (is_dropped(variable.*link)) (variable.*link).clear();
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // The axes and variables of a result, and their order.
 #pragma once
 
+#include "kernel/table.hpp"
 #include "sweep/box.hpp"
 #include "sweep/run.hpp"
 
@@ -17,18 +18,22 @@ struct Layout {
   /// The columns of a Table: each measure's variables, what is recorded of the start, and its
   /// health.
   std::vector<Variable> variables;
-  /// For each request, where its variables begin; and then where the last ones end.
+  /// For each request, what it writes.
+  std::vector<std::shared_ptr<const Outputs>> outputs;
+  /// For each request, where its variables begin.
   std::vector<std::size_t> first_column;
-
   /// The numbers of the start that are stored, because they were drawn or listed.
-  std::vector<Key> drawn;
-  /// Whether the start's energy follows them.
-  bool stores_energy = false;
+  std::vector<std::pair<Key, Output>> drawn;
+  Output start_energy;
+  HealthOutputs health;
   /// Computed from the variables once all members are there.
   std::vector<Statistics> statistics;
   bool symmetric = true;
 
-  /// Drops the other variables, and whatever refers to them.
+  /// The variables of the table, and then those of the statistics.
+  [[nodiscard]] std::vector<Variable> all_variables() const;
+
+  /// Drops the other variables, and whatever refers to them. The handles are then of no use.
   void keep_only(const std::vector<std::string>& names);
 
   [[nodiscard]] Index start_shape() const;

@@ -1,18 +1,16 @@
 #include "sweep/plan.hpp"
 
+#include "model/observables.hpp"
+
 namespace dpchaos::detail {
 namespace {
-
-bool is_always_zero(const Run& run, Key key) {
-  return run.is_fixed(key) && run.center(0)[key] == 0;
-}
 
 /// Negating a whole state negates its orbit. That helps if it maps the sweep onto itself.
 std::vector<bool> reversed_axes(const Run& run) {
   for (const Quantity& each : quantities) {
     if (each.group != Group::start) continue;
     const Axis* axis = run.axis(each.key);
-    if (!(axis != nullptr ? axis->is_antisymmetric() : is_always_zero(run, each.key))) return {};
+    if (!(axis != nullptr ? axis->is_antisymmetric() : run.is_always_zero(each.key))) return {};
   }
   std::vector<bool> reversed(run.cases.empty() ? 0 : 1, false);
   for (std::size_t i = run.axes.size(); i-- > 0;) {
@@ -28,9 +26,9 @@ std::size_t starts_per_tile(const Run& run, const Layout& layout) {
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     double sum = 0;
     for (const Request& request : run.requests) {
-      const double runs = !run.verify || !request.measure->verification ? 1
-                          : run.verify->refine                          ? 10
-                                                                        : 2.5;
+      const double runs = !run.verify || !request.measure->is_verifiable ? 1
+                          : run.verify->refine                           ? 10
+                                                                         : 2.5;
       sum += runs * request.measure->cost * run.integrator_of(i).work(request.duration);
     }
     steps = larger(steps, sum);
@@ -43,7 +41,8 @@ std::size_t starts_per_tile(const Run& run, const Layout& layout) {
 
 Plan::Plan(Run run, const PlanOptions& options) : run_(std::move(run)), layout_(run_) {
   if (!options.variables.empty()) layout_.keep_only(options.variables);
-  if (options.use_symmetry && layout_.symmetric && !run_.ensemble) reversed_ = reversed_axes(run_);
+  if (options.use_symmetry && layout_.symmetric && run_.forces().is_odd && !run_.ensemble)
+    reversed_ = reversed_axes(run_);
   for (std::size_t i = 0; i < run_.case_count(); ++i) centers_.push_back(run_.center(i));
   Index shape = layout_.start_shape();
   if (!reversed_.empty()) {
@@ -51,54 +50,45 @@ Plan::Plan(Run run, const PlanOptions& options) : run_(std::move(run)), layout_(
         shape[std::find(reversed_.begin(), reversed_.end(), true) - reversed_.begin()];
     halved = (halved + 1) / 2;
   }
-  computed_starts_ = product(shape);
+  computed_ = Box::whole(shape);
   if (!run_.cases.empty()) shape[0] = 1;
-  starts_per_tile_ =
-      options.starts_per_tile > 0 ? options.starts_per_tile : starts_per_tile(run_, layout_);
-  tiling_ = Tiling(Box::whole(shape), starts_per_tile_);
+  tiling_ = Tiling(Box::whole(shape), starts_per_tile(run_, layout_));
 }
 
 PlanOptions Plan::options() const {
-  PlanOptions options{!reversed_.empty(), starts_per_tile_};
+  PlanOptions options{!reversed_.empty()};
   for (const Variable& variable : layout_.variables) options.variables.push_back(variable.name);
   return options;
 }
 
 Box Plan::box(std::size_t tile) const {
   Box box = tiling_[tile % tiling_.size()];
-  if (!run_.cases.empty()) box.offset[0] = case_of(tile);
+  if (!run_.cases.empty()) box.offset[0] = tile / tiling_.size();
   return box;
 }
 
-std::unique_ptr<Tile> Plan::make_tile(std::size_t tile) const {
+std::unique_ptr<Tile> Plan::make_tile(std::size_t number, Box box) const {
   auto made = std::make_unique<Tile>();
-  made->number = tile;
-  made->box = box(tile);
-  const std::size_t rows = made->box.size();
-  for (std::size_t i = 0; i < layout_.variables.size(); ++i) {
-    const std::size_t width = layout_.width(layout_.variables[i]);
-    const double blank = i < layout_.first_column.back() ? not_a_number : 0.0;
+  const std::size_t rows = box.size();
+  made->number = number;
+  made->box = std::move(box);
+  for (const Variable& variable : layout_.variables) {
+    const std::size_t width = layout_.width(variable);
+    const double blank = variable.origin == of_integration ? 0.0 : not_a_number;
     made->table.columns.push_back({width, std::vector<double>(rows * width, blank)});
   }
+  made->table.health = layout_.health;
   made->table.pending = rows * run_.requests.size();
   return made;
 }
 
 KernelSpec Plan::kernel_spec(std::size_t request, const Integrator& integrator) const {
-  const auto column = [&](std::size_t i) {
-    return layout_.variables.begin() + static_cast<std::ptrdiff_t>(layout_.first_column[i]);
-  };
-  return {.request = run_.requests[request],
-          .variables = {column(request), column(request + 1)},
-          .integrator = integrator,
-          .damped = !is_always_zero(run_, Key::damping1) || !is_always_zero(run_, Key::damping2),
-          .verify = run_.verify};
+  return {run_.requests[request], layout_.outputs[request], integrator, run_.forces()};
 }
 
 Job Plan::job(Tile& tile, std::size_t row) const {
-  const Setup& center = centers_[case_of(tile.number)];
-  Job job{
-      .setup = center, .center = &center, .row = {&tile.table, row, layout_.first_column.back()}};
+  const Setup& center = centers_[case_of(tile)];
+  Job job{.setup = center, .center = &center, .row = {&tile.table, row}};
   std::size_t d = tile.box.count.size();
   const auto next_index = [&] {
     --d;
@@ -111,15 +101,15 @@ Job Plan::job(Tile& tile, std::size_t row) const {
   for (const Axis& axis : run_.axes) job.setup[axis.key] = axis.values[next_index()];
   if (run_.ensemble) run_.ensemble.draw(job.setup, member);
 
-  std::size_t column = 0;
-  for (const Key key : layout_.drawn) job.row.set(column++, job.setup[key]);
-  if (layout_.stores_energy) job.row.set(column, energy_of(job.setup.pendulum, job.setup.start));
+  for (const auto& [key, output] : layout_.drawn) job.row.set(output, job.setup[key]);
+  if (layout_.start_energy)
+    job.row.set(layout_.start_energy, energy_of(job.setup.pendulum, job.setup.start));
   return job;
 }
 
 std::unique_ptr<Tile> Plan::mirror(const Tile& tile) const {
   if (reversed_.empty()) return nullptr;
-  std::unique_ptr<Tile> image = make_tile(tile.number);
+  std::unique_ptr<Tile> image = make_tile(tile.number, tile.box);
   const Index shape = layout_.start_shape();
   const Index& count = tile.box.count;
   for (std::size_t d = 0; d < shape.size(); ++d) {

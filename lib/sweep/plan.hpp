@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "measures/kernel.hpp"
+#include "kernel/kernel.hpp"
 #include "sweep/layout.hpp"
 
 namespace dpchaos::detail {
@@ -15,11 +15,10 @@ struct Tile {
   Table table;
 };
 
-/// What decides the tiles and their contents, beside the config. A shard stores it, so that a later
-/// version, whose own choices may differ, can read its tiles.
+/// What decides the tiles' contents, beside the config. A shard stores it, so that a later version,
+/// whose own choices may differ, can read its tiles.
 struct PlanOptions {
-  bool use_symmetry = true;         ///< If not, both halves of a symmetric sweep are computed.
-  std::size_t starts_per_tile = 0;  ///< At most; 0 to choose by the work.
+  bool use_symmetry = true;  ///< If not, both halves of a symmetric sweep are computed.
   /// Empty for all. A plan that leaves some out can hold tiles, but cannot compute them.
   std::vector<std::string> variables{};
 
@@ -38,11 +37,13 @@ class Plan {
 
   [[nodiscard]] std::size_t tile_count() const { return run_.case_count() * tiling_.size(); }
   /// The starts in all tiles: about half of the run's, if the rest are mirror images.
-  [[nodiscard]] std::size_t computed_starts() const { return computed_starts_; }
+  [[nodiscard]] const Box& computed() const { return computed_; }
   [[nodiscard]] Box box(std::size_t tile) const;
-  [[nodiscard]] std::size_t case_of(std::size_t tile) const { return tile / tiling_.size(); }
+  [[nodiscard]] std::size_t case_of(const Tile& tile) const {
+    return run_.cases.empty() ? 0 : tile.box.offset[0];
+  }
   /// With every value still to be computed.
-  [[nodiscard]] std::unique_ptr<Tile> make_tile(std::size_t tile) const;
+  [[nodiscard]] std::unique_ptr<Tile> make_tile(std::size_t number, Box box) const;
 
   [[nodiscard]] KernelSpec kernel_spec(std::size_t request, const Integrator& integrator) const;
   /// The job for one row of a tile, still to be aimed at a measure's columns. It records the start.
@@ -58,8 +59,7 @@ class Plan {
   /// For each start axis, whether negating the starts reverses it. Empty without symmetry.
   std::vector<bool> reversed_;
   Tiling tiling_;  ///< Of one case.
-  std::size_t starts_per_tile_ = 0;
-  std::size_t computed_starts_ = 0;
+  Box computed_;
 };
 
 }  // namespace dpchaos::detail

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "measures/measure.hpp"
+#include "kernel/measure.hpp"
+#include "model/forces.hpp"
 #include "steppers/integrator.hpp"
 #include "sweep/axis.hpp"
 #include "sweep/ensemble.hpp"
@@ -70,6 +71,13 @@ struct Run {
       if (center(i)[key] != center(0)[key]) return false;
     }
     return axis(key) == nullptr && !ensemble.draws(key) && !lists(key);
+  }
+
+  [[nodiscard]] bool is_always_zero(Key key) const { return is_fixed(key) && center(0)[key] == 0; }
+
+  /// The forces that cover every start.
+  [[nodiscard]] Forces forces() const {
+    return forces_where([this](Key key) { return !is_always_zero(key); });
   }
 
   /// The least and the most that a key is over the cases and the sweep, before any spread.

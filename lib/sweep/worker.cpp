@@ -1,6 +1,6 @@
 #include "sweep/worker.hpp"
 
-#include "measures/verified.hpp"
+#include "kernel/verified.hpp"
 
 namespace dpchaos::detail {
 
@@ -21,7 +21,7 @@ void Worker::work(const Plan& plan, const Isa& isa, Dispatcher& dispatcher) {
 
 void Worker::take(const Plan& plan, const Isa& isa, const Dispatcher::Claim& claim,
                   Dispatcher& dispatcher) {
-  const Integrator integrator = plan.run().integrator_of(plan.case_of(claim.tile->number));
+  const Integrator integrator = plan.run().integrator_of(plan.case_of(*claim.tile));
   if (feeds_.empty() || integrator != integrator_) {
     while (busy() && !dispatcher.stopped()) advance(true);
     retire_kernels();

@@ -1,7 +1,7 @@
 // One thread's part of a run: it keeps the lanes of a kernel for each measure filled.
 #pragma once
 
-#include "measures/isa.hpp"
+#include "kernel/isa.hpp"
 #include "sweep/dispatcher.hpp"
 
 namespace dpchaos::detail {

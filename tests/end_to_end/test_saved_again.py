@@ -67,3 +67,13 @@ def test_what_cannot_be_read_is_refused_with_the_cause(dpchaos, result):
     assert "start_theta1, which has no values" in dpchaos.refusal("export", "bare.h5")
     result.flip_time.drop_encoding().to_netcdf("alone.h5")
     assert "lost the attributes" in dpchaos.refusal("info", "alone.h5")
+
+
+def test_statistics_of_an_ensemble_are_dropped_with_any_of_its_members(dpchaos):
+    dpchaos.run("{ensemble: {count: 6, energy: 40}, duration: 20, measure: divergence}")
+    result = dp.open("a.h5")
+    assert "horizon_median" in dpchaos("info", "a.h5").stdout
+    for changed in (result.isel(member=slice(3)), result.where(result.member > 2)):
+        changed.to_netcdf("b.nc")
+        summary = dpchaos("info", "b.nc").stdout
+        assert "divergence_time" in summary and "horizon" not in summary

@@ -2,6 +2,7 @@
 
 import h5py
 import pytest
+from matplotlib.text import Text
 
 import dpchaos as dp
 
@@ -29,3 +30,16 @@ def test_stored_shards_merge_and_stored_configs_rerun_bit_for_bit(dpchaos, root,
         assert [each for each in expected if found[each] != expected[each]] == []
     with h5py.File(stored) as old, h5py.File("merged.h5") as merged:
         assert list(merged) == list(old), "a merge makes up variables that the shards lack"
+
+
+def test_figures_and_images_of_format_1_know_what_its_variables_are(dpchaos, root):
+    stored = root / "tests/data/format-1.h5"
+    assert "origin" not in dp.open(stored).flip_time.attrs
+    figure = dp.plot(dp.open(stored), "flip_time", mark_untrusted=True)
+    assert "untrusted" in [text.get_text() for text in figure.findobj(Text)]
+    assert (
+        "grey is untrusted"
+        in dpchaos(
+            "image", stored, "--variable", "flip_time", "--mark-untrusted", "-o", "a.png"
+        ).stdout
+    )

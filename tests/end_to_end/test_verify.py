@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 from PIL import Image
 
@@ -44,3 +46,17 @@ def test_a_trajectory_says_how_long_it_can_be_believed(dpchaos):
     until = dp.open("a.h5").trusted_until.item()
     assert f"believed until {until:.4g} s of its 50 s" in summary
     assert dp.plot(dp.open("a.h5")).axes[0].patches[0].get_x() == until
+
+
+def test_a_zoom_whose_picture_is_only_noise_says_how_to_sharpen_it(dpchaos):
+    zoom = """
+sweep:
+  theta1: {center: 1.3, width: 1e-14, count: 12}
+  theta2: {center: 1.6, width: 1e-14, count: 12}
+integrator: {method: taylor}
+duration: 40
+measure: flip
+verify: refine
+"""
+    (advice,) = re.findall(r"speckle; use verify: (.*)\.", dpchaos.run(zoom).stdout)
+    assert "speckle" not in dpchaos.run(zoom, "--force", "--set", f"verify={advice}").stdout

@@ -1,13 +1,13 @@
 // However a checkpoint is damaged, it gives back only tiles that are as they were computed.
-#include "io/checkpoint.hpp"
+#include "store/checkpoint.hpp"
 
 #include <unistd.h>
 
 #include <fstream>
 #include <sstream>
 
+#include "config/config.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/config.hpp"
 
 using namespace dpchaos::detail;
 
@@ -20,7 +20,7 @@ struct Sample {
       checkpoint.open({});
       compute(plan, {}, [&](const Tile& tile) {
         checkpoint.add(tile, 1);
-        records[tile.number] = to_record(plan, tile, 0, 0);
+        records[tile.number] = to_record({plan, 0}, tile, 0);
       });
     }
     bytes = (std::ostringstream() << std::ifstream(checkpoint_path(output)).rdbuf()).str();
@@ -58,7 +58,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   Checkpoint checkpoint(sample.output, sample.plan, {});
   checkpoint.open([](const Tile& tile) {
-    if (to_record(sample.plan, tile, 0, 0) != sample.records.at(tile.number)) std::abort();
+    if (to_record({sample.plan, 0}, tile, 0) != sample.records.at(tile.number)) std::abort();
     return true;
   });
   checkpoint.remove();

@@ -1,8 +1,8 @@
 // Any text is refused with one line, or is a config whose resolved form reads back as itself.
 #include <cstdlib>
 
+#include "config/config.hpp"
 #include "dpchaos/errors.hpp"
-#include "io/config.hpp"
 
 using namespace dpchaos::detail;
 

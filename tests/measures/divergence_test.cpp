@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "measures/horizon.hpp"
+#include "measures/registry.hpp"
 #include "reference.hpp"
 #include "support.hpp"
 
@@ -92,8 +92,21 @@ TEST(Divergence, AgainstTheStartUsesEachCasesOwnCentre) {
 TEST(Horizon, MembersThatNeverDivergeRankLast) {
   const std::vector<double> times{3, NAN, 1, NAN, NAN, NAN};
   const std::vector<double> outcomes{1, 0, 1, 0, 0, 2};
-  EXPECT_THAT(detail::horizon_statistics(2).compute({times, outcomes}),
+  const detail::Divergence outputs(detail::default_request("divergence", 1), {});
+  EXPECT_THAT(outputs.statistics[0].compute({times, outcomes}),
               testing::ElementsAre(1, 1, testing::IsNan(), 3));
+}
+
+TEST(Divergence, ChangesSmoothlyWhereTheSpinTakesOverTheTimeScale) {
+  // Ten times gravity's rate is 31.32 rad/s.
+  const Values v = divergence("start: {theta1: 1}\nsweep: {omega2: [31.3, 31.35]}\nduration: 20",
+                              "perturb: {omega2: 0.01}");
+  EXPECT_NEAR(v["divergence_time"][0], v["divergence_time"][1], 0.02);
+}
+
+TEST(Divergence, RefusesAPerturbationOfAWholeTurn) {
+  EXPECT_THAT(refusal("{duration: 1, measure: {divergence: {perturb: {theta1: 360 deg}}}}"),
+              testing::HasSubstr("whole number of turns"));
 }
 
 }  // namespace

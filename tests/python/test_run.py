@@ -139,3 +139,26 @@ def test_the_callers_floating_point_modes_change_no_bit(mode):
     assert [
         each for each in found if found[each].values.tobytes() != expected[each].values.tobytes()
     ] == []
+
+
+def test_a_run_in_memory_is_identical_to_one_in_a_file(tmp_path):
+    config = {
+        "cases": {"θ small": {"theta1": 0.1}, "large": {"theta1": 2}},
+        "sweep": {"m2": {"from": 1, "to": 4, "count": 3, "scale": "log"}},
+        "ensemble": {"count": 4, "spread": {"theta2": 0.1}},
+        "measure": {
+            "flip": None,
+            "chaos": None,
+            "poincare": {"points": 3},
+            "trajectory": {"every": 1},
+        },
+        "duration": 2,
+        "verify": True,
+    }
+    in_memory, in_file = dp.run(config), dp.run(config, output=tmp_path / "a.h5")
+    for name in ("wall_time", "lanes_busy"):
+        in_memory.attrs[name] = in_file.attrs[name]
+    assert in_memory.identical(in_file)
+    assert list(in_memory) == list(in_file)
+    assert in_memory.dtypes == in_file.dtypes
+    in_memory.flip_time.values[:] = 0  # The arrays are the user's own.

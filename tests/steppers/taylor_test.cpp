@@ -8,7 +8,7 @@ namespace {
 TEST(Recurrence, GivesASeriesThatSolvesThePlainEquations) {
   for_random_pendulums(Shape::rigid, true, [](const Pendulum& p, const State& s) {
     constexpr std::size_t order = 30;
-    detail::Recurrence<double, true, order + 1> recurrence{};
+    detail::Recurrence<double, detail::with_friction, order + 1> recurrence{};
     detail::Pair<double> omega[order + 1];
     recurrence.start(detail::coefficients(p), detail::state_of(s), omega);
     for (std::size_t n = 0; n < order; ++n) recurrence.extend(n, 1 / (n + 1.0), omega);

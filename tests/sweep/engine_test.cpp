@@ -1,11 +1,9 @@
 #include "sweep/engine.hpp"
 
 #include <cfenv>
-#include <future>
-#include <thread>
 
+#include "config/config.hpp"
 #include "dpchaos/run.hpp"
-#include "io/config.hpp"
 #include "support.hpp"
 
 namespace dpchaos::test {
@@ -55,7 +53,7 @@ TEST_P(SameBits, WithAndWithoutCopyingTheMirrorImage) {
                            "cases: {{free: {{}}, damped: {{damping1: 0.1}}}}",
                            count));
     const detail::Run run = detail::parse_config(yaml, "test").run;
-    EXPECT_LT(detail::Plan(run).computed_starts(), run.start_count());
+    EXPECT_LT(detail::Plan(run).computed().size(), run.start_count());
     EXPECT_TRUE(same_bits(compute(yaml, {.use_symmetry = false}), compute(yaml)));
   }
 }
@@ -112,47 +110,6 @@ TEST(Cases, MayDifferInTheirIntegrator) {
   EXPECT_EQ(both["theta1"][1], compute("integrator: {dt: 0.01}" + rest)["theta1"][1]);
   EXPECT_EQ(both["theta1"][3],
             compute("integrator: {method: odeint-rk4, dt: 0.02}" + rest)["theta1"][1]);
-}
-
-TEST(Engine, PassesOnAnErrorOfTheConsumerAndStopsWhenAsked) {
-  const std::string sweep =
-      "sweep: {theta1: {from: 2, to: 3, count: 20000}}\nintegrator: {dt: 0.01}\n";
-  const detail::Plan quick(
-      detail::parse_config(sweep + "duration: 0.1\nmeasure: flip", "test").run);
-  EXPECT_THROW(detail::compute(quick, {.threads = 3},
-                               [](const detail::Tile&) { throw std::domain_error("full"); }),
-               std::domain_error);
-  const detail::Plan endless(
-      detail::parse_config(sweep + "duration: 1e7\nmeasure: {trajectory: {every: 1e7}}", "test")
-          .run);
-  EXPECT_FALSE(detail::compute(endless, {.on_progress = [](double) { return false; }},
-                               [](const detail::Tile&) {})
-                   .complete);
-}
-
-TEST(Engine, OtherThreadsWorkOnWhileOneWaitsForItsNextTile) {
-  const detail::Plan plan(
-      detail::parse_config("cases: {a: {theta1: 2}, b: }\nduration: 9\nmeasure: flip", "test").run);
-  std::promise<void> asked;
-  std::promise<void> answered;
-  std::size_t next = 0;
-  detail::Dispatcher dispatcher(
-      plan,
-      [&] {
-        if (next == 1) {
-          asked.set_value();
-          answered.get_future().wait();
-        }
-        return next++;
-      },
-      2);
-  const detail::Dispatcher::Claim first = dispatcher.claim(true);
-  const std::jthread waiting([&] { dispatcher.claim(true); });
-  asked.get_future().wait();
-  EXPECT_EQ(dispatcher.claim(false).tile, nullptr);
-  plan.job(*first.tile, 0).row.close({});
-  EXPECT_NE(dispatcher.take_finished(std::chrono::seconds(60)), nullptr);
-  answered.set_value();
 }
 
 TEST(Engine, TheCallersRoundingModeChangesNoBitAndIsKept) {

@@ -4,8 +4,8 @@
 
 #include <fstream>
 
+#include "config/config.hpp"
 #include "dpchaos/run.hpp"
-#include "io/config.hpp"
 #include "support.hpp"
 
 namespace dpchaos::test {
@@ -34,7 +34,7 @@ class Viewer : public testing::Test {
   static std::string swing(const std::string& more = "") {
     return config("start: {theta1: 77 deg, theta2: 135 deg}\nduration: 1\nmeasure: flip\n" + more);
   }
-  static const detail::LiveOrbit::Now& now(const Session& session, std::size_t i = 0) {
+  static const viewer::LiveOrbit::Now& now(const Session& session, std::size_t i = 0) {
     return session.scene.swings()[i].orbit.now();
   }
   static void play(Session& session, int frames, double seconds) {
@@ -46,8 +46,8 @@ class Viewer : public testing::Test {
       session.explorer.update();
     } while (session.explorer.levels_done() == 0);
   }
-  static viewer::Cell click(Session& session, Point share) {
-    session.press_button(session.places.map.at_share(share));
+  static viewer::Cell click(Session& session, Point fraction) {
+    session.press_button(session.places.map.at_fraction(fraction));
     const viewer::Cell cell = session.hovered().value();
     session.release_button();
     return cell;
@@ -70,7 +70,7 @@ TEST_F(Viewer, TheOrbitKeepsRealTimeWithTheSameBitsAtAnyFrameRate) {
 }
 
 TEST_F(Viewer, TheRunningEstimateTendsToTheExponent) {
-  detail::LiveOrbit orbit({.start = {2, 2}}, {.tolerance = 1e-8}, {true, true});
+  viewer::LiveOrbit orbit({.start = {2, 2}}, {.tolerance = 1e-8}, {true, true});
   orbit.advance_to(1000, 1'000'000);
   EXPECT_NEAR(orbit.now().exponent, 1.34, 0.15);  // Four standard deviations.
 }

@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 from .._engine import InputError
 from . import integrators, overview, regimes, statistics, trajectory
 from .animation import animate
-from .style import Look, squeezed, styled, with_plain_ticks
+from .selection import squeezed
+from .style import Look, styled, with_plain_ticks
 
 __all__ = ["KINDS", "animate", "plot"]
 
@@ -41,7 +42,9 @@ def plot(
         if isinstance(result, xr.Dataset) and statistics.fits(result):
             return statistics.draw(result)
         result = squeezed(result)
-        if mark_untrusted and not {"flip_trusted", "trusted_until"} & set(result):
+        if mark_untrusted and not any(
+            each.attrs.get("trusted_by") in result for each in result.values()
+        ):
             raise InputError("only a run with verify has anything to mark as untrusted")
         for name, figure in _SPECIAL.items():
             if kind == name and not figure.fits(result):

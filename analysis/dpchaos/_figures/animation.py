@@ -12,16 +12,14 @@ from matplotlib.collections import LineCollection
 from PIL import Image
 
 from .._engine import InputError
+from .._results import Array
 from .film_file import check_film_name, write_film
+from .selection import parts, squeezed, start_axes
 from .style import (
     ARM_COLORS,
-    Array,
     new_figure,
-    parts,
     position,
     set_title,
-    squeezed,
-    start_axes,
     styled,
 )
 

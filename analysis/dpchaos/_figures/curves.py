@@ -5,30 +5,29 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
+from .._numerics.members import percentiles
+from .._results import Array
+from .selection import MEMBERS, masked, start_axes, trust_of
 from .style import (
-    MEMBERS,
     PALETTE,
     UNTRUSTED,
-    Array,
+    Entries,
     Look,
     Panels,
-    add_legend,
+    add_panel_legend,
     is_log,
     label,
     log_scale,
-    masked,
     offset_of,
-    start_axes,
 )
 
-Entries = list[tuple[Artist, str]]
+Series = tuple[Array, tuple[Array, Array] | None, str]
 
 
-def _series(result: xr.Dataset, name: str) -> list[tuple[Array, tuple[Array, Array] | None, str]]:
+def _series(result: xr.Dataset, name: str) -> list[Series]:
     """The values along the one axis, each with its interval, if it has one, and its words."""
     data = result[name]
     if (own := data.attrs.get("own_axis")) in data.dims:
@@ -44,7 +43,7 @@ def _series(result: xr.Dataset, name: str) -> list[tuple[Array, tuple[Array, Arr
             (y, interval, f"start {i}")
             for i, (y, interval, _) in zip(data.start.values, starts, strict=True)
         ]
-    if members := [axis for axis in data.dims if axis in MEMBERS]:
+    if members := [axis for axis in MEMBERS if axis in data.dims]:
         if "flag_meanings" in data.attrs:
             meanings = enumerate(
                 data.attrs["flag_meanings"].replace("_", "\N{NO-BREAK SPACE}").split(" ")
@@ -54,25 +53,29 @@ def _series(result: xr.Dataset, name: str) -> list[tuple[Array, tuple[Array, Arr
                 for code, words in meanings
                 if (data == code).any()
             ]
-        # A time that never came counts as the longest.
-        ranked = data.fillna(np.inf).quantile([0.05, 0.5, 0.95], members, method="nearest")
-        low, median, high = ranked.where(np.isfinite(ranked)).values
+        low, median, high = percentiles(data, [0.05, 0.5, 0.95], members)
         words = "median, and 5% to 95% of the members" + " where that many have a value" * bool(
             np.isnan(high).any()
         )
         return [(median, (low, high), words)]
-    if name == "chaotic_fraction":
-        interval = result.chaotic_fraction_low.values, result.chaotic_fraction_high.values
-        return [
-            (data.values, interval, "chaotic, with its 95% interval"),
-            (result.undecided_fraction.values, None, "undecided"),
-        ]
-    if name == "lyapunov":
-        error = result.lyapunov_stderr.values
-        return [
-            (data.values, (data.values - error, data.values + error), "with its standard error")
-        ]
-    return [(data.values, None, "")]
+    low, high, error, other = (
+        result.get(data.attrs.get(link))
+        for link in ("lower_bound", "upper_bound", "standard_error", "shown_with")
+    )
+    own_series: Series = (data.values, None, "")
+    if low is not None and high is not None:
+        own_series = (
+            data.values,
+            (low.values, high.values),
+            f"{data.long_name}, with its 95% interval",
+        )
+    elif error is not None:
+        own_series = (
+            data.values,
+            (data.values - error.values, data.values + error.values),
+            "with its standard error",
+        )
+    return [own_series] if other is None else [own_series, (other.values, None, other.long_name)]
 
 
 def _draw_curve(axes: Axes, result: xr.Dataset, name: str, mark_untrusted: bool) -> Entries:
@@ -81,11 +84,7 @@ def _draw_curve(axes: Axes, result: xr.Dataset, name: str, mark_untrusted: bool)
     swept = bool(along) and along != ["case"]
     if swept:
         result = result.sortby(along)
-        shift, words = (
-            (0, label(result[along[0]]))
-            if is_log(result[along[0]])
-            else offset_of(result[along[0]])
-        )
+        shift, words = offset_of(result[along[0]])
         x = result[along[0]].values - shift
         axes.set(xlabel=words, xscale="log" if is_log(result[along[0]]) else "linear")
         axes.update_datalim([(x[0], 1), (x[-1], 1)], updatey=False)
@@ -113,12 +112,16 @@ def _draw_curve(axes: Axes, result: xr.Dataset, name: str, mark_untrusted: bool)
         elif interval:
             axes.vlines(x, *interval, color=color)
         entries += [(line, words)] if words else []
-    if mark_untrusted and name.startswith("flip_") and "flip_trusted" in result and not pooled:
-        doubtful = result[name].where(result.flip_trusted == 0).values.ravel()
+    if (
+        mark_untrusted
+        and not pooled
+        and (trusted := trust_of(result, name, coded=True)) is not None
+    ):
+        doubtful = result[name].where(trusted == 0).values.ravel()
         entries.append((axes.plot(x, doubtful, "X", color=UNTRUSTED)[0], "untrusted"))
 
     axes.set_ylabel(
-        "share of the members" if (coded and pooled) or name == "chaotic_fraction" else label(data)
+        "share of the members" if (coded and pooled) or "shown_with" in data.attrs else label(data)
     )
     if coded and not pooled:
         axes.set_yticks(data.attrs["flag_values"], data.attrs["flag_meanings"].split())
@@ -161,7 +164,4 @@ def draw_curves(figure: SubFigure, panels: Panels, name: str, look: Look) -> Non
             if spread
             else _draw_curve(axes, result, name, look.mark_untrusted)
         )
-        if len(panels) == 1:
-            add_legend(figure, entries, loc="outside lower center", ncols=2, fontsize=8)
-        else:
-            add_legend(axes, entries, fontsize=7.5, frameon=True, framealpha=0.8, edgecolor="none")
+        add_panel_legend(figure, axes, entries, len(panels) == 1, 2)

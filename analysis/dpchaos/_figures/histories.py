@@ -1,53 +1,26 @@
-"""Variables over time, and Poincaré sections: a line or a colour for each start."""
-
-import warnings
+"""Variables over time, with a line for each start."""
 
 import matplotlib as mpl
 import numpy as np
 import xarray as xr
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
-from .._results import STATE, config_of
+from .._numerics.members import median_of
+from .additions import additions_for
+from .selection import MEMBERS, parts, start_axes, time_axis
 from .style import (
-    MEMBERS,
     PALETTE,
-    Array,
+    Entries,
     Look,
     Panels,
-    add_legend,
+    add_panel_legend,
     is_log,
     label,
     log_scale,
-    parts,
     position,
     shade_untrusted,
-    start_axes,
-    time_axis,
 )
-
-Entries = list[tuple[Artist, str]]
-_FIT_CEILING = 0.1  # As in lib/measures/divergence.hpp.
-
-
-def _fitted_line(
-    axes: Axes, time: Array, separation: Array, rate: float, color: str
-) -> Artist | None:
-    """The stored rate, through the middle of the samples that it was fitted to."""
-    used = (np.maximum.accumulate(separation) < _FIT_CEILING) & (separation > 1e-140)
-    if used.sum() < 2 or not np.isfinite(rate):
-        return None
-    ends = time[used][[0, -1]]
-    height = np.mean(np.log(separation[used]) - rate * time[used])
-    return axes.plot(ends, np.exp(height + rate * ends), "--", color=color, lw=1.3)[0]
-
-
-def _median(values: Array) -> Array:
-    """Over the first axis, without NaN."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "All-NaN")
-        return np.asarray(np.nanmedian(values, axis=0))
 
 
 def _few_lines(axes: Axes, result: xr.Dataset, name: str, family: list[str]) -> Entries:
@@ -55,17 +28,11 @@ def _few_lines(axes: Axes, result: xr.Dataset, name: str, family: list[str]) -> 
     for color, start in zip(PALETTE, parts(result, family, len(PALETTE)), strict=False):
         time, values = start[time_axis(start[name])].values, start[name].values
         (line,) = axes.plot(time, values, color=color, lw=0.9)
-        words = [position(start, family)] if family else []
-        if name == "separation":
-            rate = start.divergence_rate.item()
-            if fit := _fitted_line(axes, time, values, rate, color if family else PALETTE[4]):
-                words.append(f"fitted rate {rate:.3g} 1/s")
-                line = line if family else fit  # type: ignore[assignment]
-        elif name == "lyapunov_history":
-            words.append(
-                f"λ = {start.lyapunov.item():.3g} ± {start.lyapunov_stderr.item():.2g} 1/s"
-            )
-        entries += [(line, ": ".join(words))] if words else []
+        added, about = additions_for(start[name]).on_line(
+            axes, start, name, color if family else PALETTE[4]
+        )
+        if words := ": ".join(filter(None, (position(start, family), about))):
+            entries.append((line if family else added or line, words))
     return entries
 
 
@@ -85,16 +52,12 @@ def _many_lines(axes: Axes, result: xr.Dataset, name: str, family: str) -> Entri
             line.set(color=color, alpha=0.9)
         keys = np.unique(np.linspace(0, len(lines) - 1, 4).astype(int))
         return [(lines[i], position(result.isel({family: i}), [family])) for i in keys]
-    median = _median(values)
+    median = median_of(values)
     entries: Entries = [
         (lines[0], f"{len(lines)} of {count:,} {family}s"),
         (axes.plot(time, median, color="k")[0], "their median"),
     ]
-    if name == "separation":
-        rate = float(_median(result.divergence_rate.values))
-        if fit := _fitted_line(axes, time, median, rate, PALETTE[4]):
-            entries.append((fit, f"median fitted rate {rate:.3g} 1/s"))
-    return entries
+    return entries + additions_for(result[name]).on_median(axes, result, name, median)
 
 
 def draw_history(axes: Axes, result: xr.Dataset, name: str) -> Entries:
@@ -105,19 +68,11 @@ def draw_history(axes: Axes, result: xr.Dataset, name: str) -> Entries:
     else:
         entries = _few_lines(axes, result, name, family)
     drawn = np.concatenate([np.asarray(line.get_ydata()) for line in axes.get_lines()])
-    # Only a log axis shows how the estimate for a regular orbit keeps falling.
-    if is_log(data) or (
-        name == "lyapunov_history" and 0 < result.lyapunov.min() < 0.03 * np.nanmax(drawn)
-    ):
+    if is_log(data):
         log_scale(axes, drawn)
-    if name == "lyapunov_history" and np.isfinite(drawn).any():
-        axes.set_xscale("log")
-    if name == "separation":
-        threshold = float(config_of(result).measures()["divergence"]["threshold"])
-        entries.append((axes.axhline(threshold, color="0.4", ls=":"), "threshold"))
+    entries += additions_for(data).on_histories(axes, result, name, drawn)
     axes.margins(x=0)
-    if name in STATE:
-        entries += [(shade, "untrusted") for shade in shade_untrusted(axes, result)]
+    entries += [(shade, "untrusted") for shade in shade_untrusted(axes, result, name)]
     axes.set(xlabel="time (s)", ylabel=label(data))
     return entries
 
@@ -125,36 +80,4 @@ def draw_history(axes: Axes, result: xr.Dataset, name: str) -> Entries:
 def draw_histories(figure: SubFigure, panels: Panels, name: str, look: Look) -> None:
     for axes, result in panels:
         entries = draw_history(axes, result, name)
-        if len(panels) == 1:
-            add_legend(
-                figure,
-                entries,
-                loc="outside lower center",
-                ncols=2 if len(entries) > 3 else 1,
-                fontsize=8,
-            )
-        else:
-            add_legend(axes, entries, fontsize=7.5, frameon=True, framealpha=0.8, edgecolor="none")
-
-
-def draw_sections(figure: SubFigure, panels: Panels, name: str, look: Look) -> None:
-    for axes, result in panels:
-        for i, start in enumerate(parts(result, start_axes(result), 200)):
-            color = mpl.colormaps["turbo"](i * 0.618 % 1)
-            axes.plot(
-                start.section_theta2,
-                start.section_p2,
-                ".",
-                color=color,
-                ms=1.3,
-                mew=0,
-                rasterized=True,
-            )
-        if not result.section_count.any():
-            axes.text(0.5, 0.5, "no crossings", ha="center", transform=axes.transAxes)
-        axes.set(xlabel="angle of arm 2 (rad)", ylabel="momentum of arm 2 (J s)")
-    figure.supxlabel(
-        "where arm 1 passes the vertical to the right; a colour for each orbit",
-        size=8.5,
-        color="0.3",
-    )
+        add_panel_legend(figure, axes, entries, len(panels) == 1, 2 if len(entries) > 3 else 1)

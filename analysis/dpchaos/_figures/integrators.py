@@ -5,8 +5,14 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._results import STATE, case_of, config_of
-from .style import PALETTE, Array, add_legend, log_scale, new_figure, parts, start_axes
+from .._results import STATE, Array, case_of, config_of
+from .selection import parts, start_axes
+from .style import (
+    PALETTE,
+    add_legend,
+    log_scale,
+    new_figure,
+)
 
 NEEDS = "trajectories of cases that differ in their integrator alone"
 

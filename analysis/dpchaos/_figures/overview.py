@@ -1,29 +1,25 @@
 """The figure for any result: each main variable, with panels for its further axes."""
 
 import warnings
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import Figure
 
 from .._engine import InputError
-from .._results import config_of
+from .._results import config_of, has_trait
+from .additions import additions_for
+from .additions.base import Drawer
 from .curves import draw_curves
-from .histories import draw_histories, draw_sections
+from .histories import draw_histories
 from .maps import draw_maps
+from .selection import MEMBERS, parts, start_axes, swept_axes, time_axis
 from .style import (
-    MEMBERS,
     Look,
-    Panels,
     new_figure,
-    parts,
     position,
     set_title,
-    start_axes,
-    swept_axes,
-    time_axis,
 )
 
 _MOST_PANELS = 12
@@ -31,7 +27,7 @@ _MOST_PANELS = 12
 
 class Drawing(NamedTuple):
     name: str
-    draw: Callable[[SubFigure, Panels, str, Look], None]
+    draw: Drawer
     result: xr.Dataset
     panel_axes: list[str]
 
@@ -39,25 +35,23 @@ class Drawing(NamedTuple):
 def _main_variables(result: xr.Dataset) -> list[str]:
     swept = len(swept_axes(result))
     several = bool(start_axes(result))
-    pooled = bool(set(MEMBERS) & set(result.dims))
+    stand_ins = {each.attrs.get("stands_for"): each for each in result.data_vars.values()}
 
-    def with_history(value: str, history: str) -> list[str]:
-        if history not in result or swept > 1:
-            return [value]
-        return [value, history] if swept else [history]
+    def shown_for(name: str) -> list[str]:
+        """A history replaces its last value, and a statistic its members, if there is room."""
+        other = stand_ins.get(name)
+        if other is None:
+            return [name]
+        if has_trait(other.attrs, "pooled"):
+            return [str(other.name) if other.dims and set(MEMBERS) & set(result.dims) else name]
+        return [name] * (swept > 0) + [str(other.name)] * (swept < 2)
 
-    fraction = "chaotic_fraction" in result and result.chaotic_fraction.dims and pooled
-    by_measure = {
-        "trajectory": ["theta1", "theta2"],
-        "flip": ["flip_time"],
-        "divergence": with_history("divergence_time", "separation"),
-        "lyapunov": with_history("lyapunov", "lyapunov_history"),
-        "chaos": ["chaotic_fraction" if fraction else "verdict"],
-        "poincare": ["section_theta2"],
-        "linear": ["linear_error"],
-    }
-    measures = config_of(result).measures()
-    names = [name for measure in measures for name in by_measure.get(measure, []) if name in result]
+    names = [
+        each
+        for name in config_of(result).declarations()
+        if name in result and has_trait(result[name].attrs, "main")
+        for each in shown_for(name)
+    ]
     names = names or [str(next(iter(result)))]
     # One start's single numbers are better read in the summary.
     return [name for name in names if several or result[name].dims] or names
@@ -71,12 +65,8 @@ def _drawing(result: xr.Dataset, name: str) -> Drawing:
     data = result[name]
     axes, swept = start_axes(data), swept_axes(data)
     fixed = [axis for axis in axes if axis not in MEMBERS]
-    if name == "section_time":
-        raise InputError("section_time has no figure; section_theta2 draws the section")
-    if "crossing" in data.dims:
-        # Orbits of one energy share a section, and so do those of a sweep over starts.
-        shared = [axis for axis in axes if axis in MEMBERS or axis.startswith("start_")]
-        return Drawing(name, draw_sections, result, [axis for axis in axes if axis not in shared])
+    if own_figure := additions_for(data).own_figure(result, name):
+        return Drawing(name, own_figure[0], result, own_figure[1])
     if len(swept) > 1:
         own = {str(axis): -1 if time_axis(data) else 0 for axis in data.dims if axis not in axes}
         if own:
@@ -100,7 +90,9 @@ def draw(result: xr.Dataset, names: list[str] | None, look: Look) -> Figure:
     if most == 1:
         across = min(len(drawings), 2)
         down = -(-len(drawings) // across)
-        height = 5.9 if any(each.draw in (draw_maps, draw_sections) for each in drawings) else 4.4
+        height = (
+            5.9 if any(each.draw not in (draw_curves, draw_histories) for each in drawings) else 4.4
+        )
         shrink = 1 if len(drawings) == 1 else 0.85
         figure = new_figure(result, 6.5 * across * shrink, height * down * shrink)
         places = figure.subfigures(down, across, squeeze=False)

@@ -8,10 +8,16 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._statistics import power_spectrum
+from .._numerics.spectrum import power_spectrum
+from .additions.lyapunov import exponent_text
 from .histories import draw_history
+from .selection import parts, start_axes
 from .statistics import draw_spectrum
-from .style import add_legend, new_figure, parts, set_title, start_axes
+from .style import (
+    add_legend,
+    new_figure,
+    set_title,
+)
 from .trajectory import draw_arms, draw_paths
 
 NEEDS = "the trajectories of one to six cases, with no further axis"
@@ -54,7 +60,7 @@ def _heading(case: xr.Dataset) -> str:
     elif case.failed:
         lines.append("failed")
     if "lyapunov" in case:
-        lines.append(f"λ = {case.lyapunov.item():.3g} ± {case.lyapunov_stderr.item():.2g} 1/s")
+        lines.append(exponent_text(case))
     return "\n".join(lines)
 
 

@@ -5,7 +5,14 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .style import label, log_scale, new_figure, parts, position, set_title
+from .selection import parts
+from .style import (
+    label,
+    log_scale,
+    new_figure,
+    position,
+    set_title,
+)
 
 
 def fits(result: xr.Dataset) -> bool:

@@ -1,8 +1,8 @@
-"""What all figures share: colours, labels, and the axes of a result."""
+"""What all figures share: colours, labels and legends."""
 
 import io
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -14,21 +14,18 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullFormatter
-from numpy.typing import NDArray
 
-from .._engine import InputError
-from .._results import config_of
+from .._engine import code_color
+from .._results import Array, config_of
+from .selection import trust_of
 
-Array = NDArray[Any]
+Entries = list[tuple[Artist, str]]  # Of a legend.
 Panels = list[tuple[Axes, xr.Dataset]]
 
 ARM_COLORS = ("#1538d1", "#00b0c7")  # Blue, and a cyan that is dark enough for white paper.
 # From the palette of Okabe and Ito.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#000000", "#999999")
-UNTRUSTED = "#8d99a6"
-MEMBERS = ("member", "start")  # Axes whose order means nothing.
-_OVER_MEMBERS = ("chaotic_fraction", "undecided_fraction", "horizon_", "never_diverged")
-_OWN = ("crossing", "exponent", "mode")
+UNTRUSTED = code_color("untrusted", 0)
 
 
 @dataclass(frozen=True)
@@ -95,6 +92,12 @@ def is_log(data: xr.DataArray) -> bool:
     return bool(data.attrs.get("scale") == "log")
 
 
+def is_list(axis: xr.DataArray) -> bool:
+    """A few uneven values get cells of one size, each with its own tick."""
+    gaps = np.diff(axis.values)
+    return bool(axis.size <= 16 and not is_log(axis) and np.ptp(gaps) > 0.01 * gaps.mean())
+
+
 def point_text(point: xr.DataArray) -> str:
     """A case's name, or an axis with its value."""
     if point.name == "case":
@@ -128,87 +131,31 @@ def add_legend(
         text.set(text=textwrap.fill(words, 44), parse_math=False)
 
 
+def add_panel_legend(
+    figure: SubFigure, axes: Axes, entries: Entries, alone: bool, columns: int
+) -> None:
+    """Below a panel that is alone in its figure, and else inside the panel."""
+    if alone:
+        add_legend(figure, entries, loc="outside lower center", ncols=columns, fontsize=8)
+    else:
+        add_legend(axes, entries, fontsize=7.5, frameon=True, framealpha=0.8, edgecolor="none")
+
+
 def offset_of(axis: xr.DataArray) -> tuple[float, str]:
     """What to take from the values of a deep zoom so that its ticks can be read, and its label."""
     values = axis.values
     middle = float(values[values.size // 2])
-    if np.ptp(values) > 1e-3 * abs(middle):
+    if is_log(axis) or np.ptp(values) > 1e-3 * abs(middle):
         return 0, label(axis)
     middle = round(middle, 1 - int(np.floor(np.log10(np.ptp(values) or 1))))
     return middle, label(axis, f" {'−' if middle > 0 else '+'}\N{NO-BREAK SPACE}{abs(middle)!r}")
 
 
-def time_axis(data: xr.DataArray) -> str | None:
-    return next((str(axis) for axis in data.dims if str(axis).startswith("time")), None)
-
-
-def start_axes(data: xr.DataArray | xr.Dataset) -> list[str]:
-    """In the file's order: `case`, the swept keys from last to first, `start`, `member`."""
-    axes = map(str, (data["failed"] if isinstance(data, xr.Dataset) else data).dims)
-    return [axis for axis in axes if axis not in _OWN and not axis.startswith("time")]
-
-
-def swept_axes(data: xr.DataArray | xr.Dataset) -> list[str]:
-    return [axis for axis in start_axes(data) if axis not in ("case", *MEMBERS)]
-
-
-def masked(result: xr.Dataset) -> xr.DataArray:
-    """The starts that `where` has blanked. Codes that are still integers need not be read."""
-    return result.failed.isnull() if result.failed.dtype.kind == "f" else xr.DataArray(False)
-
-
-def _without_masked_members(result: xr.Dataset) -> xr.Dataset:
-    """Medians and shares would count them as starts that have no value."""
-    for axis in set(MEMBERS) & set(result.dims):
-        result = result.dropna(axis, how="all", subset=["failed"])
-    if 0 in result.sizes.values() or masked(result).any():
-        raise InputError(
-            "the members that are masked differ from point to point, or all are, so they cannot be "
-            "pooled; choose members with sel, or draw the result without where"
-        )
-    return result
-
-
-def squeezed(result: xr.Dataset) -> xr.Dataset:
-    """In the file's order, without axes of one start, and without what no longer describes it."""
-    members = config_of(result).members()
-    if "failed" not in result:
-        raise InputError(
-            "a figure needs the whole result; name a variable as in plot(result, 'flip_time')"
-        )
-    if 0 in result.sizes.values():
-        raise InputError("the selection is empty")
-    if spread := set(result.failed.dims) - set(start_axes(result)):
-        raise InputError(
-            f"failed has been spread along the axis {spread.pop()}, so the starts cannot be told "
-            "apart; cut that axis with sel, and not with where"
-        )
-    order = [axis for axis in config_of(result).start_axes() if axis in result.dims]
-    result = result.transpose(
-        *(axis for axis in start_axes(result) if axis not in order), *order, ...
-    )
-    for axis, index in result.indexes.items():
-        if str(axis).startswith("time") and not index.is_monotonic_increasing:
-            result = result.sortby(axis)
-    if set(MEMBERS) & set(result.dims) and masked(result).any():
-        result = _without_masked_members(result)
-    if members and result.sizes.get("member") != members:
-        result = result.drop_vars([name for name in result if str(name).startswith(_OVER_MEMBERS)])
-    return result.isel({axis: 0 for axis in start_axes(result) if result.sizes[axis] == 1})
-
-
-def parts(result: xr.Dataset, axes: Sequence[str], most: int) -> Iterator[xr.Dataset]:
-    """The result at each point of the axes, or at `most` points spread evenly over them."""
-    shape = [result.sizes[axis] for axis in axes]
-    count = int(np.prod(shape))
-    for flat in np.linspace(0, count - 1, min(count, most)).round().astype(int):
-        yield result.isel(dict(zip(axes, np.unravel_index(flat, shape), strict=True)))
-
-
-def shade_untrusted(axes: Axes, result: xr.Dataset) -> list[Artist]:
+def shade_untrusted(axes: Axes, result: xr.Dataset, name: str) -> list[Artist]:
     """On a time axis, from the moment that the first verified trajectory is in doubt."""
     end = axes.get_xlim()[1]
-    if "trusted_until" not in result or (until := float(result.trusted_until.min())) >= end:
+    times = trust_of(result, name, coded=False)
+    if times is None or (until := float(times.min())) >= end:
         return []
     return [axes.axvspan(until, end, color=UNTRUSTED, alpha=0.25, lw=0, label="untrusted")]
 

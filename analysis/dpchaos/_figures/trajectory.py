@@ -6,7 +6,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .._results import case_of, config_of
-from .style import ARM_COLORS, log_scale, new_figure, shade_untrusted, start_axes
+from .selection import start_axes
+from .style import (
+    ARM_COLORS,
+    log_scale,
+    new_figure,
+    shade_untrusted,
+)
 
 NEEDS = "the trajectory of one start"
 
@@ -25,7 +31,7 @@ def draw_arms(axes: Axes, result: xr.Dataset, name: str) -> None:
     for arm, color in enumerate(ARM_COLORS, 1):
         axes.plot(result.time, result[f"{name}{arm}"], color=color, label=f"arm {arm}")
     axes.margins(x=0)
-    shade_untrusted(axes, result)
+    shade_untrusted(axes, result, f"{name}1")
 
 
 def draw_paths(axes: Axes, result: xr.Dataset, width: float) -> None:

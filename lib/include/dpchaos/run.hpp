@@ -21,7 +21,10 @@ struct Array {
   std::string units;
 };
 
-/// A result file. HDF5 is not thread-safe, so use results and `run` from one thread at a time.
+struct RunOptions;
+
+/// A result, in a file or in memory. HDF5 is not thread-safe, so use files from one thread at a
+/// time.
 class Result {
  public:
   /// Throws InputError if the file is not a whole result.
@@ -38,23 +41,40 @@ class Result {
   [[nodiscard]] std::string summary() const;
 
  private:
-  struct [[gnu::visibility("hidden")]] File;
-  std::shared_ptr<const File> file_;
+  struct [[gnu::visibility("hidden")]] Contents;
+  explicit Result(std::shared_ptr<const Contents> contents);
+  friend Result run(const std::string& yaml, const RunOptions& options);
+
+  std::shared_ptr<const Contents> contents_;
 };
 
 struct RunOptions {
   std::vector<std::string> overrides{};  ///< Each as for `--set`: "integrator.dt=0.001".
   std::size_t threads = 0;               ///< 0 for all cores.
   bool force = false;                    ///< As `--force`.
+  /// Gets the fraction of the work that is done, about 20 times a second, on the calling thread.
+  /// Returning false cancels the run.
+  std::function<bool(double)> on_progress{};
   /// Gets each warning about the config or about failed starts. By default they go to stderr.
   std::function<void(const std::string&)> on_warning{};
 };
 
-/// Computes the config in the text `yaml` on all cores, and stores the result at `output`. A run
-/// that was cut off goes on from its checkpoint.
+/// `RunOptions::on_progress` has stopped the run.
+class Cancelled : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Computes the config in the text `yaml` on all cores, into memory. Several threads may do so at
+/// once.
 ///
-/// Throws InputError before any work for a bad config or path, and std::runtime_error if the result
-/// cannot be written. A start whose integration fails is data: see the variable `failed`.
+/// Throws InputError before any work for a bad config, or one whose result is larger than the
+/// machine's memory. A start whose integration fails is data: see the variable `failed`.
+Result run(const std::string& yaml, const RunOptions& options = {});
+
+/// The same into the file `output`. A run that was cut off or cancelled goes on from its
+/// checkpoint. It also throws InputError for a bad path, and std::runtime_error if the result
+/// cannot be written.
 Result run(const std::string& yaml, const std::filesystem::path& output,
            const RunOptions& options = {});
 

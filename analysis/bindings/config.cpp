@@ -1,0 +1,143 @@
+#include "config/config.hpp"
+
+#include <cstring>
+
+#include "bindings.hpp"
+#include "measures/flip.hpp"
+#include "model/observables.hpp"
+#include "report/describe.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+using Numbers = std::vector<double>;
+using Columns = std::map<std::string, Numbers>;
+
+/// `rows` holds four doubles for each start.
+Origin origin_of(const std::optional<py::bytes>& rows, bool has_lines) {
+  Origin origin{.has_lines = has_lines};
+  if (!rows) return origin;
+  const std::string_view bytes = *rows;
+  std::vector<State>& starts = origin.starts.emplace(bytes.size() / sizeof(State));
+  std::memcpy(static_cast<void*>(starts.data()), bytes.data(), starts.size() * sizeof(State));
+  return origin;
+}
+
+/// The case's setup, changed by one row of the columns.
+Setup setup_at(const Run& run, std::size_t case_index, const Columns& columns, std::size_t row) {
+  Setup setup = run.center(case_index);
+  for (const Quantity& each : quantities) {
+    const auto column = columns.find(std::string(each.name));
+    if (column != columns.end()) setup[each.key] = column->second.at(row);
+  }
+  return setup;
+}
+
+Numbers flip_margins(const Config& config, std::size_t case_index, const Columns& columns) {
+  const WatchedArms watched = watched_arms(*config.run.request("flip"));
+  Numbers margins(columns.begin()->second.size());
+  for (std::size_t i = 0; i < margins.size(); ++i) {
+    margins[i] = flip_margin(setup_at(config.run, case_index, columns, i), watched);
+  }
+  return margins;
+}
+
+Numbers distances(const Config& config, std::size_t case_index, const Columns& from,
+                  const Columns& to) {
+  const Setup first = setup_at(config.run, case_index, from, 0);
+  Numbers found(from.begin()->second.size());
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const Setup a = setup_at(config.run, case_index, from, i);
+    const Setup b = setup_at(config.run, case_index, to, i);
+    found[i] =
+        distance(state_of(a.start), state_of(b.start), time_scale(first.pendulum, first.start));
+  }
+  return found;
+}
+
+py::dict numbers_of(const Config& config, std::size_t case_index) {
+  py::dict numbers;
+  for (const Quantity& each : quantities) {
+    numbers[py::cast(each.name)] = config.run.center(case_index)[each.key];
+  }
+  return numbers;
+}
+
+py::dict measures_of(const Config& config) {
+  py::dict all;
+  for (const Request& request : config.run.requests) {
+    py::dict options(py::arg("duration") = request.duration);
+    for (const auto& [name, value] : request.options) options[name.c_str()] = option_text(value);
+    all[request.measure->name.c_str()] = options;
+  }
+  return all;
+}
+
+py::dict axes_of(const Config& config) {
+  py::dict all;
+  for (const Axis& axis : config.run.axes)
+    all[py::cast(quantity(axis.key).name)] = config.run.range(axis.key);
+  return all;
+}
+
+Names start_axes_of(const Config& config) {
+  Names names;
+  for (const Dimension& axis : Layout(config.run).start_axes) names.push_back(axis.name);
+  return names;
+}
+
+py::dict declarations_of(const Config& config) {
+  py::dict all;
+  for (const Variable& variable : Layout(config.run).all_variables())
+    all[variable.name.c_str()] = as_dict(attributes_of(variable));
+  return all;
+}
+
+}  // namespace
+
+void bind_config(py::module_& module) {
+  py::class_<Config>(module, "Config")
+      .def_static("load",
+                  [](const std::filesystem::path& path, const Names& overrides,
+                     const std::optional<py::bytes>& starts) {
+                    return load_config(path, overrides, origin_of(starts, true));
+                  })
+      .def_static("parse",
+                  [](const std::string& text, const Names& overrides,
+                     const std::optional<py::bytes>& starts) {
+                    return parse_config(text, "config", overrides, origin_of(starts, false));
+                  })
+      .def_static("stored",
+                  [](const std::string& text) {
+                    return parse_config(text, "config", {}, {.stored = true});
+                  })
+      .def_readonly("warnings", &Config::warnings)
+      .def("yaml", [](const Config& config) { return resolved_yaml(config.run); })
+      .def("pendulum_text", [](const Config& config) { return pendulum_text(config.run); })
+      .def("cases",
+           [](const Config& config) {
+             Names names;
+             for (const Case& each : config.run.cases) names.push_back(each.name);
+             return names;
+           })
+      .def("integrator",
+           [](const Config& config, std::size_t case_index) {
+             const Integrator integrator = config.run.integrator_of(case_index);
+             return std::tuple(integrator.name(), integrator.dt, integrator.tolerance);
+           })
+      .def("is_sweep",
+           [](const Config& config) {
+             const Run& run = config.run;
+             return !run.axes.empty() && run.cases.empty() && !run.ensemble && run.listed == 0;
+           })
+      .def("members", [](const Config& config) { return config.run.ensemble.count; })
+      .def("axes", axes_of)
+      .def("start_axes", start_axes_of)
+      .def("measures", measures_of)
+      .def("numbers", numbers_of)
+      .def("flip_margins", flip_margins)
+      .def("distances", distances)
+      .def("declarations", declarations_of);
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,37 @@
+#include "bindings.hpp"
+#include "report/slice.hpp"
+#include "store/derived_file.hpp"
+#include "store/result_file.hpp"
+
+namespace dpchaos::detail {
+
+void bind_files(py::module_& module) {
+  module.def("leave_on_signals", leave_on_signals);
+  module.def("with_ending", with_ending);
+  module.def("write_derived_file",
+             [](const std::filesystem::path& path, const py::function& write) {
+               {
+                 const Hdf5Lock lock;
+                 refuse_replacing_result(path);
+               }
+               Replacement replacement(path);
+               write(replacement.partial());
+               replacement.commit(Existing::replace);
+             });
+  module.def("check_result", [](const std::filesystem::path& path) {
+    const Hdf5Lock lock;
+    const ResultFile file(path);
+  });
+  module.def("find_cuts", [](const std::filesystem::path& path, const Names& cuts) {
+    const Hdf5Lock lock;
+    const ResultFile file(path);
+    std::vector<const Dimension*> axes;
+    for (const Dimension& axis : file.axes()) axes.push_back(&axis);
+    std::map<std::string, std::size_t> points;
+    for (const Cut& cut : find_cuts(axes, cuts, path.string()))
+      points[axes[cut.axis]->name] = cut.point;
+    return points;
+  });
+}
+
+}  // namespace dpchaos::detail

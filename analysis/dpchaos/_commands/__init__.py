@@ -1,0 +1,1 @@
+"""The commands that are written in Python. The C++ command hands over to them."""

@@ -1,0 +1,61 @@
+"""What the commands share: reading flags, printing, and the exit status."""
+
+import argparse
+import os
+import re
+import sys
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn, TextIO
+
+from .._engine import InputError, leave_on_signals
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see --help")
+
+    def read(self) -> argparse.Namespace:
+        return self.parse_args(_with_negative_values(sys.argv[1:]))
+
+
+def pair(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError("write LOW,HIGH, such as 1,50") from None
+    return low, high
+
+
+def _with_negative_values(words: list[str]) -> list[str]:
+    """Joins a value such as -1,1 to its flag, because argparse would take it for a flag itself."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def say(text: object, stream: TextIO | None) -> None:
+    """A stream that is closed, or that nobody reads, is no reason to fail."""
+    if stream is not None:
+        with suppress(OSError):
+            os.write(stream.fileno(), os.fsencode(f"{text}\n"))
+
+
+def exit_status(command: Callable[[], None]) -> int:
+    """Runs a command, and turns an error into one line. Slow imports belong inside the command."""
+    leave_on_signals()
+    warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}", sys.stderr)
+    try:
+        command()
+    except InputError as error:
+        say(error, sys.stderr)
+        return 2
+    except OSError as error:
+        say(error.strerror or error, sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,89 @@
+"""The axes of a result, and the part of it that a figure shows."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import xarray as xr
+
+from .._engine import InputError
+from .._results import as_declared, config_of, has_trait
+
+MEMBERS = ("member", "start")  # Axes whose order means nothing.
+
+
+def time_axis(data: xr.DataArray) -> str | None:
+    return next((str(axis) for axis in data.dims if str(axis).startswith("time")), None)
+
+
+def start_axes(data: xr.DataArray | xr.Dataset) -> list[str]:
+    """In the file's order: `case`, the swept keys from last to first, `start`, `member`."""
+    arrays = data.variables.values() if isinstance(data, xr.Dataset) else [data.variable]
+    own = {each.attrs.get("own_axis") for each in arrays}
+    axes = (data["failed"] if isinstance(data, xr.Dataset) else data).dims
+    return [str(axis) for axis in axes if axis not in own]
+
+
+def swept_axes(data: xr.DataArray | xr.Dataset) -> list[str]:
+    return [axis for axis in start_axes(data) if axis not in ("case", *MEMBERS)]
+
+
+def masked(result: xr.Dataset) -> xr.DataArray:
+    """The starts that `where` has blanked. Codes that are still integers need not be read."""
+    return result.failed.isnull() if result.failed.dtype.kind == "f" else xr.DataArray(False)
+
+
+def _without_masked_members(result: xr.Dataset) -> xr.Dataset:
+    """Medians and shares would count them as starts that have no value."""
+    for axis in set(MEMBERS) & set(result.dims):
+        result = result.dropna(axis, how="all", subset=["failed"])
+    if 0 in result.sizes.values() or masked(result).any():
+        raise InputError(
+            "the members that are masked differ from point to point, or all are, so they cannot be "
+            "pooled; choose members with sel, or draw the result without where"
+        )
+    return result
+
+
+def squeezed(result: xr.Dataset) -> xr.Dataset:
+    """In the file's order, without axes of one start, and without what no longer describes it."""
+    members = config_of(result).members()
+    result = as_declared(result)
+    if "failed" not in result:
+        raise InputError(
+            "a figure needs the whole result; name a variable as in plot(result, 'flip_time')"
+        )
+    if 0 in result.sizes.values():
+        raise InputError("the selection is empty")
+    if spread := set(result.failed.dims) - set(start_axes(result)):
+        raise InputError(
+            f"failed has been spread along the axis {spread.pop()}, so the starts cannot be told "
+            "apart; cut that axis with sel, and not with where"
+        )
+    order = [axis for axis in config_of(result).start_axes() if axis in result.dims]
+    result = result.transpose(
+        *(axis for axis in start_axes(result) if axis not in order), *order, ...
+    )
+    for axis, index in result.indexes.items():
+        if str(axis).startswith("time") and not index.is_monotonic_increasing:
+            result = result.sortby(axis)
+    if set(MEMBERS) & set(result.dims) and masked(result).any():
+        result = _without_masked_members(result)
+    if members and result.sizes.get("member") != members:
+        result = result.drop_vars(
+            [name for name in result if has_trait(result[name].attrs, "pooled")]
+        )
+    return result.isel({axis: 0 for axis in start_axes(result) if result.sizes[axis] == 1})
+
+
+def parts(result: xr.Dataset, axes: Sequence[str], most: int) -> Iterator[xr.Dataset]:
+    """The result at each point of the axes, or at `most` points spread evenly over them."""
+    shape = [result.sizes[axis] for axis in axes]
+    count = int(np.prod(shape))
+    for flat in np.linspace(0, count - 1, min(count, most)).round().astype(int):
+        yield result.isel(dict(zip(axes, np.unravel_index(flat, shape), strict=True)))
+
+
+def trust_of(result: xr.Dataset, name: str, coded: bool) -> xr.DataArray | None:
+    """What `verify` found of a variable: a code for each start or, if not `coded`, a time."""
+    verdict = result.get(result[name].attrs.get("trusted_by"))
+    return verdict if verdict is not None and ("flag_values" in verdict.attrs) == coded else None

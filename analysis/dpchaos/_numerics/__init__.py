@@ -1,0 +1,1 @@
+"""What is computed from results. docs/python.md gives the methods."""

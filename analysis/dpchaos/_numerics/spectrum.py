@@ -1,0 +1,118 @@
+"""Power spectra of trajectories."""
+
+import warnings
+
+import numpy as np
+import xarray as xr
+
+from .._engine import InputError
+from .._results import STATE, Array
+
+
+def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5) -> xr.Dataset:
+    """The spectral density of a trajectory's variable, for each start.
+
+    Returns `power` over `frequency` (rad/s), and `peak_frequency` and `peak_power` over `peak`,
+    strongest first and padded with NaN. Peaks closer than 8π / duration merge. It warns if the
+    samples are too far apart for the motion, so that a peak may be an alias.
+    """
+    from scipy import signal  # It takes a second to import.
+
+    if (
+        not isinstance(result, xr.Dataset)
+        or variable not in result
+        or "time" not in result[variable].dims
+    ):
+        raise InputError(
+            f"a spectrum needs a whole result with {variable} from the measure trajectory"
+        )
+    series = result[variable].transpose(..., "time")
+    gaps = np.diff(series["time"].values)
+    if gaps.size < 16 or np.ptp(gaps[:-1]) > 1e-6 * gaps[0]:
+        raise InputError("a spectrum needs at least 17 evenly spaced samples")
+    # The last sample may come early, at the duration.
+    frequency, power = _periodogram(series.values[..., :-1], gaps[0])
+
+    def strongest(density: Array) -> Array:
+        level = np.log(np.maximum(density, 1e-300))
+        # The window's side lobes lie 92 dB down.
+        # A peak near an end would otherwise be measured against that end alone.
+        floor = level.max() - 18
+        at = (
+            signal.find_peaks(np.pad(level, 1, constant_values=floor - 2), floor, prominence=2)[0]
+            - 1
+        )
+        at = at[np.argsort(-level[at])][: peaks if density.max() > 0 else 0]
+        before, top, after = (np.pad(level, 1, "reflect")[at + i] for i in range(3))
+        shift = (before - after) / np.minimum(2 * (before - 2 * top + after), -1e-300)
+        found = np.full((2, peaks), np.nan)
+        found[:, : at.size] = (at + shift) * frequency[1], density[at]
+        return found
+
+    found = np.apply_along_axis(strongest, -1, power)
+    if _is_aliased(result, series, found[..., 0, :] / frequency[1]):
+        warnings.warn(
+            f"samples every {gaps[0]:.3g} s are too far apart for this motion, so the spectrum of "
+            f"{variable} shows frequencies above {frequency[-1]:.3g} rad/s as false peaks below "
+            "it; use a smaller measure.trajectory.every",
+            stacklevel=2,
+        )
+    rest = series.dims[:-1]
+    units = f"({series.attrs.get('units', '1')})² s/rad"
+    return xr.Dataset(
+        {
+            "power": ((*rest, "frequency"), power, _about(f"power of {variable}", units)),
+            "peak_frequency": ((*rest, "peak"), found[..., 0, :], _about("peak", "rad/s")),
+            "peak_power": ((*rest, "peak"), found[..., 1, :], _about("power at the peak", units)),
+        },
+        {name: each for name, each in series.coords.items() if name != "time"}
+        | {"frequency": ("frequency", frequency, _about("angular frequency", "rad/s"))},
+    )
+
+
+def _periodogram(values: Array, gap: float) -> tuple[Array, Array]:
+    from scipy import signal
+
+    window = signal.get_window("blackmanharris", values.shape[-1])
+    # Taking out the plain mean would leave a false peak next to zero.
+    values = values - np.average(values, -1, window, keepdims=True)
+    frequency, power = signal.periodogram(
+        values, 2 * np.pi / gap, window, 4 * window.size, detrend=False
+    )
+    return frequency, power
+
+
+def _is_aliased(result: xr.Dataset, series: xr.DataArray, peak_bins: Array) -> bool:
+    """The stored velocities are exact, so they show what happens between the samples.
+
+    A wave of frequency ν has (x / sin x)² times as much power in ω as in Δθ/Δt, with x = ν Δt / 2.
+    That is above (π/2)² only for a wave that is too fast for the samples.
+    """
+    if not set(STATE) <= set(result):
+        return False
+    gap = float(series["time"][1] - series["time"][0])
+    bins = np.nan_to_num(peak_bins).round().astype(int)
+    for arm in "12":
+        theta, omega = (
+            result[name + arm].transpose(*series.dims).values for name in ("theta", "omega")
+        )
+        exact = _periodogram(omega[..., :-2], gap)[1]
+        sampled = _periodogram(np.diff(theta[..., :-1]) / gap, gap)[1]
+        matters = exact > 1e-6 * exact.max(-1, keepdims=True)
+        too_fast = matters & (exact > (np.pi / 2) ** 2 * sampled)
+        at = np.minimum(bins, exact.shape[-1] - 1)
+        if (np.take_along_axis(too_fast, at, -1) & (bins > 0)).any():
+            return True
+        # Positions follow each turn of an arm, and heights and forces go at twice its frequency.
+        if series.name not in STATE:
+            upper = np.arange(exact.shape[-1]) > exact.shape[-1] / 2
+            doubled = too_fast | (upper & (not str(series.name).startswith("x")))
+            if ((exact * doubled).sum(-1) > 0.01 * exact.sum(-1)).any():
+                return True
+            if (np.abs(omega) * gap > np.pi).any():
+                return True
+    return False
+
+
+def _about(long_name: str, units: str) -> dict[str, str]:
+    return {"long_name": long_name, "units": units}

@@ -1,0 +1,85 @@
+"""The uncertainty exponent of the boundaries in a map."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from .._engine import Config, InputError
+from .._results import STATE, Array, ConfigSource, compute, config_of, has_trait, read_config
+
+
+def uncertainty_exponent(
+    source: ConfigSource | xr.Dataset,
+    epsilons: ArrayLike = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2),
+    *,
+    pairs: int = 20_000,
+    seed: int = 0,
+    overrides: Sequence[str] = (),
+) -> xr.Dataset:
+    """How the share of uncertain starts falls with their error ε, as ε^α.
+
+    `source` is a flip map's config or result. For each ε, fresh pairs of starts are drawn ε apart
+    in its window, and a pair is uncertain if the arm that flips first differs. Returns
+    `exponent` (α) with `exponent_stderr`, the boundaries' `dimension`, and `uncertain_fraction`
+    and `local_slope`.
+    """
+    if isinstance(source, xr.Dataset):
+        config = Config.parse(config_of(source).yaml(), overrides, None)
+    else:
+        config = read_config(source, overrides)
+    window, measures = config.axes(), config.measures()
+    basins = {
+        name: about["origin"]
+        for name, about in config.declarations().items()
+        if has_trait(about, "basin")
+    }
+    if not basins or not config.is_sweep() or set(window) - set(STATE):
+        raise InputError("the uncertainty exponent needs flips over a sweep of start keys alone")
+    low, high = np.array(list(window.values())).T
+    sizes = np.unique(np.asarray(epsilons, dtype=float))
+    least, most = 1e-14 * np.abs([low, high]).max(), (high - low).min() / 10
+    if sizes.size < 3 or not least <= sizes[0] <= sizes[-1] <= most or pairs < 1:
+        raise InputError(
+            f"give some pairs, and at least three epsilons from {least:.2g} to {most:.2g}"
+        )
+
+    random = np.random.default_rng(seed)
+    middles = random.uniform(low, high, (sizes.size, pairs, low.size))
+    directions = random.normal(size=middles.shape)
+    halves = directions * (sizes[:, None] / 2 / np.linalg.norm(directions, axis=-1))[..., None]
+    starts = np.tile([config.numbers(0)[key] for key in STATE], (2, sizes.size, pairs, 1))
+    starts[..., [STATE.index(key) for key in window]] = middles + halves, middles - halves
+    basin, measure = next(iter(basins.items()))
+    others = [f"measure.{name}=null" for name in measures if name != measure]
+    ends = compute(Config.parse(config.yaml(), others, starts.tobytes()))
+    fate, failed = (ends[name].values.reshape(starts.shape[:3]) for name in (basin, "failed"))
+    sound = ~failed.any(axis=0)
+    return _fit(sizes, ((fate[0] != fate[1]) & sound).sum(axis=1), sound.sum(axis=1), len(window))
+
+
+def _fit(sizes: Array, uncertain: Array, pairs: Array, axes: int) -> xr.Dataset:
+    """Weighted least squares on the logarithms. A poor fit widens the error."""
+    used = (uncertain >= 10) & (uncertain < pairs)
+    if used.sum() < 3:
+        raise InputError(
+            "fewer than three epsilons had ten uncertain pairs; use more pairs or larger epsilons"
+        )
+    fraction = uncertain / np.maximum(pairs, 1)
+    x, y = np.log(sizes), np.log(np.where(used, fraction, np.nan))
+    variance = (1 - fraction) / np.maximum(uncertain, 1)
+    line, covariance = np.polyfit(x[used], y[used], 1, w=variance[used] ** -0.5, cov="unscaled")
+    misfit = np.sum((y - np.polyval(line, x))[used] ** 2 / variance[used]) / (used.sum() - 2)
+    return xr.Dataset(
+        {
+            "exponent": line[0],
+            "exponent_stderr": np.sqrt(covariance[0, 0] * max(misfit, 1)),
+            "dimension": axes - line[0],
+            "uncertain_fraction": ("epsilon", fraction),
+            "uncertain_fraction_stderr": ("epsilon", fraction * np.sqrt(variance)),
+            "local_slope": ("between", np.diff(y) / np.diff(x)),
+            "local_slope_stderr": ("between", np.sqrt(variance[1:] + variance[:-1]) / np.diff(x)),
+        },
+        {"epsilon": sizes, "between": np.sqrt(sizes[1:] * sizes[:-1])},
+    )

@@ -1,0 +1,62 @@
+#include "viewer/live_orbit.hpp"
+
+#include "kernel/neighbours.hpp"
+#include "measures/flip.hpp"
+#include "model/small_angles.hpp"
+#include "steppers/crossings.hpp"
+#include "steppers/single_orbit.hpp"
+
+namespace dpchaos::viewer {
+
+using namespace detail;
+
+struct LiveOrbit::Parts {
+  SingleOrbit<Dual<double>> orbits;
+  WatchedArms watched;
+  Neighbours<Dual<double>, 1> tangent{orbits};
+  SmallAngleMotion<double> theory{};
+  double growth = 0;  ///< The logarithm of the tangent's, until the last step began.
+  double flip_time = infinity;
+
+  void step() {
+    auto vectors = tangent.now();
+    growth += logarithm(normalise(vectors[0]));
+    tangent.replace(vectors);
+    orbits.step();
+    if (flip_time < infinity) return;
+    for (std::size_t arm = 0; arm < 2; ++arm) {
+      if (watched[arm]) flip_time = smaller(flip_time, flip_in_step(orbits, arm, 0));
+    }
+  }
+};
+
+LiveOrbit::LiveOrbit(const Setup& setup, const Integrator& integrator, WatchedArms watched_arms)
+    : parts_(new Parts{{setup, integrator}, watched_arms}),
+      now_{.state = setup.start, .small_angles = setup.start} {
+  parts_->tangent.begin(0, setup);
+  StateOf<double> start = state_of(setup.start);
+  for (std::size_t arm = 0; arm < 2; ++arm) start[arm] = wrapped(start[arm]);
+  parts_->theory.load(0, coefficients(setup.pendulum), start);
+}
+
+LiveOrbit::LiveOrbit(LiveOrbit&&) noexcept = default;
+LiveOrbit& LiveOrbit::operator=(LiveOrbit&&) noexcept = default;
+LiveOrbit::~LiveOrbit() = default;
+
+void LiveOrbit::advance_to(double time, int most_steps) {
+  if (now_.failed || time <= now_.time) return;
+  auto& orbits = parts_->orbits;
+  for (int step = 0; step < most_steps && orbits.time() < time; ++step) parts_->step();
+  now_.energy_error = orbits[0].energy_error(0);
+  now_.failed = now_.energy_error > orbits.integrator().max_energy_error;
+  if (now_.failed) return;
+
+  now_.time = smaller(time, orbits.time());
+  now_.state = orbits.state_at(now_.time);
+  const Pair<double> small = parts_->theory.angles_at(now_.time);
+  now_.small_angles = {small.first, small.second};
+  now_.exponent = parts_->growth / orbits.began();
+  if (parts_->flip_time <= now_.time) now_.flip_time = parts_->flip_time;
+}
+
+}  // namespace dpchaos::viewer

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "model/quantities.hpp"
+#include "steppers/integrator.hpp"
+
+namespace dpchaos::viewer {
+
+/// One orbit, followed as time passes, with what the window shows of it.
+class LiveOrbit {
+ public:
+  LiveOrbit(const detail::Setup& setup, const detail::Integrator& integrator,
+            std::array<bool, 2> watched_arms);
+  LiveOrbit(LiveOrbit&&) noexcept;
+  LiveOrbit& operator=(LiveOrbit&&) noexcept;
+  ~LiveOrbit();
+
+  /// Goes on to `time`, or as far as `most_steps` lead. A failed orbit stays where it is.
+  void advance_to(double time, int most_steps);
+
+  struct Now {
+    double time = 0;
+    State state;         ///< Not wrapped.
+    State small_angles;  ///< The angles of the linear theory.
+    double energy_error = 0;
+    double exponent = detail::not_a_number;  ///< The largest Lyapunov exponent so far.
+    double flip_time = detail::not_a_number;
+    bool failed = false;
+  };
+  [[nodiscard]] const Now& now() const { return now_; }
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+  Now now_;
+};
+
+}  // namespace dpchaos::viewer

@@ -1,0 +1,98 @@
+#include "dpchaos/pendulum.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "dpchaos/equations.hpp"
+#include "model/observables.hpp"
+#include "model/quantities.hpp"
+#include "numeric/default_arithmetic.hpp"
+
+namespace dpchaos {
+
+using detail::coefficients;
+using detail::sin_cos;
+using detail::state_of;
+
+namespace {
+
+/// Refuses a pendulum that cannot exist, and sets the default arithmetic for as long as it lives.
+struct Checked : detail::DefaultArithmetic {
+  explicit Checked(const Pendulum& pendulum) {
+    using detail::Key;
+    const detail::Setup setup{.pendulum = pendulum};
+    for (const detail::Quantity& each : detail::quantities) {
+      const bool is_rigid = each.group == detail::Group::rigid && pendulum.shape == Shape::rigid;
+      if (each.group != detail::Group::pendulum && !is_rigid) continue;
+      const double value = setup[each.key];
+      const bool any_sign = each.key == Key::com1 || each.key == Key::com2;
+      const bool may_be_zero = each.sign != detail::Sign::positive;
+      if (std::isfinite(value) && (any_sign || value > 0 || (value == 0 && may_be_zero))) continue;
+      throw InputError(fmt::format("{} must be finite{}, got {}", each.name,
+                                   any_sign      ? ""
+                                   : may_be_zero ? " and at least 0"
+                                                 : " and above 0",
+                                   value));
+    }
+  }
+};
+
+using Coefficients = detail::Coefficients<double>;
+
+// Without the instruction, each fused multiply-add is a call into the maths library.
+#ifdef __x86_64__
+[[gnu::target_clones("fma", "default")]]
+#endif
+[[gnu::flatten]] void
+find_rate(const Coefficients& k, const Equations::Vector& x, Equations::Vector& rate) {
+  const auto found = detail::derivative(k, detail::StateOf<double>{x[0], x[1], x[2], x[3]});
+  rate = {found.theta1, found.theta2, found.omega1, found.omega2};
+}
+
+}  // namespace
+
+Equations::Equations(const Pendulum& pendulum) {
+  const Checked checked(pendulum);
+  const Coefficients k = coefficients(pendulum);
+  if (!(k.a > 0 && k.b > 0))
+    throw InputError("a rigid arm needs an inertia, or a centre of mass away from its pivot");
+  coefficients_ = std::bit_cast<decltype(coefficients_)>(k);
+}
+
+void Equations::operator()(const Vector& x, Vector& rate, double /*t*/) const {
+  find_rate(std::bit_cast<Coefficients>(coefficients_), x, rate);
+}
+
+std::array<double, 2> accelerations(const Pendulum& pendulum, const State& state) {
+  const detail::DefaultArithmetic arithmetic;
+  const Equations equations(pendulum);
+  Equations::Vector rate;
+  equations(std::bit_cast<Equations::Vector>(state), rate, 0);
+  return {rate[2], rate[3]};
+}
+
+double energy(const Pendulum& pendulum, const State& state) {
+  const Checked checked(pendulum);
+  return detail::energy(coefficients(pendulum), state_of(state));
+}
+
+std::array<double, 4> positions(const Pendulum& pendulum, const State& state) {
+  const Checked checked(pendulum);
+  const auto [x1, y1, x2, y2] =
+      detail::positions(pendulum.l1, pendulum.l2, sin_cos(state.theta1), sin_cos(state.theta2));
+  return {x1, y1, x2, y2};
+}
+
+std::array<double, 2> tensions(const Pendulum& pendulum, const State& state) {
+  const Checked checked(pendulum);
+  if (pendulum.shape != Shape::point) {
+    throw std::invalid_argument("only point masses have one tension per rod");
+  }
+  const auto [first, second] =
+      detail::tensions(coefficients(pendulum), pendulum.l1, pendulum.l2, sin_cos(state.theta1),
+                       sin_cos(state.theta2), state.omega1, state.omega2);
+  return {first, second};
+}
+
+}  // namespace dpchaos

@@ -1,0 +1,134 @@
+#include "api/run_to_file.hpp"
+
+#include <fmt/format.h>
+
+#include "config/config.hpp"
+#include "dpchaos/errors.hpp"
+#include "numeric/default_arithmetic.hpp"
+#include "store/checkpoint.hpp"
+#include "store/input_file.hpp"
+#include "store/replacement.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+using Found = Checkpoint::Found;
+
+/// Thrown to leave a long write when `on_progress` asks to stop.
+struct Stopped {};
+
+bool is_own_result(const fs::path& output, const Run& run, Shard shard) {
+  try {
+    const InputFile existing(output);
+    return existing.shard == shard && existing.provenance.source == build_info.source &&
+           existing.provenance.config == resolved_yaml(run) &&
+           existing.provenance.starts == starts_digest(run);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// Throws InputError if the run would destroy other work. Returns whether the output may be
+/// replaced.
+Existing refuse_loss(const fs::path& output, const Run& run, Shard shard, Found found) {
+  // A run that is killed just after it has published leaves both its result and its checkpoint.
+  if (found == Found::ours && is_own_result(output, run, shard)) return Existing::replace;
+  refuse_existing(output);
+  if (found != Found::other_config && found != Found::other_version) return Existing::keep;
+  throw InputError(fmt::format(
+      "{} holds an unfinished run of another {}; give --force to discard it, or another name",
+      checkpoint_path(output).string(),
+      found == Found::other_config ? "config or shard" : "version of dpchaos"));
+}
+
+/// The options for the tiles of the shard that the checkpoint lacks.
+EngineOptions for_the_rest(const EngineOptions& options, const Plan& plan, Shard shard,
+                           std::size_t own_tiles, const Checkpoint& checkpoint) {
+  EngineOptions rest = options;
+  rest.tiles = [&, shard, next = all_tiles(plan)] {
+    std::optional<std::size_t> tile = next();
+    while (tile && (!shard.owns(*tile, plan.tile_count()) || checkpoint.restored().contains(*tile)))
+      tile = next();
+    return tile;
+  };
+  const auto left = static_cast<double>(own_tiles - checkpoint.restored().size());
+  rest.on_progress = [&, scale = static_cast<double>(plan.tile_count()) / larger(left, 1.0)](
+                         double done) { return options.on_progress(smaller(done * scale, 1.0)); };
+  return rest;
+}
+
+}  // namespace
+
+EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOptions& given,
+                         const FileOptions& file) {
+  const DefaultArithmetic arithmetic;
+  find_isa(given.isa);
+  if (file.shard && !file.force && !fs::exists(checkpoint_path(output)) &&
+      is_own_result(output, run, file.shard)) {
+    file.on_note(output.string() + " is finished already");
+    return {.complete = true};
+  }
+  const Plan plan(run);
+  const std::size_t own_tiles = file.shard.tiles_among(plan.tile_count());
+  double progress = 0;
+  EngineOptions options = given;
+  options.on_progress = [&](double done) {
+    return !given.on_progress || given.on_progress(progress = done);
+  };
+  const auto on_work = [&] {
+    if (!options.on_progress(progress)) throw Stopped();
+  };
+  const std::unique_ptr<Writer> writer =
+      file.shard ? shard_writer(output, plan, file.shard) : result_writer(output, plan, {on_work});
+  Checkpoint checkpoint(output, plan, file.shard);
+  const Existing existing =
+      file.force ? Existing::replace : refuse_loss(output, run, file.shard, checkpoint.found());
+  const std::string name = checkpoint_path(output).string();
+  const auto kept = [&] { return part_of_all(checkpoint.tile_count(), own_tiles, "tile"); };
+
+  EngineReport report;
+  try {
+    const Scan scan = checkpoint.open([&](const Tile& tile) {
+      writer->write(tile);
+      return options.on_progress(0);
+    });
+    if (scan.stopped) return report;
+    if (scan.damaged || checkpoint.found() == Found::damaged) {
+      file.on_note(fmt::format(
+          "warning: {} is torn or damaged; the tiles that it lost are computed again", name));
+    }
+    if (checkpoint.tile_count() > 0)
+      file.on_note(fmt::format("Resuming from {}, which has {}", name, kept()));
+
+    const Clock::time_point began = Clock::now();
+    report = file.computer(
+        plan, for_the_rest(options, plan, file.shard, own_tiles, checkpoint),
+        [&](const Tile& tile) {
+          if (file.checkpointed)
+            checkpoint.add(tile, std::chrono::duration<double>(Clock::now() - began).count());
+          writer->write(tile);
+        });
+    report.seconds += checkpoint.earlier_seconds();
+    if (report.complete) writer->finish({resolved_yaml(run), starts_digest(run), report}, existing);
+  } catch (const Stopped&) {
+    report.complete = false;
+  } catch (const NameTaken&) {
+    checkpoint.remove();
+    throw;
+  } catch (const std::runtime_error& error) {
+    if (checkpoint.tile_count() == 0) throw;
+    throw std::runtime_error(
+        fmt::format("{}; the same command goes on from {}", error.what(), kept()));
+  }
+  if (report.complete) {
+    file.on_published(report);
+    checkpoint.remove();
+  } else if (checkpoint.tile_count() > 0) {
+    file.on_note(fmt::format("{} has {}; the same command goes on from there", name, kept()));
+  }
+  return report;
+}
+
+}  // namespace dpchaos::detail

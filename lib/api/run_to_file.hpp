@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sweep/engine.hpp"
+#include "sweep/shard.hpp"
+
+namespace dpchaos::detail {
+
+/// `compute`, or what shares its work among machines.
+using Computer = std::function<EngineReport(const Plan&, const EngineOptions&, const TileSink&)>;
+
+struct FileOptions {
+  /// Whether an existing result may be replaced, and another run's checkpoint discarded.
+  bool force = false;
+  /// Whether new tiles go to the checkpoint. An existing one is used anyway.
+  bool checkpointed = true;
+  Shard shard{};
+  Computer computer = compute;
+  /// Gets a line when a run resumes, finds damage or is left unfinished.
+  std::function<void(const std::string&)> on_note = [](const std::string& /*line*/) {};
+  /// What else belongs to a finished run. Until it returns, the run can still be resumed.
+  std::function<void(const EngineReport&)> on_published = [](const EngineReport& /*report*/) {};
+};
+
+/// Computes what the output's checkpoint lacks and publishes the file, unless `on_progress` stops
+/// it first. The progress is that of the work that was left. A shard that is finished already is
+/// left as it is, so that a whole job array can be submitted again.
+EngineReport run_to_file(const Run& run, const std::filesystem::path& output,
+                         const EngineOptions& given, const FileOptions& file);
+
+}  // namespace dpchaos::detail

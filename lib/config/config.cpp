@@ -1,0 +1,124 @@
+#include "config/config.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "config/config_sections.hpp"
+#include "config/limits.hpp"
+#include "dpchaos/errors.hpp"
+#include "numeric/default_arithmetic.hpp"
+#include "sweep/layout.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+void check_size(const Field& root, const Run& run) {
+  for (std::size_t i = 0; i < run.case_count(); ++i) {
+    const Integrator integrator = run.integrator_of(i);
+    const bool own = !run.cases.empty() && run.cases[i].integrator;
+    for (const Request& request : run.requests) {
+      if (integrator.dt == 0 || request.duration / integrator.dt <= limits::steps) continue;
+      (own ? root["cases"][run.cases[i].name] : root)
+          .at("integrator.dt")
+          .refuse(fmt::format("takes {} steps to reach {} s; the limit is {}",
+                              grouped(request.duration / integrator.dt), request.duration,
+                              grouped(limits::steps)));
+    }
+  }
+  const double values = run.start_count() * static_cast<double>(Layout(run).values_per_start());
+  if (values > limits::values) {
+    root["measure"].refuse(fmt::format("would store {} values for {}; the limit is {}",
+                                       grouped(values), counted(run.start_count(), "start"),
+                                       grouped(limits::values)));
+  }
+}
+
+}  // namespace
+
+Integrator read_integrator(const Field& section) {
+  section.allow_keys({"method", "dt", "tolerance", "precision", "max_steps", "max_energy_error"});
+  Integrator integrator;
+  if (section["method"]) {
+    integrator.method =
+        static_cast<Method>(section["method"].choice({method_names.begin(), method_names.end()}));
+  } else if (section["dt"]) {
+    integrator.method = Method::rk4;
+  }
+  for (const std::string& key :
+       integrator.is_adaptive() ? Names{"dt"} : Names{"tolerance", "max_steps"}) {
+    if (!section[key]) continue;
+    section[key].refuse_key(fmt::format(
+        "has no meaning for {}; remove it, or set the integrator as a whole", integrator.name()));
+  }
+  if (!integrator.is_adaptive()) integrator.dt = section["dt"].number("s", Sign::positive);
+  if (const Field precision = section["precision"]) {
+    integrator.double_double =
+        precision.choice({precision_names.begin(), precision_names.end()}) == 1;
+    if (integrator.double_double && !integrator.is_adaptive())
+      precision.refuse("double-double needs the method taylor");
+    if (integrator.double_double) integrator.tolerance = Integrator::double_double_tolerance;
+  }
+  if (const Field tolerance = section["tolerance"]) {
+    integrator.tolerance = tolerance.number("", Sign::any);
+    const double least = integrator.double_double ? 1e-32 : 1e-16;
+    if (integrator.tolerance < least || integrator.tolerance > 1e-4) {
+      tolerance.refuse(fmt::format("must be from {} to 1e-4, got {}", least, integrator.tolerance));
+    }
+  }
+  if (const Field most = section["max_steps"]) {
+    integrator.max_steps = static_cast<double>(most.whole_number(1, limits::steps));
+  }
+  if (const Field limit = section["max_energy_error"]) {
+    integrator.max_energy_error = limit.number("", Sign::positive);
+  }
+  return integrator;
+}
+
+Config parse_config(const std::string& yaml, const std::string& source, const Names& overrides,
+                    const Origin& origin) {
+  const DefaultArithmetic arithmetic;
+  if (yaml.size() > limits::config_bytes && !origin.stored) {
+    throw InputError(
+        fmt::format("{}: a config can have at most {} MiB", source, limits::config_bytes >> 20U));
+  }
+  YamlNode tree = parse_yaml(yaml, source, origin.has_lines,
+                             origin.stored ? limits::stored_config_nodes : limits::config_nodes);
+  spell_out_measures(tree);
+  for (const std::string& assignment : overrides) apply_override(tree, assignment);
+
+  Config config;
+  const Field root(tree, config.warnings);
+  if (root.is(YamlNode::Kind::null)) root.refuse("is empty");
+  root.allow_keys({"pendulum", "start", "starts", "sweep", "cases", "ensemble", "integrator",
+                   "duration", "measure", "verify"});
+  read_starts(root, origin, config.run);
+  config.run.integrator = read_integrator(root["integrator"]);
+  read_measures(root, config.run);
+  if (!origin.stored) check_center(root, config.run);
+  read_verify(root, config.run);
+  check_size(root, config.run);
+  return config;
+}
+
+Config load_config(const std::filesystem::path& path, const Names& overrides,
+                   const Origin& origin) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (std::string piece(1U << 16U, '\0'); file && text.size() <= limits::config_bytes;) {
+    file.read(piece.data(), std::ssize(piece));
+    text.append(piece, 0, static_cast<std::size_t>(file.gcount()));
+  }
+  if (!file.is_open() || file.bad()) {
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+  }
+  if (text.starts_with("\x89HDF")) {
+    throw InputError(fmt::format(
+        "{0} is a result, not a config; \"dpchaos info --config {0}\" prints its config",
+        path.string()));
+  }
+  return parse_config(text, path.string(), overrides, origin);
+}
+
+}  // namespace dpchaos::detail

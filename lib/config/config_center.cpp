@@ -1,0 +1,62 @@
+// A measure can compare each start with the central one: the case's, before any sweep or spread.
+// That is easily a start that nobody meant.
+#include <fmt/format.h>
+
+#include "config/config_sections.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+Field setting_of(const Field& root, const Quantity& each) {
+  return root[each.group == Group::start ? "start" : "pendulum"][std::string(each.name)];
+}
+
+void check_swept_center(const Field& root, const Field& measure, const Axis& axis, const Run& run) {
+  const Quantity& swept = quantity(axis.key);
+  const Field setting = setting_of(root, swept);
+  if (setting) return;
+  if (swept.group == Group::rigid) {
+    measure.refuse(
+        fmt::format("compares with the pendulum before the sweep, which has no {}; set {}",
+                    swept.name, setting.path()));
+  }
+  const double center = run.base[axis.key];
+  const auto [least, most] = run.range(axis.key);
+  const bool is_window = axis.form == Axis::Form::window;
+  if (is_window ? center == axis.first : least <= center && center <= most) return;
+  measure.warn(
+      fmt::format("compares with {} = {}, its default, and not with {}; set {}", swept.name, center,
+                  is_window ? "the sweep's center" : "a point of the sweep", setting.path()));
+}
+
+void warn_of_unused_start(const Field& root, const Run& run) {
+  for (const Quantity& each : quantities) {
+    if (root["starts"] && run.lists(each.key) && run.base[each.key] != 0)
+      setting_of(root, each).warn("is not used, because the list of starts sets the whole start");
+  }
+}
+
+}  // namespace
+
+void check_center(const Field& root, const Run& run) {
+  const auto user = std::ranges::find_if(
+      run.requests, [](const Request& each) { return each.measure->uses_center(each); });
+  if (user == run.requests.end()) return warn_of_unused_start(root, run);
+  const Field measure =
+      root["measure"].children()[static_cast<std::size_t>(user - run.requests.begin())];
+  if (run.ensemble.shell) {
+    measure.refuse(
+        "compares with one central start, and a shell has none; remove against, so that each start "
+        "gets a twin of its own");
+  }
+  if (run.axes.empty() && !run.ensemble && run.listed == 0) {
+    measure.refuse(
+        "would compare each start with itself; add a sweep, a spread or starts, or give perturb in "
+        "place of against");
+  }
+  if (run.listed > 0 && !root["start"])
+    measure.warn("compares with hanging rest; to compare with another start, set start");
+  for (const Axis& axis : run.axes) check_swept_center(root, measure, axis, run);
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,141 @@
+#include "config/field.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "config/limits.hpp"
+#include "numeric/scalar.hpp"
+#include "text/numbers.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+using Kind = YamlNode::Kind;
+
+/// A key as part of a path: in quotes unless it is a plain word.
+std::string shown(const std::string& key) {
+  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+  return !key.empty() && key.size() < 60 && std::ranges::all_of(key, plain) ? key : in_quotes(key);
+}
+
+}  // namespace
+
+Field Field::child(const YamlNode* node, std::string path) const {
+  Field field = *this;
+  field.node_ = node;
+  field.path_ = std::move(path);
+  if (node != nullptr) field.place_ = &node->place;
+  return field;
+}
+
+Field Field::operator[](const std::string& key) const {
+  return child(node_ == nullptr ? nullptr : node_->find(key),
+               path_ + (path_.empty() ? "" : ".") + shown(key));
+}
+
+Field Field::at(const std::string& path) const {
+  const std::size_t dot = path.find('.');
+  return dot == std::string::npos ? (*this)[path]
+                                  : (*this)[path.substr(0, dot)].at(path.substr(dot + 1));
+}
+
+std::vector<Field> Field::children() const {
+  std::vector<Field> fields;
+  for (std::size_t i = 0; node_ != nullptr && i < node_->children.size(); ++i) {
+    const YamlNode& node = node_->children[i];
+    fields.push_back(child(&node, is(Kind::list)
+                                      ? fmt::format("{}[{}]", path_, i)
+                                      : path_ + (path_.empty() ? "" : ".") + shown(node.key)));
+  }
+  return fields;
+}
+
+void Field::allow_keys(const Names& keys) const {
+  if (is(Kind::text) || is(Kind::list)) {
+    refuse(fmt::format("must be a map with keys such as {}, got {}", keys.at(0),
+                       is(Kind::text) ? in_quotes(node_->text) : "a list"));
+  }
+  for (const Field& field : children()) {
+    if (std::ranges::count(keys, field.key()) > 0) continue;
+    const bool glued = field.key().find_first_of(":=") != std::string::npos;
+    field.refuse_key("is an unknown key; " +
+                     (glued ? "write a colon and a space between a key and its value"
+                            : suggestion(field.key(), keys)));
+  }
+}
+
+const std::string& Field::text() const {
+  if (node_ == nullptr) refuse("is required");
+  if (is(Kind::null)) refuse("has no value");
+  if (!is(Kind::text))
+    refuse(fmt::format("must be a single value, got a {}", is(Kind::map) ? "map" : "list"));
+  return node_->text;
+}
+
+double Field::number(std::string_view units, Sign sign) const {
+  TypedNumber number;
+  try {
+    number = parse_number(text(), units == "1" ? "" : units);
+  } catch (const std::invalid_argument& error) {
+    refuse(error.what());
+  }
+  const double value = number.value;
+  const auto require = [&](bool holds, std::string_view rule, double bound) {
+    if (!holds) refuse(fmt::format("must be {} {:g}, got {}", rule, bound, value));
+  };
+  require(sign != Sign::positive || value > 0, "above", 0);
+  require(sign != Sign::non_negative || value >= 0, "at least", 0);
+  require(sign == Sign::any || value == 0 || value >= limits::smallest,
+          sign == Sign::positive ? "at least" : "0 or at least", limits::smallest);
+  const double largest = units == "rad" ? limits::angle : limits::largest;
+  require(abs(value) <= largest, "no larger in size than", largest);
+  if (units == "rad" && number.bare && abs(value) > 6.3) {
+    warn(fmt::format(
+        "is {0} radians; write \"{0} deg\" for degrees, or \"{0} rad\" to silence this", value));
+  }
+  return value;
+}
+
+std::size_t Field::whole_number(double least, double most) const {
+  const double value = number("", Sign::any);
+  if (value != std::floor(value) || value < least || value > most) {
+    refuse(fmt::format("must be a whole number from {} to {}, got {}", grouped(least),
+                       grouped(most), value));
+  }
+  return static_cast<std::size_t>(value);
+}
+
+bool Field::flag(const std::string& expected) const {
+  const std::string word = lower_case(text());
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  refuse("must be " + expected + ", got " + in_quotes(text()));
+}
+
+std::size_t Field::choice(const Names& names) const {
+  std::string word = lower_case(text());
+  std::ranges::replace(word, '_', '-');
+  const auto found = std::ranges::find(names, word);
+  if (found == names.end())
+    refuse(fmt::format("cannot be {}; {}", in_quotes(text()), suggestion(word, names)));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+std::string Field::sentence(const std::string& cause) const {
+  return (path_.empty() ? "the config" : path_) + " " + cause;
+}
+
+void Field::refuse(const std::string& cause) const { place_->refuse(sentence(cause)); }
+
+void Field::refuse_key(const std::string& cause) const {
+  (node_ != nullptr && node_->key_place.source ? node_->key_place : *place_)
+      .refuse(sentence(cause));
+}
+
+void Field::warn(const std::string& cause) const {
+  constexpr std::size_t most = 10;
+  if (warnings_->size() < most) warnings_->push_back(place_->say(sentence(cause)));
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,59 @@
+// One key of a config, read as a type. Every refusal names the key's place and path.
+#pragma once
+
+#include "config/yaml_tree.hpp"
+#include "model/quantities.hpp"
+#include "text/text.hpp"
+
+namespace dpchaos::detail {
+
+class Field {
+ public:
+  /// Warnings about any field are added to `warnings`.
+  Field(const YamlNode& root, Names& warnings)
+      : node_(&root), place_(&root.place), warnings_(&warnings) {}
+
+  /// Whether the key is in the config.
+  explicit operator bool() const { return node_ != nullptr; }
+  [[nodiscard]] bool is(YamlNode::Kind kind) const {
+    return node_ != nullptr && node_->kind == kind;
+  }
+  [[nodiscard]] const std::string& key() const { return node_->key; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  /// A key that is missing has the place of its parent.
+  Field operator[](const std::string& key) const;
+  /// The same for a path such as "integrator.dt".
+  [[nodiscard]] Field at(const std::string& path) const;
+  [[nodiscard]] std::vector<Field> children() const;
+
+  /// Refuses anything but a map that has only these keys, or nothing at all.
+  void allow_keys(const Names& keys) const;
+
+  /// Each of these refuses a field that is missing.
+  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] double number(std::string_view units, Sign sign) const;
+  [[nodiscard]] double number(const Quantity& quantity) const {
+    return number(quantity.units, quantity.sign);
+  }
+  [[nodiscard]] std::size_t whole_number(double least, double most) const;
+  [[nodiscard]] bool flag(const std::string& expected = "true or false") const;
+  /// The index of the name given, in any case and with - and _ alike.
+  [[nodiscard]] std::size_t choice(const Names& names) const;
+
+  /// `cause` completes a sentence that begins with the path.
+  [[noreturn]] void refuse(const std::string& cause) const;
+  [[noreturn]] void refuse_key(const std::string& cause) const;
+  void warn(const std::string& cause) const;
+
+ private:
+  [[nodiscard]] Field child(const YamlNode* node, std::string path) const;
+  [[nodiscard]] std::string sentence(const std::string& cause) const;
+
+  const YamlNode* node_;
+  const Place* place_;
+  std::string path_;
+  Names* warnings_;
+};
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,52 @@
+// One start, followed for as long as you like under any of the engine's integrators.
+#pragma once
+
+#include <memory>
+
+#include "dpchaos/pendulum.hpp"
+
+#pragma GCC visibility push(default)
+namespace dpchaos {
+
+/// `automatic` is what a config gets when it names no method: RK4 if `dt` is set, and otherwise the
+/// fastest Taylor method that suits the pendulum.
+enum class Method { automatic, rk4, odeint_rk4, taylor };
+
+/// The `integrator` section of a config. A member that is 0 gets the config's default.
+struct OrbitOptions {
+  Method method = Method::automatic;
+  double dt = 0;               ///< s; for the RK4s.
+  double tolerance = 0;        ///< For the Taylor methods.
+  bool double_double = false;  ///< For the Taylor methods: arithmetic of about 32 digits.
+  double max_steps = 0;        ///< For the Taylor methods.
+  double max_energy_error = 0;
+};
+
+/// The steps do not depend on the times that are asked for. So `at` gives the bits that a run with
+/// the measure `trajectory` stores, except in the last step of an RK4, which a run shortens to end
+/// at its duration.
+class Orbit {
+ public:
+  /// Throws InputError for what a config would refuse.
+  Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& options = {});
+  Orbit(Orbit&& other) noexcept;
+  Orbit& operator=(Orbit&& other) noexcept;
+  ~Orbit();
+
+  /// The state at a time in s, from the start of the last step on. The angles count whole turns.
+  ///
+  /// Throws InputError for an earlier time, and std::runtime_error, with the time and the cause, if
+  /// the integration fails.
+  [[nodiscard]] State at(double time);
+
+  /// The energy error at the end of the last step, relative to the starting energy. It allows for
+  /// the work of friction.
+  [[nodiscard]] double energy_error() const;
+
+ private:
+  struct [[gnu::visibility("hidden")]] Steps;
+  std::unique_ptr<Steps> steps_;
+};
+
+}  // namespace dpchaos
+#pragma GCC visibility pop

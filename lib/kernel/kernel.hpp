@@ -1,0 +1,48 @@
+// The border between the engine and the code that is compiled for each instruction set.
+#pragma once
+
+#include "kernel/measure.hpp"
+#include "kernel/table.hpp"
+#include "model/equations.hpp"
+#include "steppers/integrator.hpp"
+
+namespace dpchaos::detail {
+
+/// One start for one measure.
+struct Job {
+  Setup setup;
+  const Setup* center = nullptr;  ///< The start of the case, before any sweep or spread.
+  Row row;
+  StateOf<double>* end = nullptr;  ///< If not null, gets the state at which the orbit was left.
+  double needed_until = infinity;  ///< A bounded kernel may stop here, in s.
+};
+
+struct KernelSpec {
+  Request request;
+  std::shared_ptr<const Outputs> outputs;
+  Integrator integrator;
+  Forces forces = gravity_alone;  ///< They cover those of every job.
+  /// Whether to bound the orbit's error, into scratch variables.
+  bool bounded = false;
+};
+
+/// One measure on one block of lanes. A job's result does not depend on the other lanes.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  [[nodiscard]] virtual bool has_room() const = 0;
+  [[nodiscard]] virtual bool busy() const = 0;
+  /// Puts a job on a free lane, or closes its row at once when it needs no integration.
+  virtual void start(const Job& job) = 0;
+  /// Steps until a lane ends, and for a few milliseconds at most.
+  virtual void advance() = 0;
+  /// The fractions of their duration that the running jobs have left, added up.
+  [[nodiscard]] virtual double left_to_do() const = 0;
+
+  /// Steps taken for jobs, and steps that the lanes could have taken in the same time.
+  std::uint64_t useful_steps = 0;
+  std::uint64_t possible_steps = 0;
+};
+
+}  // namespace dpchaos::detail

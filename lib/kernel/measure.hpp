@@ -1,0 +1,135 @@
+// How a measure declares its options and its outputs. The config reader, the writer, the summary,
+// the images, the figures and the CSV export all work from these declarations.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <variant>
+
+#include "kernel/variable.hpp"
+#include "model/quantities.hpp"
+
+namespace dpchaos::detail {
+
+/// A fault in a config, named by its key path. The config reader adds the place in the file.
+class ConfigProblem : public std::runtime_error {
+ public:
+  ConfigProblem(std::string key_path, const std::string& cause)
+      : std::runtime_error(cause), path(std::move(key_path)) {}
+  std::string path;
+};
+
+/// Changes to the keys of `start`.
+using Offsets = std::vector<Setting>;
+using OptionValue = std::variant<double, std::int64_t, bool, std::string, Offsets>;
+
+/// The default's type is the option's type.
+struct Option {
+  std::string name;
+  OptionValue default_value;
+  std::vector<std::string> choices{};  ///< For text.
+  Sign sign = Sign::positive;          ///< For numbers.
+  std::string units{};
+};
+
+struct Measure;
+
+/// One measure as a config asks for it, with every option filled in.
+struct Request {
+  const Measure* measure = nullptr;
+  double duration = 0;
+  double every = 0;  ///< The time between samples of the history; 0 for no history.
+  std::map<std::string, OptionValue> options;
+
+  template <class Value>
+  [[nodiscard]] const Value& option(const std::string& name) const {
+    return std::get<Value>(options.at(name));
+  }
+
+  /// Samples are `every` apart from t = 0, and the last one is at the duration.
+  [[nodiscard]] std::size_t sample_count() const {
+    if (every == 0) return 0;
+    // The slack keeps 0.3 / 0.1 from giving two samples a rounding error apart.
+    return static_cast<std::size_t>(std::ceil(larger(duration / every * (1 - 1e-12), 1.0))) + 1;
+  }
+  [[nodiscard]] double sample_time(std::size_t index) const {
+    return index + 1 < sample_count() ? static_cast<double>(index) * every : duration;
+  }
+  /// The same within rounding, as a person would write it: 0.3 where 3 * 0.1 is
+  /// 0.30000000000000004.
+  [[nodiscard]] double sample_label(std::size_t index) const {
+    double scale = 1;
+    for (int decimals = 0; decimals <= 22 && index + 1 < sample_count(); ++decimals, scale *= 10) {
+      const double digits = std::round(every * scale);
+      const double product = static_cast<double>(index) * digits;
+      if (digits / scale == every && product < 0x1p53) return product / scale;
+    }
+    return sample_time(index);
+  }
+};
+
+/// The `verify` section of a config.
+struct Verify {
+  bool refine = false;
+  double within = 0.01;  ///< In s between two flips, and in rad between two states.
+};
+
+/// What a measure's outputs may depend on, besides its own options.
+struct Context {
+  Shape shape = Shape::point;
+  std::optional<Verify> verify{};
+};
+
+/// What one request writes. A measure derives from this, declares its variables in its
+/// constructor, and keeps their handles for its kernel.
+class Outputs {
+ public:
+  virtual ~Outputs() = default;
+
+  /// The stored ones come first, and then those of `declare_scratch`.
+  std::vector<Variable> variables;
+  std::size_t stored_count = 0;
+  std::vector<Dimension> axes;
+  /// Whether negating a start only negates the odd variables, so that half a map can be a copy.
+  bool symmetric = false;
+  std::vector<Statistics> statistics;
+
+ protected:
+  Output declare(Variable variable) {
+    if (stored_count++ < variables.size()) throw std::logic_error("scratch variables come last");
+    return declare_scratch(std::move(variable));
+  }
+  /// A variable that only the runs of a verification have.
+  Output declare_scratch(Variable variable) {
+    variables.push_back(std::move(variable));
+    return {variables.size() - 1};
+  }
+};
+
+enum class History { none, optional, always };
+
+struct Measure {
+  std::string name;
+  std::vector<Option> options{};
+  History history = History::none;
+  /// Roughly the work for one start, in plain orbits. It only sizes the tiles.
+  double cost = 1;
+  /// Throws ConfigProblem for options that make no sense, given the largest size of each number.
+  void (*check)(const Request&, const Setup& largest) = nullptr;
+  /// Whether each start is compared with that of its case, before any sweep or spread.
+  bool (*uses_center)(const Request&) = [](const Request& /*request*/) { return false; };
+  /// Whether its kernel also runs on double-double numbers.
+  bool has_double_double = false;
+
+  // The list of measures fills these in.
+  std::shared_ptr<const Outputs> (*outputs)(const Request&, const Context&) = nullptr;
+  bool is_verifiable = false;
+};
+
+class Kernel;
+struct KernelSpec;
+
+}  // namespace dpchaos::detail

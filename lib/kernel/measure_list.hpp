@@ -1,0 +1,31 @@
+#pragma once
+
+#include "kernel/verified.hpp"
+
+namespace dpchaos::detail {
+
+/// Each measure is a class of Outputs with three members. `declaration()` gives its name and
+/// options, the constructor declares its variables, and `kernel()` makes what computes them.
+template <class... Kinds>
+struct MeasureList {
+  static std::vector<Measure> declarations() { return {declaration_of<Kinds>()...}; }
+
+  /// Each instruction set has its own copy of this, and of the measures' `kernel()`.
+  static std::unique_ptr<Kernel> kernel(std::size_t index, const KernelSpec& spec) {
+    return std::array{&Kinds::kernel...}.at(index)(spec);
+  }
+
+ private:
+  template <class Kind>
+  static Measure declaration_of() {
+    Measure measure = Kind::declaration();
+    measure.outputs = [](const Request& request,
+                         const Context& context) -> std::shared_ptr<const Outputs> {
+      return std::make_shared<Kind>(request, context);
+    };
+    measure.is_verifiable = std::is_base_of_v<VerifiableOutputs, Kind>;
+    return measure;
+  }
+};
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,105 @@
+// The axes and variables of a result, as measures declare them and files describe them.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <numeric>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "numeric/scalar.hpp"
+
+namespace dpchaos::detail {
+
+/// An axis of the result.
+struct Dimension {
+  std::string name;
+  std::string units;
+  std::string long_name;
+  std::vector<double> values{};
+  std::vector<std::string> labels{};  ///< Instead of values, for the cases.
+  bool logarithmic = false;
+  bool whole_numbers = false;
+
+  [[nodiscard]] std::size_t size() const { return labels.empty() ? values.size() : labels.size(); }
+};
+
+/// An axis of 0, 1, 2, ...
+inline Dimension counting_axis(const char* name, const char* long_name, std::size_t count) {
+  Dimension axis{name, "1", long_name, std::vector<double>(count), {}, false, true};
+  std::iota(axis.values.begin(), axis.values.end(), 0.0);
+  return axis;
+}
+
+/// Where the summary shows a variable.
+enum class Role { none, detail, headline };
+inline constexpr std::array<std::string_view, 3> role_names{"", "detail", "headline"};
+
+/// A variable on this axis is part of the history, which the layout names and may share.
+inline constexpr const char* history_axis = "time";
+
+/// The origins of the variables that no measure makes.
+inline constexpr const char* of_start = "start";
+inline constexpr const char* of_integration = "integration";
+
+/// An output that each start has. Summaries, images and figures know nothing of it but this.
+struct Variable {
+  std::string name;
+  std::string units;
+  std::string long_name;
+  std::string axis{};  ///< The measure's own axis, if there is a value for each point.
+  std::vector<std::string> codes{};  ///< For a coded variable, the meanings of 0, 1, ...
+  bool whole_numbers = false;
+  bool odd = false;  ///< Whether it changes sign when the start does.
+  double when_failed = not_a_number;
+
+  // How to show it. These are stored in the result file.
+  Role role = Role::none;
+  bool logarithmic = false;  ///< Whether it spans decades.
+  bool is_main = false;      ///< Whether a figure shows it unless others are asked for.
+  bool is_error = false;     ///< Whether two digits of it are enough.
+  bool is_basin = false;     ///< Whether its codes tell the fates of starts apart.
+  std::string missing{};     ///< What NaN means where nothing failed.
+
+  // The names of other variables.
+  std::string explained_by{};  ///< Its codes say why a value is NaN.
+  std::string trusted_by{};    ///< Says whether a value can be believed, or until when.
+  std::string standard_error{};
+  std::string lower_bound{};  ///< Of the 95% interval.
+  std::string upper_bound{};
+  std::string shown_with{};  ///< Belongs on the same axes of a figure.
+  std::string stands_for{};  ///< A main variable, which this one replaces where a figure has room.
+
+  // The layout fills these in.
+  std::string origin{};    ///< The measure's name, `of_start` or `of_integration`.
+  bool is_pooled = false;  ///< Whether it sums up the members of an ensemble.
+};
+
+/// The members that name other variables, each with the name of its attribute in a file.
+inline constexpr std::array variable_links{std::pair{"explained_by", &Variable::explained_by},
+                                           std::pair{"trusted_by", &Variable::trusted_by},
+                                           std::pair{"standard_error", &Variable::standard_error},
+                                           std::pair{"lower_bound", &Variable::lower_bound},
+                                           std::pair{"upper_bound", &Variable::upper_bound},
+                                           std::pair{"shown_with", &Variable::shown_with},
+                                           std::pair{"stands_for", &Variable::stands_for}};
+
+/// Writes a variable: its place among the columns of a row. Declaring the variable gives it.
+struct Output {
+  std::size_t column = SIZE_MAX;
+
+  /// False for a variable that has not been declared.
+  explicit operator bool() const { return column != SIZE_MAX; }
+};
+
+/// Variables that sum up the members of an ensemble.
+struct Statistics {
+  using Members = std::vector<std::span<const double>>;
+  std::vector<std::string> inputs;
+  std::vector<Variable> variables;
+  /// From each input's values over the members, a value for each variable.
+  std::function<std::vector<double>(const Members&)> compute;
+};
+
+}  // namespace dpchaos::detail

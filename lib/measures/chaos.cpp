@@ -1,0 +1,68 @@
+#include "measures/chaos.hpp"
+
+#include <algorithm>
+
+namespace dpchaos::detail {
+namespace {
+
+/// Over the members that did not fail, with Wilson's interval.
+std::vector<double> verdict_fractions(const Statistics::Members& members) {
+  const auto count = [&](double code) {
+    return static_cast<double>(std::ranges::count(members[0], code));
+  };
+  const double n = static_cast<double>(members[0].size()) - count(Chaos::failed);
+  constexpr double z = 1.959963984540054;
+  const auto lower = [n](double hits) {
+    return hits == 0 && n > 0
+               ? 0
+               : (hits + z * z / 2 - z * sqrt(hits * (n - hits) / n + z * z / 4)) / (n + z * z);
+  };
+  return {count(Chaos::chaotic) / n, lower(count(Chaos::chaotic)),
+          1 - lower(n - count(Chaos::chaotic)), count(Chaos::undecided) / n};
+}
+
+Statistics verdict_statistics() {
+  const auto fraction = [](const char* name, const char* long_name) {
+    return Variable{.name = name, .units = "1", .long_name = long_name, .role = Role::headline};
+  };
+  Variable chaotic = fraction("chaotic_fraction", "chaotic fraction");
+  const Variable low = fraction("chaotic_fraction_low", "chaotic fraction's lower 95% bound");
+  const Variable high = fraction("chaotic_fraction_high", "chaotic fraction's upper 95% bound");
+  const Variable undecided = fraction("undecided_fraction", "undecided fraction");
+  chaotic.lower_bound = low.name;
+  chaotic.upper_bound = high.name;
+  chaotic.shown_with = undecided.name;
+  chaotic.stands_for = "verdict";
+  return {{"verdict"}, {chaotic, low, high, undecided}, verdict_fractions};
+}
+
+}  // namespace
+
+Measure Chaos::declaration() { return {.name = "chaos", .cost = 6}; }
+
+Chaos::Chaos(const Request& /*request*/, const Context& /*context*/) {
+  symmetric = true;
+  megno = declare({.name = "megno", .units = "1", .long_name = "mean MEGNO", .role = Role::detail});
+  sali = declare({.name = "sali",
+                  .units = "1",
+                  .long_name = "smaller alignment index",
+                  .role = Role::detail,
+                  .logarithmic = true});
+  verdict = declare({.name = "verdict",
+                     .units = "1",
+                     .long_name = "verdict on the orbit",
+                     .codes = {"undecided", "regular", "chaotic", "failed"},
+                     .when_failed = failed,
+                     .role = Role::headline,
+                     .is_main = true});
+  reason = declare({.name = "verdict_reason",
+                    .units = "1",
+                    .long_name = "reason for the verdict",
+                    .codes = {"indicators_agree", "too_short", "inconclusive", "calmed_by_friction",
+                              "transient_chaos", "failed"},
+                    .when_failed = reason_failed,
+                    .role = Role::detail});
+  statistics = {verdict_statistics()};
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,137 @@
+#include "kernel/neighbours.hpp"
+#include "kernel/schedule.hpp"
+#include "measures/chaos.hpp"
+#include "model/small_angles.hpp"
+#include "numeric/block.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+class ChaosKernel final : public LaneKernel<Chaos, Dual<Block>> {
+ public:
+  explicit ChaosKernel(const KernelSpec& given)
+      : LaneKernel(given, 2), neighbours_(orbits), nodes_(node_count, [this](std::size_t i) {
+          return fraction_at(i + 1) * orbits.duration();
+        }) {}
+
+ private:
+  using enum Chaos::Verdict;
+  using enum Chaos::Reason;
+  static constexpr std::size_t node_count = 512;
+
+  /// The nodes of MEGNO's integrals, as fractions of the duration. They crowd at the start, where
+  /// growth is logarithmic, and their uneven gaps cannot fall in step with an oscillation.
+  static double fraction_at(std::size_t node) {
+    return static_cast<double>(node * node) / (node_count * node_count);
+  }
+
+  /// With G the logarithm of a tangent's growth, MEGNO is Y = 2 (G - the mean of G so far).
+  struct Megno {
+    double growth = 0, growth_integral = 0, y = 0, mean = 0;
+    double growth_at_half = 0, growth_at_three_quarters = 0;  ///< Of the duration.
+
+    void add(std::size_t node, double next_growth) {
+      const double half_gap = (fraction_at(node) - fraction_at(node - 1)) / 2;
+      growth_integral += half_gap * (growth + next_growth);
+      const double next_y = 2 * (next_growth - growth_integral / fraction_at(node));
+      mean += half_gap * (y + next_y);
+      growth = next_growth;
+      y = next_y;
+      if (fraction_at(node) <= 0.5) growth_at_half = growth;
+      if (fraction_at(node) <= 0.75) growth_at_three_quarters = growth;
+    }
+  };
+
+  void begin(std::size_t lane, const Job& job) override {
+    neighbours_.begin(lane, job.setup);
+    nodes_.restart(lane);
+    set_lane(growth_, lane, 0.0);
+    megno_[lane] = {};
+    keeps_energy_[lane] = forces_of(job.setup).keeps_energy;
+    start_energy_[lane] = energy_of(job.setup.pendulum, job.setup.start);
+  }
+
+  [[nodiscard]] Failure own_failure(std::size_t lane) const override {
+    return neighbours_.failure(lane);
+  }
+
+  std::uint64_t observe() override {
+    nodes_.visit(
+        orbits, running(),
+        [this](const Real& elapsed) {
+          Displacement<Real> first = neighbours_.at(elapsed)[0];
+          return growth_ + logarithm(normalise(first));
+        },
+        [this](const Real& growth, std::size_t lane, std::size_t i) {
+          megno_[lane].add(i + 1, lane_of(growth, lane));
+        });
+    tangents_ = neighbours_.now();
+    growth_ = growth_ + logarithm(normalise(tangents_[0]));
+    normalise(tangents_[1]);
+    neighbours_.replace(tangents_);
+    return 0;
+  }
+
+  void finish(std::size_t lane) override {
+    Displacement<double> sum{};
+    Displacement<double> gap{};
+    for (std::size_t i = 0; i < 4; ++i) {
+      sum[i] = lane_of(tangents_[0][i], lane) + lane_of(tangents_[1][i], lane);
+      gap[i] = lane_of(tangents_[0][i], lane) - lane_of(tangents_[1][i], lane);
+    }
+    const double alignment = sqrt(smaller(dot(sum, sum), dot(gap, gap)));
+    const Row& row = rows[lane];
+    row.set(out.megno, megno_[lane].mean);
+    row.set(out.sali, alignment);
+    const auto [code, reason] = judge(lane, alignment);
+    row.set(out.verdict, code);
+    row.set(out.reason, reason);
+  }
+
+  /// Friction ends all chaos, so under it the verdict is on the motion at the end of the run.
+  [[nodiscard]] std::pair<Chaos::Verdict, Chaos::Reason> judge(std::size_t lane,
+                                                               double alignment) const {
+    const Coefficients<double> k = orbits[0].pendulum_on(lane);
+    const Megno& tangent = megno_[lane];
+    const double start_energy = start_energy_[lane];
+    const double phase = typical_frequency(k, start_energy) * orbits.duration();
+    const bool long_enough = start_energy == 0 || phase >= 2 * pi * least_periods;
+    const bool looks_chaotic = tangent.mean > 4 && alignment < 1e-8;
+    const bool looks_regular = tangent.mean < 2.5 && alignment > 1e-4;
+    if (keeps_energy_[lane]) {
+      if (looks_chaotic) return {chaotic, agree};
+    } else {
+      const double end_energy = energy(k, orbits[0].state_on(lane));
+      const bool has_stopped = end_energy <= 1e-4 * start_energy;
+      const bool is_small = end_energy <= small_angle_energy(k) || (k.p == 0 && has_stopped);
+      if (is_small && (long_enough || has_stopped)) return {regular, calmed};
+      const double in_last_quarter = tangent.growth - tangent.growth_at_three_quarters;
+      const double in_last_half = tangent.growth - tangent.growth_at_half;
+      // On a regular orbit a tangent's length swings by a factor of up to about e^2.
+      if (looks_chaotic && in_last_quarter > larger(2.0, tangent.growth / 16))
+        return {chaotic, transient};
+      if (!looks_regular && larger(in_last_half, in_last_quarter) < 2 &&
+          phase >= 4 * pi * least_periods)
+        return {regular, calmed};
+    }
+    if (!long_enough) return {undecided, too_short};
+    return looks_regular ? std::pair(regular, agree) : std::pair(undecided, inconclusive);
+  }
+
+  static constexpr double least_periods = 30;
+  Neighbours<Dual<Real>, 2> neighbours_;
+  std::array<Displacement<Real>, 2> tangents_{};
+  Schedule<Real> nodes_;
+  Real growth_{};
+  std::array<Megno, lanes> megno_{};
+  std::array<double, lanes> start_energy_{};
+  std::array<bool, lanes> keeps_energy_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> Chaos::kernel(const KernelSpec& spec) {
+  return std::make_unique<ChaosKernel>(spec);
+}
+
+}  // namespace dpchaos::detail

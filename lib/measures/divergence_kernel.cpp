@@ -1,0 +1,174 @@
+#include "kernel/schedule.hpp"
+#include "measures/divergence.hpp"
+#include "model/small_angles.hpp"
+#include "numeric/block.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+class DivergenceKernel final : public LaneKernel<Divergence, Block> {
+ public:
+  explicit DivergenceKernel(const KernelSpec& given)
+      : LaneKernel(given, 2),
+        history_(spec.request),
+        threshold_(spec.request.option<double>("threshold")) {}
+
+ private:
+  using Fit = Divergence::Fit;
+  static constexpr double fit_ceiling = Divergence::fit_ceiling, fit_floor = Divergence::fit_floor;
+
+  void begin(std::size_t lane, const Job& job) override {
+    const Request& request = spec.request;
+    Setup other = job.setup;
+    if (Divergence::is_against_start(request)) {
+      other = *job.center;
+    } else {
+      for (const auto& [key, value] : request.option<Offsets>("perturb")) other[key] += value;
+    }
+    orbits[1].load(lane, other);
+    history_.restart(lane);
+    const bool with_velocities = request.option<std::string>("metric") == "state";
+    const double tau = with_velocities ? time_scale(job.setup.pendulum, job.setup.start) : 0;
+    const double gap = distance(state_of(job.setup.start), state_of(other.start), tau);
+    set_lane(tau_, lane, tau);
+    set_lane(gap_, lane, gap);
+    set_lane(log_gap_, lane, logarithm(larger(gap, fit_floor)));
+    set_lane(fit_first_, lane, infinity);
+    for (Real* each : {&fit_last_, &fit_sum_, &fit_moment_}) set_lane(*each, lane, 0.0);
+    set_lane(peak_, lane, gap);
+    set_lane(fit_first_gap_, lane, gap);
+    frequency_[lane] = typical_frequency(coefficients(job.setup.pendulum),
+                                         energy_of(job.setup.pendulum, job.setup.start));
+    const std::uint64_t bit = std::uint64_t{1} << lane;
+    waiting_ = gap < threshold_ ? waiting_ | bit : waiting_ & ~bit;
+    if (gap >= threshold_) job.row.set(out.time, 0);
+  }
+
+  std::uint64_t observe() override {
+    history_.visit(
+        orbits, running(),
+        [&](const Real& elapsed) {
+          return distance(orbits[0].state_at(elapsed), orbits[1].state_at(elapsed), tau_);
+        },
+        [this](const Real& gap, std::size_t lane, std::size_t i) {
+          rows[lane][out.separation][i] = lane_of(gap, lane);
+        });
+    const Real gap = distance(orbits[0].state, orbits[1].state, tau_);
+    extend_fit(gap);
+    // Inside one step the separation stays below twice the larger of its ends.
+    const std::uint64_t near = lane_bits(larger(gap, gap_) >= threshold_ / 2);
+    gap_ = gap;
+    for_each_lane(near & waiting_ & running(),
+                  [this](std::size_t lane) { locate_threshold(lane); });
+    return 0;
+  }
+
+  /// Adds the last step to the integrals of y and t y, with y the logarithm of the separation.
+  void extend_fit(const Real& gap) {
+    const Real& began = orbits.began();
+    const Real& ended = orbits.time();
+    const Real& length = orbits.length();
+    const auto counts = peak_ < fit_ceiling && smaller(gap, gap_) > fit_floor;
+    const Real log_gap = logarithm(larger(gap, Real(fit_floor)));
+    const Real area = 0.5 * length * (log_gap_ + log_gap);
+    const Real moment =
+        0.5 * (began + ended) * area + length * length * (log_gap - log_gap_) / 12.0;
+    fit_sum_ = select(counts, fit_sum_ + area, fit_sum_);
+    fit_moment_ = select(counts, fit_moment_ + moment, fit_moment_);
+    fit_first_gap_ = select(fit_last_ <= 0.0 && fit_first_gap_ <= fit_floor, gap, fit_first_gap_);
+    fit_first_ = select(counts, smaller(fit_first_, began), fit_first_);
+    fit_last_ = select(counts, ended, fit_last_);
+    // Orbits that have merged end the fit as saturation does.
+    peak_ = select(counts || fit_last_ <= 0.0, larger(peak_, gap), infinity);
+    log_gap_ = log_gap;
+  }
+
+  [[gnu::noinline]] void locate_threshold(std::size_t lane) {
+    std::array<Polynomial, 4> between;
+    std::array<std::array<double, 2>, 2> turns{};
+    for (std::size_t i = 0; i < 4; ++i) {
+      const Polynomial own = orbits[0].change(i, lane);
+      between[i] = orbits[1].change(i, lane);
+      for (std::size_t n = 1; n <= own.degree; ++n) between[i].terms[n] -= own.terms[n];
+      between[i].terms[0] = lane_of(orbits[1].before[i], lane) - lane_of(orbits[0].before[i], lane);
+      if (i >= 2) between[i].scale(lane_of(tau_, lane));
+      if (i < 2)
+        turns[i] = {excess_turns(between[i].terms[0]), excess_turns(between[i].at(1).value)};
+    }
+    double fraction = lane_of(gap_, lane) >= threshold_ ? 1 : infinity;
+    // A difference of angles that passes pi in the step is on another branch at its end.
+    for (const double turns1 : turns[0]) {
+      for (const double turns2 : turns[1]) {
+        fraction = smaller(fraction, first_rise(between, {turns1, turns2}));
+        if (turns[1][0] == turns[1][1]) break;
+      }
+      if (turns[0][0] == turns[0][1]) break;
+    }
+    if (fraction == infinity) return;
+    rows[lane].set(out.time,
+                   fma(fraction, lane_of(orbits.length(), lane), lane_of(orbits.began(), lane)));
+    waiting_ &= ~(std::uint64_t{1} << lane);
+  }
+
+  /// Where the separation first passes the threshold on this branch, or infinity.
+  [[nodiscard]] double first_rise(std::array<Polynomial, 4> between,
+                                  const std::array<double, 2>& turns) const {
+    Polynomial excess{0, {-threshold_ * threshold_}};
+    for (std::size_t i = 0; i < 4; ++i) {
+      if (i < 2) between[i].terms[0] = subtract_turns(between[i].terms[0], turns[i]);
+      excess.add_square(between[i]);
+    }
+    RiseFinder rises(excess, excess.at(1).value);
+    while (const std::optional<double> fraction = rises.next()) {
+      if (larger(abs(between[0].at(*fraction).value), abs(between[1].at(*fraction).value)) <= pi) {
+        return *fraction;
+      }
+    }
+    return infinity;
+  }
+
+  void finish(std::size_t lane) override {
+    const Row& row = rows[lane];
+    row.set(out.final_separation, lane_of(gap_, lane));
+    row.set(out.outcome,
+            std::isnan(row.get(out.time)) ? Divergence::none_in_time : Divergence::diverged);
+    const double span = lane_of(fit_last_, lane) - lane_of(fit_first_, lane);
+    const double middle = lane_of(fit_last_, lane) - span / 2;
+    const double moment = lane_of(fit_moment_, lane) - middle * lane_of(fit_sum_, lane);
+    const double slope = 12 * moment / (span * span * span);
+    const Fit quality = judge_fit(lane, span, slope);
+    row.set(out.fit, quality);
+    if (quality == Fit::fitted) row.set(out.rate, slope);
+  }
+
+  /// Within one swing even a regular orbit's separation changes severalfold. So a slope is a rate
+  /// only if it covers a tenfold change or a whole period.
+  [[nodiscard]] Fit judge_fit(std::size_t lane, double span, double slope) const {
+    const double first_gap = lane_of(fit_first_gap_, lane);
+    if (first_gap <= fit_floor) return Fit::no_separation;
+    if (first_gap > fit_ceiling / 10 * (1 + 1e-9)) return Fit::too_far_apart;
+    const bool changed =
+        lane_of(peak_, lane) >= fit_ceiling || abs(slope) * span >= std::numbers::ln10;
+    const bool whole_period = frequency_[lane] == 0 || frequency_[lane] * span >= 2 * pi;
+    return span > 0 && (changed || whole_period) ? Fit::fitted : Fit::too_short;
+  }
+
+  Schedule<Real> history_;
+  Real tau_{};
+  Real gap_{};  ///< The separation after the last step.
+  Real log_gap_{};
+  Real peak_{};
+  Real fit_first_{}, fit_last_{}, fit_sum_{}, fit_moment_{};
+  Real fit_first_gap_{};
+  std::array<double, lanes> frequency_{};
+  double threshold_;
+  std::uint64_t waiting_ = 0;  ///< The lanes that have not reached the threshold.
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> Divergence::kernel(const KernelSpec& spec) {
+  return std::make_unique<DivergenceKernel>(spec);
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,34 @@
+#include "measures/linear.hpp"
+
+namespace dpchaos::detail {
+
+Measure Linear::declaration() {
+  return {.name = "linear", .history = History::optional, .cost = 2};
+}
+
+Linear::Linear(const Request& request, const Context& /*context*/) {
+  symmetric = true;
+  error = declare({.name = "linear_error",
+                   .units = "1",
+                   .long_name = "relative error of the small-angle solution",
+                   .role = Role::headline,
+                   .logarithmic = true,
+                   .is_main = true,
+                   .is_error = true});
+  axes.push_back(counting_axis("mode", "normal mode, slow then fast", 2));
+  mode_frequency = declare({.name = "mode_frequency",
+                            .units = "rad/s",
+                            .long_name = "angular frequency of the normal mode",
+                            .axis = "mode",
+                            .role = Role::detail});
+  for (std::size_t arm = 0; arm < 2 && request.every > 0; ++arm) {
+    const std::string number = std::to_string(arm + 1);
+    angles[arm] = declare({.name = "linear_theta" + number,
+                           .units = "rad",
+                           .long_name = "small-angle solution for arm " + number,
+                           .axis = history_axis,
+                           .odd = true});
+  }
+}
+
+}  // namespace dpchaos::detail

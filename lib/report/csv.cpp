@@ -1,0 +1,101 @@
+#include "report/csv.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iomanip>
+#include <sstream>
+
+#include "dpchaos/errors.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+bool fits(const StoredVariable& variable, const std::vector<const Dimension*>& axes) {
+  return variable.axes.size() <= axes.size() &&
+         std::equal(variable.axes.begin(), variable.axes.end(), axes.begin());
+}
+
+/// A spreadsheet runs a cell that begins with one of these signs, in quotes or not.
+std::string text_cell(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  const bool formula = first != std::string::npos && first == text.find_first_of("=+-@");
+  std::ostringstream cell;
+  cell << std::quoted((formula ? "'" : "") + text, '"', '"');
+  return cell.str();
+}
+
+void append_number(std::string& line, double value) {
+  if (std::isnan(value)) {
+    line += "NaN,";
+  } else {
+    fmt::format_to(std::back_inserter(line), "{},", value);
+  }
+}
+
+}  // namespace
+
+CsvTable::CsvTable(const StoredResult& result, const Names& names) {
+  for (const std::string& name : names) columns.push_back(&result.variable(name));
+  const StoredVariable& widest =
+      names.empty()
+          ? result.variables()[0]
+          : *std::ranges::max(columns, {}, [](const auto* each) { return each->axes.size(); });
+  axes = widest.axes;
+  for (const StoredVariable* column : columns) {
+    if (fits(*column, axes)) continue;
+    throw InputError(fmt::format("{} and {} lie on different axes; export them one at a time",
+                                 widest.name, column->name));
+  }
+  if (!names.empty()) return;
+  for (const StoredVariable& variable : result.variables()) {
+    if (fits(variable, axes)) {
+      columns.push_back(&variable);
+    } else {
+      left_out.push_back(variable.name);
+    }
+  }
+}
+
+void CsvTable::write(const StoredResult& result, std::ostream& out,
+                     const std::function<void(double)>& on_progress) const {
+  Names header;
+  Box all;
+  for (const Dimension* axis : axes) {
+    header.push_back(axis->name);
+    all.append(0, axis->size());
+  }
+  for (const StoredVariable* column : columns) header.push_back(column->name);
+  out << fmt::format("{}\n", fmt::join(header, ","));
+
+  const Tiling pieces(all, 1U << 14U);
+  for (std::size_t piece = 0; piece < pieces.size() && out; ++piece) {
+    on_progress(static_cast<double>(piece) / static_cast<double>(pieces.size()));
+    const Box box = pieces[piece];
+    std::vector<std::vector<double>> values;
+    for (const StoredVariable* column : columns) {
+      Box part = box;
+      part.offset.resize(column->axes.size());
+      part.count.resize(column->axes.size());
+      values.push_back(result.read(*column, part));
+    }
+    std::string lines;
+    const std::size_t rows = box.size();
+    for (std::size_t row = 0; row < rows; ++row) {
+      const Index index = box.index_of(row);
+      for (std::size_t d = 0; d < axes.size(); ++d) {
+        if (axes[d]->labels.empty()) {
+          append_number(lines, axes[d]->values[index[d]]);
+        } else {
+          lines += text_cell(axes[d]->labels[index[d]]) + ",";
+        }
+      }
+      for (const std::vector<double>& column : values)
+        append_number(lines, column[row / (rows / column.size())]);
+      lines.back() = '\n';
+    }
+    out << lines;
+  }
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <iosfwd>
+
+#include "store/stored_result.hpp"
+
+namespace dpchaos::detail {
+
+/// One table of a result: a row for each point of its axes.
+struct CsvTable {
+  std::vector<const Dimension*> axes;
+  std::vector<const StoredVariable*> columns;
+  Names left_out;  ///< The variables that were not asked for and need other rows.
+
+  /// With no names, the table of the first variable and of all that fit its rows.
+  CsvTable(const StoredResult& result, const Names& names);
+
+  /// Numbers read back as the same doubles. Stops early if the stream fails.
+  void write(const StoredResult& result, std::ostream& out,
+             const std::function<void(double)>& on_progress) const;
+};
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,142 @@
+#include "report/describe.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <algorithm>
+
+#include "config/config.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+std::string joined(const Names& parts) { return fmt::format("{}", fmt::join(parts, ", ")); }
+
+/// The numbers of a group that all starts share. No damping goes without saying.
+Names fixed_numbers(const Run& run, Group group) {
+  Names parts;
+  for (const Quantity& each : quantities) {
+    const double value = run.center(0)[each.key];
+    const bool no_damping = (each.key == Key::damping1 || each.key == Key::damping2) && value == 0;
+    if (each.group != group || !run.is_fixed(each.key) || no_damping) continue;
+    parts.push_back(fmt::format("{} {:.6g} {}", each.name, value, each.units));
+  }
+  return parts;
+}
+
+std::string axis_text(const Axis& axis) {
+  const Quantity& swept = quantity(axis.key);
+  const std::string values = fmt::format(
+      "{} of {}", counted(static_cast<double>(axis.values.size()), "value"), swept.name);
+  const auto [least, most] = std::ranges::minmax(axis.values);
+  const std::string_view units = swept.units == "1" ? "" : swept.units;
+  if (most - least < 1e-3 * abs(most)) {
+    return fmt::format("{} across {:.6g} around {:.15g} {}", values, most - least,
+                       (least + most) / 2, units);
+  }
+  return fmt::format("{} from {:.6g} to {:.6g} {}", values, least, most, units);
+}
+
+std::string ensemble_text(const Run& run) {
+  const Ensemble& ensemble = run.ensemble;
+  Names parts;
+  for (const auto& [key, width] : ensemble.spread) {
+    const bool centred = run.axis(key) == nullptr && !run.lists(key) &&
+                         run.range(key).first == run.range(key).second;
+    parts.push_back(fmt::format("{} {}± {:.6g} {}", quantity(key).name,
+                                centred ? fmt::format("{:.6g} ", run.range(key).first) : "", width,
+                                quantity(key).units));
+  }
+  if (ensemble.shell && run.axis(*ensemble.shell) == nullptr) {
+    parts.push_back(fmt::format("{} {:.6g}{}", quantity(*ensemble.shell).name, run.base.shell,
+                                ensemble.shell == Key::energy ? " J" : ""));
+  }
+  parts.push_back(fmt::format("seed {}", ensemble.seed));
+  return fmt::format("{} of {}: {}", counted(static_cast<double>(ensemble.count), "member"),
+                     ensemble.shell     ? "an energy shell"
+                     : ensemble.uniform ? "a uniform cloud"
+                                        : "a normal cloud",
+                     joined(parts));
+}
+
+std::string integrator_text(const Run& run) {
+  const Integrator first = run.integrator_of(0);
+  for (std::size_t i = 1; i < run.case_count(); ++i) {
+    if (run.integrator_of(i) != first) return "differs by case";
+  }
+  if (!first.is_adaptive()) return fmt::format("{}, dt {} s", first.name(), first.dt);
+  return fmt::format("taylor{}, tolerance {} (order {})",
+                     first.double_double ? " in double-double" : "", first.tolerance,
+                     first.order());
+}
+
+std::string request_text(const Request& request) {
+  Names parts{fmt::format("{} for {} s", request.measure->name, request.duration)};
+  if (request.every > 0) parts.push_back(fmt::format("sampled every {} s", request.every));
+  for (const Option& option : request.measure->options) {
+    const OptionValue& value = request.options.at(option.name);
+    if (value == option.default_value) continue;
+    parts.push_back(option.name + " " + option_text(value));
+  }
+  return joined(parts);
+}
+
+}  // namespace
+
+std::string pendulum_text(const Run& run) {
+  constexpr std::array shapes{"point masses", "uniform rods", "rigid bodies"};
+  Names parts = fixed_numbers(run, Group::pendulum);
+  parts.insert(parts.begin(), shapes[static_cast<std::size_t>(run.base.pendulum.shape)]);
+  return joined(parts);
+}
+
+std::string describe(const Run& run) {
+  std::vector<Names> rows;
+  const auto add = [&](const std::string& title, const Names& lines) {
+    for (const std::string& line : lines) {
+      if (!line.empty()) rows.push_back({&line == lines.data() ? title : "", line});
+    }
+  };
+  const bool rigid = run.base.pendulum.shape == Shape::rigid;
+  add("Pendulum", {pendulum_text(run), rigid ? joined(fixed_numbers(run, Group::rigid)) : ""});
+  Names starts;
+  if (run.start_count() > 1) starts.push_back(grouped(run.start_count()) + " in all");
+  if (!run.cases.empty()) starts.push_back(counted(static_cast<double>(run.cases.size()), "case"));
+  for (const Axis& axis : run.axes) starts.push_back(axis_text(axis));
+  if (run.listed > 0) starts.push_back(counted(static_cast<double>(run.listed), "listed start"));
+  if (run.ensemble) starts.push_back(ensemble_text(run));
+  starts.push_back(joined(fixed_numbers(run, Group::start)));
+  add(run.start_count() > 1 ? "Starts" : "Start", starts);
+  add("Integrator", {integrator_text(run)});
+  Names requests;
+  for (const Request& request : run.requests) requests.push_back(request_text(request));
+  add(requests.size() > 1 ? "Measures" : "Measure", requests);
+  if (run.verify) {
+    add("Verified", {fmt::format("against a finer run, within {}{}", run.verify->within,
+                                 run.verify->refine ? "; failures again in double-double" : "")});
+  }
+  return aligned(rows);
+}
+
+std::string describe(const Unfinished& part) {
+  if (!part.run)
+    return "Unfinished: only the version of dpchaos that began this run can go on with it\n";
+  if (!part.progress) {
+    return fmt::format("{}\nThis is only shard {} of {}; join all of them with dpchaos merge\n",
+                       describe(*part.run), part.shard.index, part.shard.count);
+  }
+  return fmt::format("{}\nUnfinished: {} after {}; the same command goes on from there\n",
+                     describe(*part.run),
+                     part_of_all(part.progress->tiles, part.progress->all_tiles, "tile"),
+                     rough_duration(part.progress->seconds));
+}
+
+std::string accuracy_keys(const Run& run) {
+  Names keys;
+  for (std::size_t i = 0; i < run.case_count(); ++i) {
+    const char* key = run.integrator_of(i).is_adaptive() ? "integrator.tolerance" : "integrator.dt";
+    if (std::ranges::count(keys, key) == 0) keys.emplace_back(key);
+  }
+  return alternatives(keys);
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <array>
+
+namespace dpchaos::detail {
+
+/// Why an integration cannot be believed. A larger code takes precedence.
+enum class Failure { none, energy_error, too_many_steps, not_finite, step_too_long };
+inline constexpr std::array failure_names{"none", "energy_error", "too_many_steps", "not_finite",
+                                          "step_too_long"};
+
+struct Health {
+  double energy_error = 0;
+  Failure failure = Failure::none;
+};
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,61 @@
+// The finished tiles of a run that is under way, in OUTPUT.checkpoint.
+//
+// An HDF5 file that was being written cannot be trusted after a kill. This log is only ever
+// appended to, and a rerun replays it into a new HDF5 file. Its header names the program, the shard
+// and the config; tile records follow.
+#pragma once
+
+#include <filesystem>
+#include <thread>
+#include <unordered_set>
+
+#include "store/tile_record.hpp"
+#include "store/unfinished.hpp"
+#include "sweep/engine.hpp"
+
+namespace dpchaos::detail {
+
+std::filesystem::path checkpoint_path(const std::filesystem::path& output);
+
+/// The caller must hold the lock on the output. Where locks do not work, two runs can spoil each
+/// other's records, but the checksums then show it.
+class Checkpoint {
+ public:
+  Checkpoint(const std::filesystem::path& output, const Plan& plan, Shard shard);
+  Checkpoint(const Checkpoint&) = delete;
+  /// A checkpoint without tiles is removed.
+  ~Checkpoint();
+
+  enum class Found { nothing, damaged, ours, other_config, other_version };
+  [[nodiscard]] Found found() const { return found_; }
+
+  /// Hands over the sound tiles of a checkpoint that is ours, and discards any other. Afterwards
+  /// tiles can be added, unless `restore` has stopped it by returning false.
+  Scan open(const std::function<bool(const Tile&)>& restore);
+  /// `seconds` is since `open`. Throws std::runtime_error if the disk refuses.
+  void add(const Tile& tile, double seconds);
+  void remove();
+
+  [[nodiscard]] const std::unordered_set<std::size_t>& restored() const { return restored_; }
+  [[nodiscard]] std::size_t tile_count() const { return restored_.size() + added_; }
+  [[nodiscard]] double earlier_seconds() const { return earlier_seconds_; }
+
+ private:
+  void append(std::string_view bytes);
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::string header_;
+  RecordFormat format_;
+  Found found_ = Found::nothing;
+  int descriptor_ = -1;
+  std::unordered_set<std::size_t> restored_;
+  std::size_t added_ = 0;
+  double earlier_seconds_ = 0;
+  std::jthread syncer_;
+};
+
+/// Nothing if the output has no checkpoint. Throws InputError for one that cannot be used.
+std::optional<Unfinished> inspect_checkpoint(const std::filesystem::path& output);
+
+}  // namespace dpchaos::detail

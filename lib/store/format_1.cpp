@@ -1,0 +1,74 @@
+#include "store/format_1.hpp"
+
+#include <iterator>
+#include <sstream>
+
+namespace dpchaos::detail {
+namespace {
+
+std::vector<std::string> format_1_variables() {
+  std::istringstream names(
+      "theta1 theta2 omega1 omega2 x1 y1 x2 y2 energy tension1 tension2 trusted_until "
+      "trajectory_refined flip_time flip_outcome flip_arm flip_time_error flip_trusted "
+      "flip_refined divergence_time divergence_rate final_separation divergence_outcome separation "
+      "lyapunov lyapunov_stderr lyapunov_spectrum lyapunov_history megno sali verdict linear_error "
+      "mode_frequency linear_theta1 linear_theta2 section_theta2 section_p2 section_time "
+      "section_count initial_theta1 initial_theta2 initial_omega1 initial_omega2 initial_energy "
+      "drawn_m1 drawn_m2 drawn_l1 drawn_l2 drawn_g drawn_damping1 drawn_damping2 drawn_com1 "
+      "drawn_com2 drawn_inertia1 drawn_inertia2 energy_error failed failure");
+  return {std::istream_iterator<std::string>(names), {}};
+}
+
+double format_1_work(const Run& run, const Integrator& integrator) {
+  const std::map<std::string, double> costs{{"trajectory", 1}, {"flip", 1},   {"poincare", 1},
+                                            {"divergence", 2}, {"linear", 2}, {"lyapunov", 3},
+                                            {"chaos", 6}};
+  const auto order =
+      static_cast<std::size_t>(smaller(4.5 - 0.48 * logarithm(integrator.tolerance / 32), 44.0));
+  double sum = 0;
+  for (const Request& request : run.requests) {
+    const std::string& name = request.measure->name;
+    const bool verified = run.verify && (name == "flip" || name == "trajectory");
+    const double runs = !verified ? 1 : run.verify->refine ? 10 : 2.5;
+    const double steps = integrator.is_adaptive()
+                             ? request.duration * static_cast<double>(order * order) *
+                                   (integrator.double_double ? 6 : 1)
+                             : request.duration / integrator.dt;
+    sum += runs * (costs.contains(name) ? costs.at(name) : 1) * steps;
+  }
+  return sum;
+}
+
+}  // namespace
+
+PlanOptions format_1_options() { return {.variables = format_1_variables()}; }
+
+std::function<std::optional<Box>(std::size_t)> format_1_tiles(const Plan& plan) {
+  const Run& run = plan.run();
+  double work = 1;
+  for (std::size_t i = 0; i < run.case_count(); ++i)
+    work = larger(work, format_1_work(run, run.integrator_of(i)));
+  const auto by_work = static_cast<std::size_t>(std::clamp(2e8 / work, 32.0, 8192.0));
+  std::size_t room =
+      std::clamp<std::size_t>((1U << 19U) / plan.layout().values_per_start(), 1, by_work);
+
+  // Each axis, from the last, is cut evenly into pieces that fit the room that is left.
+  const Index shape = plan.computed().count;
+  Index piece = shape;
+  Index pieces = shape;
+  for (std::size_t d = shape.size(); d-- > 0; room /= shape[d]) {
+    const std::size_t most = d == 0 && !run.cases.empty() ? 1 : std::max<std::size_t>(room, 1);
+    pieces[d] = (shape[d] + most - 1) / most;
+    piece[d] = (shape[d] + pieces[d] - 1) / pieces[d];
+  }
+  return [=](std::size_t number) -> std::optional<Box> {
+    if (number >= product(pieces)) return std::nullopt;
+    const Index place = Box::whole(pieces).index_of(number);
+    Box box;
+    for (std::size_t d = 0; d < shape.size(); ++d)
+      box.append(place[d] * piece[d], std::min(piece[d], shape[d] - place[d] * piece[d]));
+    return box;
+  };
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,228 @@
+#include "store/shards.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iterator>
+#include <sstream>
+
+#include "config/config.hpp"
+#include "config/limits.hpp"
+#include "dpchaos/errors.hpp"
+#include "store/format_1.hpp"
+#include "store/input_file.hpp"
+#include "store/output_file.hpp"
+
+namespace dpchaos::detail {
+
+namespace fs = std::filesystem;
+using H5::PredType;
+
+namespace {
+
+constexpr const char* records = "tile_records";
+
+class ShardWriter final : public Writer {
+ public:
+  ShardWriter(const fs::path& path, const Plan& plan, Shard shard)
+      : format_{plan, checksum(resolved_yaml(plan.run()))}, output_(path) {
+    output_.guarded([&] {
+      const hsize_t chunk = 1U << 20U;
+      const hsize_t none = 0;
+      const hsize_t unlimited = H5S_UNLIMITED;
+      H5::DSetCreatPropList options;
+      options.setChunk(1, &chunk);
+      options.setDeflate(1);
+      H5::H5File& file = output_.file();
+      output_.datasets()[records] = file.createDataSet(
+          records, PredType::STD_U8LE, H5::DataSpace(1, &none, &unlimited), options);
+      const PlanOptions contents = plan.options();
+      hdf5::annotate(file,
+                     {{"shard_index", static_cast<std::int32_t>(shard.index)},
+                      {"shard_count", static_cast<std::int32_t>(shard.count)},
+                      {"mirrored", contents.use_symmetry ? 1 : 0},
+                      {"tile_variables", fmt::format("{}", fmt::join(contents.variables, " "))}});
+    });
+  }
+
+  void write(const Tile& tile) override {
+    const std::string bytes = to_record(format_, tile, 0);
+    const Box box{{size_}, {bytes.size()}};
+    size_ += bytes.size();
+    output_.guarded([&] {
+      const H5::DataSet& dataset = output_.datasets()[records];
+      dataset.extend(hdf5::sizes({size_}).data());
+      dataset.write(bytes.data(), PredType::NATIVE_UINT8, hdf5::space(box.count),
+                    hdf5::selection(dataset, box));
+    });
+  }
+
+  void finish(const Provenance& provenance, Existing existing) override {
+    output_.finish(shard_format, provenance, existing);
+  }
+
+ private:
+  RecordFormat format_;
+  std::size_t size_ = 0;
+  OutputFile output_;
+};
+
+/// The plan by which the shard's run was computed.
+Plan stored_plan(const InputFile& input) {
+  if (input.format < 2) return Plan(input.run, format_1_options());
+  try {
+    std::istringstream names(hdf5::text_of(input.file, "tile_variables"));
+    const PlanOptions options{hdf5::number_of(input.file, "mirrored") != 0,
+                              {std::istream_iterator<std::string>(names), {}}};
+    Plan plan(input.run, options);
+    if (plan.options() != options)
+      input.refuse("its tiles are of a kind that this dpchaos does not know; upgrade it");
+    return plan;
+  } catch (const H5::Exception&) {
+    input.refuse();
+  }
+}
+
+/// `visit` returns whether the tile can be right.
+void visit_tiles(const InputFile& input, const Plan& plan,
+                 const std::function<bool(const Tile&)>& visit) {
+  try {
+    const H5::DataSet dataset = input.file.openDataSet(records);
+    if (dataset.getSpace().getSimpleExtentNdims() != 1) input.refuse();
+    const auto end = static_cast<std::size_t>(dataset.getSpace().getSimpleExtentNpoints());
+    const auto read = [&](std::uint64_t offset, std::size_t size) {
+      std::string bytes(offset < end ? std::min(size, end - offset) : 0, '\0');
+      if (bytes.empty()) return bytes;
+      const Box box{{offset}, {bytes.size()}};
+      dataset.read(bytes.data(), PredType::NATIVE_UINT8, hdf5::space(box.count),
+                   hdf5::selection(dataset, box));
+      return bytes;
+    };
+    const RecordFormat format{plan, checksum(input.provenance.config),
+                              input.format < 2 ? format_1_tiles(plan) : nullptr};
+    const Scan scan =
+        scan_records(format, read, 0, [&](const Record& record) { return visit(*record.tile); });
+    if (scan.damaged || scan.stopped) input.refuse();
+  } catch (const H5::Exception&) {
+    input.refuse();
+  }
+}
+
+/// "1,4-7", as Slurm's --array takes it.
+std::string ranges_text(const Index& numbers) {
+  Names parts;
+  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    parts.push_back(first == last ? fmt::to_string(numbers[first])
+                                  : fmt::format("{}-{}", numbers[first], numbers[last]));
+  }
+  return fmt::format("{}", fmt::join(parts, ","));
+}
+
+/// What the shards of one run have in common.
+struct RunMark {
+  std::size_t config;  ///< Its hash.
+  std::string starts;
+  std::size_t count;
+  std::string source;
+
+  auto operator<=>(const RunMark&) const = default;
+
+  [[nodiscard]] const char* difference(const RunMark& other) const {
+    if (config != other.config) return "config";
+    if (source != other.source) return "version of dpchaos";
+    return starts != other.starts ? "list of starts" : "number of shards";
+  }
+};
+
+/// The run that most of the files belong to is taken for the one that was meant.
+void check_set(const std::vector<fs::path>& paths) {
+  struct Entry {
+    std::string name;
+    Shard shard;
+    RunMark run;
+  };
+  std::vector<Entry> entries;
+  std::map<RunMark, std::size_t> votes;
+  for (const fs::path& path : paths) {
+    const InputFile input(path);
+    if (!input.shard)
+      throw InputError(
+          fmt::format("cannot merge: {} is a whole result, not a shard", path.string()));
+    const Provenance& made = input.provenance;
+    entries.push_back(
+        {path.string(),
+         input.shard,
+         {std::hash<std::string>()(made.config), made.starts, input.shard.count, made.source}});
+    ++votes[entries.back().run];
+  }
+  const Entry& model =
+      *std::ranges::max_element(entries, {}, [&](const Entry& each) { return votes[each.run]; });
+  Names faults;
+  Names holders(model.shard.count);
+  for (const Entry& each : entries) {
+    if (each.run != model.run) {
+      faults.push_back(fmt::format("{} has another {} than {}", each.name,
+                                   each.run.difference(model.run), model.name));
+    } else if (std::string& holder = holders[each.shard.index]; holder.empty()) {
+      holder = each.name;
+    } else {
+      faults.push_back(
+          fmt::format("shard {} is repeated, in {} and {}", each.shard.index, holder, each.name));
+    }
+  }
+  Index missing;
+  for (std::size_t i = 0; i < holders.size(); ++i) {
+    if (holders[i].empty()) missing.push_back(i);
+  }
+  if (!missing.empty())
+    faults.push_back(fmt::format("of the shards 0 to {}, these are missing: {}", holders.size() - 1,
+                                 ranges_text(missing)));
+  if (!faults.empty()) throw InputError(fmt::format("cannot merge: {}", fmt::join(faults, "; ")));
+}
+
+}  // namespace
+
+std::unique_ptr<Writer> shard_writer(const fs::path& path, const Plan& plan, Shard shard) {
+  return std::make_unique<ShardWriter>(path, plan, shard);
+}
+
+std::optional<Unfinished> inspect_shard(const fs::path& path) {
+  const InputFile input(path);
+  if (!input.shard) return std::nullopt;
+  return Unfinished{input.provenance.config, input.run, input.shard};
+}
+
+Names merge_shards(const std::vector<fs::path>& shards, const fs::path& output, Existing existing,
+                   const std::function<void(double)>& on_progress) {
+  for (const fs::path& shard : shards) refuse_same_file(shard, output);
+  check_set(shards);
+  const InputFile first(shards[0]);
+  const Plan plan = stored_plan(first);
+  const std::unique_ptr<Writer> writer = result_writer(output, plan);
+  if (existing == Existing::keep) refuse_existing(output);
+  Provenance provenance = first.provenance;
+  provenance.report = {};
+  // One version of dpchaos made all the shards, so tiles with other numbers do not overlap.
+  std::unordered_set<std::size_t> seen;
+  const std::size_t all = plan.computed().size();
+  std::size_t starts = 0;
+  for (const fs::path& path : shards) {
+    const InputFile input(path);
+    visit_tiles(input, plan, [&](const Tile& tile) {
+      writer->write(tile);
+      starts += tile.box.size();
+      on_progress(static_cast<double>(starts) / static_cast<double>(all));
+      return seen.insert(tile.number).second;
+    });
+    provenance.report.add(input.provenance.report);
+  }
+  if (starts != all)
+    throw InputError("cannot merge: a shard is cut short, for they hold only " +
+                     part_of_all(starts, all, "start"));
+  writer->finish(provenance, existing);
+  if (first.run.listed <= limits::written_starts || !provenance.starts.empty()) return {};
+  return {"these shards are too old to show whether all were given the same list of starts"};
+}
+
+}  // namespace dpchaos::detail

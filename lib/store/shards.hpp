@@ -1,0 +1,21 @@
+// A shard holds tile records and no variables, so that no reader takes it for a result.
+#pragma once
+
+#include <filesystem>
+
+#include "store/checkpoint.hpp"
+#include "store/replacement.hpp"
+#include "text/text.hpp"
+
+namespace dpchaos::detail {
+
+/// Nothing for a whole result. Throws InputError for a file that is neither.
+std::optional<Unfinished> inspect_shard(const std::filesystem::path& path);
+
+/// Joins all shards of one run. Throws InputError, and writes nothing, if any is missing, repeated,
+/// of another run or damaged. Returns the warnings.
+Names merge_shards(const std::vector<std::filesystem::path>& shards,
+                   const std::filesystem::path& output, Existing existing,
+                   const std::function<void(double)>& on_progress);
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include "store/attributes.hpp"
+#include "store/replacement.hpp"
+#include "sweep/engine.hpp"
+#include "sweep/shard.hpp"
+
+namespace dpchaos::detail {
+
+/// Writes a file tile by tile, in any order, and holds the lock on its name. Without `finish`,
+/// nothing is left behind and an older file stays as it was. Failures are std::runtime_error.
+class Writer {
+ public:
+  virtual ~Writer() = default;
+  virtual void write(const Tile& tile) = 0;
+  virtual void finish(const Provenance& provenance, Existing existing) = 0;
+};
+
+struct WriterOptions {
+  /// Called several times a second within a long write. What it throws stops the write.
+  std::function<void()> on_work = [] {};
+};
+
+// Both throw InputError if the path cannot be written. docs/results.md describes the formats.
+std::unique_ptr<Writer> result_writer(const std::filesystem::path& path, const Plan& plan,
+                                      const WriterOptions& options = {});
+std::unique_ptr<Writer> shard_writer(const std::filesystem::path& path, const Plan& plan,
+                                     Shard shard);
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,63 @@
+"""The rules of docs/architecture.md."""
+
+import re
+from pathlib import Path
+
+import dpchaos as dp
+
+ROOT = Path(__file__).resolve().parents[2]
+ROOMS = re.findall(r"^\| `lib/(\w+)` ", (ROOT / "docs/architecture.md").read_text(), re.M)
+MEASURES = [path.stem.removesuffix("_kernel") for path in ROOT.glob("lib/measures/*_kernel.cpp")]
+MEASURES.remove("registry")
+
+
+def test_each_folder_of_lib_uses_only_those_above_it():
+    assert {*ROOMS, "include"} == {path.name for path in ROOT.glob("lib/*") if path.is_dir()}
+    for rank, room in enumerate(ROOMS):
+        for path in ROOT.glob(f"lib/{room}/*"):
+            used = set(re.findall(r'#include "(\w+)/', path.read_text()))
+            assert used <= {"dpchaos", *ROOMS[: rank + 1]}, path
+
+
+def test_the_python_package_imports_downward():
+    layers = ["_engine", "_results", "_numerics", "_figures", "_commands"]
+    for rank, layer in enumerate(layers[1:], 1):
+        folder = ROOT / "analysis/dpchaos"
+        for path in [*folder.glob(f"{layer}.py"), *folder.glob(f"{layer}/**/*.py")]:
+            used = set(re.findall(r"from \.+(_\w+)", path.read_text()))
+            assert used <= set(layers[: rank + 1]), path
+
+
+def test_only_a_measures_own_files_and_figures_name_its_variables():
+    options = {
+        "lyapunov": {"spectrum": True, "every": 1},
+        "divergence": {"every": 1},
+        "linear": {"every": 1},
+    }
+    config = {
+        "ensemble": {"count": 2, "energy": 1},
+        "measure": {name: options.get(name) for name in MEASURES},
+        "duration": 1,
+        "verify": "refine",
+    }
+    # Names such as theta1, energy and lyapunov are also those of keys and measures.
+    words = {*dp._engine.Config.parse("measure: flip\nduration: 1", [], None).numbers(0), *MEASURES}
+    names = {name for name, data in dp.run(config).items() if data.origin in MEASURES} - words
+    assert {"flip_time", "chaotic_fraction", "trusted_until"} <= names
+    # These draw or analyse trajectories, with what other measures add to them.
+    of_trajectories = ["trajectory.py", "animation.py", "integrators.py", "regimes.py"]
+    sources = [
+        *ROOT.glob("lib/**/*pp"),
+        *ROOT.glob("apps/**/*pp"),
+        *ROOT.glob("analysis/**/*pp"),
+        *ROOT.glob("analysis/**/*.py"),
+    ]
+    for path in sources:
+        if path.stem.removesuffix("_kernel") in MEASURES or path.name in (
+            "format_1.cpp",
+            *of_trajectories,
+        ):
+            continue
+        pattern = r"""["'](\w+)["']""" + (r"|\.(\w+)" if path.suffix == ".py" else "")
+        found = {"".join(each) for each in re.findall(pattern, path.read_text())}
+        assert not found & names, path
