@@ -3,7 +3,6 @@
 namespace dpchaos::detail {
 namespace {
 
-constexpr std::size_t rows_per_claim = 16;
 constexpr std::size_t values_per_thread = std::size_t{6} << 20U;  // 48 MB
 
 }  // namespace

@@ -22,6 +22,8 @@ TileSource all_tiles(const Plan& plan);
 /// over the tiles. A new tile opens only while the memory in use is within a budget.
 class Dispatcher {
  public:
+  static constexpr std::size_t rows_per_claim = 16;
+
   struct Claim {
     Tile* tile = nullptr;  ///< Null if there is nothing to claim.
     std::size_t first = 0;

@@ -57,7 +57,11 @@ Run thinned(Run run) {
 EngineReport compute(const Plan& plan, const EngineOptions& options, const TileSink& consume) {
   const Isa& isa = find_isa(options.isa);
   const Clock::time_point began = Clock::now();
-  std::vector<Worker> workers(options.threads > 0 ? options.threads : default_threads());
+  // A thread that can get no work would only spin, which doubles the time of a very short run.
+  const std::size_t claims =
+      (plan.computed().size() - 1) / Dispatcher::rows_per_claim + plan.tile_count();
+  std::vector<Worker> workers(options.threads > 0 ? options.threads
+                                                  : std::min(default_threads(), claims));
   const auto progress = [&] {
     double jobs = 0;
     for (const Worker& worker : workers) jobs += worker.jobs_done;

@@ -60,4 +60,4 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
             continue
         pattern = r"""["'](\w+)["']""" + (r"|\.(\w+)" if path.suffix == ".py" else "")
         found = {"".join(each) for each in re.findall(pattern, path.read_text())}
-        assert not found & names, path
+        assert found & names == set(), path

@@ -52,7 +52,8 @@ def test_examples_run(dpchaos, small_configs, page):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', page.read_text()):
+        prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+        for target in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', prose):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 

@@ -50,7 +50,7 @@ def squeezed(result: xr.Dataset) -> xr.Dataset:
     result = as_declared(result)
     if "failed" not in result:
         raise InputError(
-            "a figure needs the whole result; name a variable as in plot(result, 'flip_time')"
+            "a figure needs the whole result; name a variable as in plot(result, NAME)"
         )
     if 0 in result.sizes.values():
         raise InputError("the selection is empty")
