@@ -13,6 +13,7 @@ dependencies:
   - hdf5>=1.12.1
   - libboost-headers
   - libboost-devel
+  - libdeflate
   - libhwy
   - libpng
   - yaml-cpp

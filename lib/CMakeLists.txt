@@ -30,7 +30,8 @@ set_target_properties(dpchaos_detail PROPERTIES UNITY_BUILD_MODE GROUP)
 # Only the kernels gain from -O3, and the rest compiles faster without it.
 target_compile_options(dpchaos_detail PRIVATE $<$<CONFIG:Release>:-O2>)
 target_include_directories(dpchaos_detail PUBLIC . include)
-target_link_libraries(dpchaos_detail PUBLIC fmt::fmt Threads::Threads PRIVATE
+target_include_directories(dpchaos_detail SYSTEM PUBLIC ${LIBDEFLATE_INCLUDE_DIR})
+target_link_libraries(dpchaos_detail PUBLIC fmt::fmt Threads::Threads ${LIBDEFLATE_LIBRARY} PRIVATE
   Boost::headers hdf5::hdf5_cpp hdf5::hdf5_hl hdf5::hdf5 OpenMP::OpenMP_CXX PNG::PNG ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

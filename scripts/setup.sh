@@ -1,7 +1,7 @@
 # Set-up that the other scripts share. Source it from the repository's root.
 
 build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev libhdf5-dev libhwy-dev
-  libpng-dev libyaml-cpp-dev zlib1g-dev)
+  libdeflate-dev libpng-dev libyaml-cpp-dev zlib1g-dev)
 window_packages=(pkg-config libsdl2-dev libsdl2-ttf-dev libfontconfig-dev fonts-dejavu-core)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 python_packages=(python3-venv python3-dev pybind11-dev)
@@ -32,7 +32,7 @@ need_packages() {
 list_missing_elsewhere() {
   local -A signs=([g++]=c++ [cmake]=cmake [ninja-build]=ninja [libboost-dev]=boost/version.hpp
     [libcli11-dev]=CLI/CLI.hpp [libfmt-dev]=fmt/format.h [libhdf5-dev]=h5c++
-    [libhwy-dev]=hwy/highway.h [libpng-dev]=png.h [libyaml-cpp-dev]=yaml-cpp/yaml.h
+    [libdeflate-dev]=libdeflate.h [libhwy-dev]=hwy/highway.h [libpng-dev]=png.h [libyaml-cpp-dev]=yaml-cpp/yaml.h
     [python3-venv]=python3 [pybind11-dev]=pybind11/pybind11.h
     [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
     [librapidcheck-dev]=rapidcheck.h [hdf5-tools]=h5dump [openmpi-bin]=mpirun [xvfb]=Xvfb [xdotool]=xdotool

@@ -41,7 +41,7 @@ int start(int argc, char** argv) {
           "--shard");
     }
   }
-  return dispatch(argc, argv, detail::compute);
+  return dispatch(argc, argv, detail::compute_records);
 }
 
 }  // namespace

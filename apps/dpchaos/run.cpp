@@ -40,6 +40,7 @@ int run(const RunArguments& arguments, const detail::Computer& computer) {
   warn(config.warnings);
   if (!shard) warn(binding_warnings(arguments.engine.threads));
 
+  if (arguments.engine.threads > 0) detail::set_default_threads(arguments.engine.threads);
   ProgressBar bar(!arguments.quiet);
   detail::EngineOptions options = arguments.engine;
   options.on_progress = [&](double done) {

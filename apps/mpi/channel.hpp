@@ -23,7 +23,7 @@ struct Message {
 /// workers, so these sleep.
 class Channel {
  public:
-  void send(int rank, Tag tag, const std::string& bytes) {
+  void send(int rank, Tag tag, std::string_view bytes) {
     MPI_Request request{};
     std::unique_lock lock(mutex_);
     MPI_Isend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, rank, static_cast<int>(tag),

@@ -33,7 +33,7 @@ int run_rank(int argc, char** argv) {
   const bool suits = ranks.size >= command::launched_ranks() && threading >= MPI_THREAD_SERIALIZED;
   if (!(agreed && suits) && all_ranks_have_shards({argv + 1, argv + argc})) {
     MPI_Finalize();
-    return command::dispatch(argc, argv, detail::compute);
+    return command::dispatch(argc, argv, detail::compute_records);
   }
   const int status = command::exit_status([&] {
     if (ranks.rank > 0) {

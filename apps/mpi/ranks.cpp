@@ -18,9 +18,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A rank that runs another version then fails at its first tile.
-std::uint32_t record_key() { return checksum(build_info.source); }
-
 }  // namespace
 
 Ranks::Ranks() {
@@ -36,7 +33,7 @@ Ranks::Ranks() {
                                                        : std::min(default_threads(), share);
 }
 
-void Ranks::work(const Plan& plan, EngineOptions options) {
+void Ranks::work(const Plan& plan, EngineOptions options, const RecordStamp& stamp) {
   if (options.threads == 0) options.threads = threads_;
   options.on_progress = [this](double /*progress*/) { return !channel_.closed; };
   options.tiles = [this]() -> std::optional<std::size_t> {
@@ -44,9 +41,7 @@ void Ranks::work(const Plan& plan, EngineOptions options) {
     const std::string number = channel_.receive(Tag::tile_number);
     return number.empty() ? std::nullopt : std::optional(std::stoul(number));
   };
-  const EngineReport report = detail::compute(plan, options, [&](const Tile& tile) {
-    channel_.send(0, Tag::tile, to_record({plan, record_key()}, tile, 0));
-  });
+  const EngineReport report = compute_records(plan, options, stamp, [&](const Record& record) { channel_.send(0, Tag::tile, record.bytes); });
   channel_.send(
       0, Tag::report,
       fmt::format("{} {} {} {}", report.isa, report.threads, report.steps, report.lanes_busy));
@@ -55,13 +50,17 @@ void Ranks::work(const Plan& plan, EngineOptions options) {
 void Ranks::help() {
   std::istringstream job(channel_.receive(Tag::job));
   EngineOptions options;
+  RecordStamp stamp;
+  std::string source;
   std::string config;
-  if (!std::getline(job >> options.threads >> options.isa, config, '\0')) return;
-  work(Plan(parse_config(config, "the config from rank 0", {}, {.stored = true}).run), options);
+  job >> source >> options.threads >> options.isa >> stamp.key >> stamp.earlier_seconds;
+  if (!std::getline(job, config, '\0')) return;
+  if (source != build_info.source) throw std::runtime_error(fmt::format("rank {} runs another version of dpchaos", rank));
+  work(Plan(parse_config(config, "the config from rank 0", {}, {.stored = true}).run), options, stamp);
 }
 
 EngineReport Ranks::compute(const Plan& plan, const EngineOptions& options,
-                            const TileSink& consume) {
+                            const RecordStamp& stamp, const RecordSink& consume) {
   if (plan.run().listed > limits::written_starts) {
     throw InputError("under MPI a config can list at most " +
                      counted(limits::written_starts, "start"));
@@ -69,12 +68,12 @@ EngineReport Ranks::compute(const Plan& plan, const EngineOptions& options,
   const Clock::time_point began = Clock::now();
   started_ = true;
   const std::string job =
-      fmt::format("{} {}\n{}", options.threads, options.isa, resolved_yaml(plan.run()));
+      fmt::format("{} {} {} {} {}\n{}", build_info.source, options.threads, options.isa, stamp.key, stamp.earlier_seconds, resolved_yaml(plan.run()));
   for (int other = 1; other < size; ++other) channel_.send(other, Tag::job, job);
   const std::jthread own([&](const std::stop_token& leaving) {
     const std::stop_callback close(leaving, [&] { channel_.closed = true; });
     try {
-      work(plan, options);
+      work(plan, options, stamp);
     } catch (const std::exception& error) {
       if (channel_.closed) return;
       fmt::print(stderr, "{}\n", error.what());
@@ -99,11 +98,9 @@ EngineReport Ranks::compute(const Plan& plan, const EngineOptions& options,
       dealt += number ? 1 : 0;
       channel_.send(message->sender, Tag::tile_number, number ? std::to_string(*number) : "");
     } else if (message->tag == Tag::tile) {
-      const Record record = from_record({plan, record_key()}, message->bytes);
-      if (!record.tile)
-        throw std::runtime_error(
-            fmt::format("rank {} runs another version of dpchaos", message->sender));
-      consume(*record.tile);
+      const std::optional<Record> record = from_record(message->bytes, stamp.key);
+      if (!record) throw std::runtime_error(fmt::format("a tile from rank {} is damaged", message->sender));
+      consume(*record);
       ++received;
     } else {
       EngineReport part;

@@ -18,7 +18,7 @@ void advance_twins(std::vector<State>& twins, const Pendulum& pendulum, double s
   Run run{.base = {pendulum},
           .starts = twins,
           .listed = twins.size(),
-          .integrator = {.tolerance = 1e-10, .max_steps = steps_per_frame},
+          .integrator = {.method = taylor_method_for(forces_of({pendulum})), .tolerance = 1e-10, .max_steps = steps_per_frame},
           .requests = {default_request("trajectory", seconds)}};
   run.requests[0].every = seconds;
   const Plan plan(std::move(run));

@@ -57,6 +57,7 @@ const std::vector<std::array<std::string, 2>> Session::help{
 
 struct Session::Input {
   explicit Input(const std::string& path) : given(!path.empty()) {
+    config.run.integrator.method = taylor_method_for(gravity_alone);
     if (!given) return;
     if (is_hdf5(path)) {
       config.run = result.emplace(path).run();

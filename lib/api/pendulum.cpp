@@ -8,6 +8,7 @@
 #include "model/observables.hpp"
 #include "model/quantities.hpp"
 #include "numeric/default_arithmetic.hpp"
+#include "numeric/fast_fma.hpp"
 
 namespace dpchaos {
 
@@ -40,16 +41,6 @@ struct Checked : detail::DefaultArithmetic {
 
 using Coefficients = detail::Coefficients<double>;
 
-// Without the instruction, each fused multiply-add is a call into the maths library.
-#ifdef __x86_64__
-[[gnu::target_clones("fma", "default")]]
-#endif
-[[gnu::flatten]] void
-find_rate(const Coefficients& k, const Equations::Vector& x, Equations::Vector& rate) {
-  const auto found = detail::derivative(k, detail::StateOf<double>{x[0], x[1], x[2], x[3]});
-  rate = {found.theta1, found.theta2, found.omega1, found.omega2};
-}
-
 }  // namespace
 
 Equations::Equations(const Pendulum& pendulum) {
@@ -61,7 +52,9 @@ Equations::Equations(const Pendulum& pendulum) {
 }
 
 void Equations::operator()(const Vector& x, Vector& rate, double /*t*/) const {
-  find_rate(std::bit_cast<Coefficients>(coefficients_), x, rate);
+  rate = std::bit_cast<Vector>(detail::with_fast_fma([&] {
+    return detail::derivative(std::bit_cast<Coefficients>(coefficients_), std::bit_cast<detail::StateOf<double>>(x));
+  }));
 }
 
 std::array<double, 2> accelerations(const Pendulum& pendulum, const State& state) {

@@ -13,7 +13,6 @@ namespace dpchaos::detail {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 using Found = Checkpoint::Found;
 
 /// Thrown to leave a long write when `on_progress` asks to stop.
@@ -81,8 +80,8 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
     if (!options.on_progress(progress)) throw Stopped();
   };
   const std::unique_ptr<Writer> writer =
-      file.shard ? shard_writer(output, plan, file.shard) : result_writer(output, plan, {on_work});
-  Checkpoint checkpoint(output, plan, file.shard);
+      file.shard ? shard_writer(output, plan, file.shard, record_key(run, file.shard)) : result_writer(output, plan, {on_work});
+  Checkpoint checkpoint(output, run, file.shard);
   const Existing existing =
       file.force ? Existing::replace : refuse_loss(output, run, file.shard, checkpoint.found());
   const std::string name = checkpoint_path(output).string();
@@ -90,8 +89,8 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
 
   EngineReport report;
   try {
-    const Scan scan = checkpoint.open([&](const Tile& tile) {
-      writer->write(tile);
+    const Scan scan = checkpoint.open([&](const Record& record) {
+      writer->write(record);
       return options.on_progress(0);
     });
     if (scan.stopped) return report;
@@ -102,15 +101,12 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
     if (checkpoint.tile_count() > 0)
       file.on_note(fmt::format("Resuming from {}, which has {}", name, kept()));
 
-    const Clock::time_point began = Clock::now();
-    report = file.computer(
-        plan, for_the_rest(options, plan, file.shard, own_tiles, checkpoint),
-        [&](const Tile& tile) {
-          if (file.checkpointed)
-            checkpoint.add(tile, std::chrono::duration<double>(Clock::now() - began).count());
-          writer->write(tile);
+    const RecordStamp stamp = checkpoint.stamp();
+    report = file.computer(plan, for_the_rest(options, plan, file.shard, own_tiles, checkpoint), stamp, [&](const Record& record) {
+          if (file.checkpointed) checkpoint.add(record);
+          writer->write(record);
         });
-    report.seconds += checkpoint.earlier_seconds();
+    report.seconds += stamp.earlier_seconds;
     if (report.complete) writer->finish({resolved_yaml(run), starts_digest(run), report}, existing);
   } catch (const Stopped&) {
     report.complete = false;

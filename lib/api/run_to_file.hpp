@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
-#include "sweep/engine.hpp"
+#include "store/tile_record.hpp"
 #include "sweep/shard.hpp"
 
 namespace dpchaos::detail {
 
-/// `compute`, or what shares its work among machines.
-using Computer = std::function<EngineReport(const Plan&, const EngineOptions&, const TileSink&)>;
+/// `compute_records`, or what shares its work among machines.
+using Computer = std::function<EngineReport(const Plan&, const EngineOptions&, const RecordStamp&, const RecordSink&)>;
 
 struct FileOptions {
   /// Whether an existing result may be replaced, and another run's checkpoint discarded.
@@ -16,7 +16,7 @@ struct FileOptions {
   /// Whether new tiles go to the checkpoint. An existing one is used anyway.
   bool checkpointed = true;
   Shard shard{};
-  Computer computer = compute;
+  Computer computer = compute_records;
   /// Gets a line when a run resumes, finds damage or is left unfinished.
   std::function<void(const std::string&)> on_note = [](const std::string& /*line*/) {};
   /// What else belongs to a finished run. Until it returns, the run can still be resumed.

@@ -37,45 +37,6 @@ void check_size(const Field& root, const Run& run) {
 
 }  // namespace
 
-Integrator read_integrator(const Field& section) {
-  section.allow_keys({"method", "dt", "tolerance", "precision", "max_steps", "max_energy_error"});
-  Integrator integrator;
-  if (section["method"]) {
-    integrator.method =
-        static_cast<Method>(section["method"].choice({method_names.begin(), method_names.end()}));
-  } else if (section["dt"]) {
-    integrator.method = Method::rk4;
-  }
-  for (const std::string& key :
-       integrator.is_adaptive() ? Names{"dt"} : Names{"tolerance", "max_steps"}) {
-    if (!section[key]) continue;
-    section[key].refuse_key(fmt::format(
-        "has no meaning for {}; remove it, or set the integrator as a whole", integrator.name()));
-  }
-  if (!integrator.is_adaptive()) integrator.dt = section["dt"].number("s", Sign::positive);
-  if (const Field precision = section["precision"]) {
-    integrator.double_double =
-        precision.choice({precision_names.begin(), precision_names.end()}) == 1;
-    if (integrator.double_double && !integrator.is_adaptive())
-      precision.refuse("double-double needs the method taylor");
-    if (integrator.double_double) integrator.tolerance = Integrator::double_double_tolerance;
-  }
-  if (const Field tolerance = section["tolerance"]) {
-    integrator.tolerance = tolerance.number("", Sign::any);
-    const double least = integrator.double_double ? 1e-32 : 1e-16;
-    if (integrator.tolerance < least || integrator.tolerance > 1e-4) {
-      tolerance.refuse(fmt::format("must be from {} to 1e-4, got {}", least, integrator.tolerance));
-    }
-  }
-  if (const Field most = section["max_steps"]) {
-    integrator.max_steps = static_cast<double>(most.whole_number(1, limits::steps));
-  }
-  if (const Field limit = section["max_energy_error"]) {
-    integrator.max_energy_error = limit.number("", Sign::positive);
-  }
-  return integrator;
-}
-
 Config parse_config(const std::string& yaml, const std::string& source, const Names& overrides,
                     const Origin& origin) {
   const DefaultArithmetic arithmetic;
@@ -94,7 +55,7 @@ Config parse_config(const std::string& yaml, const std::string& source, const Na
   root.allow_keys({"pendulum", "start", "starts", "sweep", "cases", "ensemble", "integrator",
                    "duration", "measure", "verify"});
   read_starts(root, origin, config.run);
-  config.run.integrator = read_integrator(root["integrator"]);
+  read_integrators(root, config.run);
   read_measures(root, config.run);
   if (!origin.stored) check_center(root, config.run);
   read_verify(root, config.run);

@@ -21,11 +21,12 @@ std::vector<Setting> read_settings(const Field& section, Shape shape);
 void read_ensemble(const Field& root, Run& run);
 void check_ensemble(const Field& root, const Run& run);
 
-Integrator read_integrator(const Field& section);
 /// `starts`, or the array that stands for it.
 void read_listed_starts(const Field& root, const Origin& origin, Run& run);
 /// `pendulum`, `start`, `sweep` and `cases`, and through them the other kinds of starts.
 void read_starts(const Field& root, const Origin& origin, Run& run);
+/// `integrator`, and the cases' own.
+void read_integrators(const Field& root, Run& run);
 /// `measure` and `duration`.
 void read_measures(const Field& root, Run& run);
 /// Whether `start` and the measures that compare with it fit together.

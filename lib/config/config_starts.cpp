@@ -128,7 +128,6 @@ Case read_case(const Field& field, const Run& run) {
     if (run.axis(setting.key) == nullptr) continue;
     field[std::string(quantity(setting.key).name)].refuse_key("is also swept; keep one of the two");
   }
-  if (field["integrator"]) result.integrator = read_integrator(field["integrator"]);
   return result;
 }
 

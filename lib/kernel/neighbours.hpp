@@ -8,15 +8,16 @@
 
 namespace dpchaos::detail {
 
-/// With dual numbers each displacement is the tangent of a copy of the orbit. With plain numbers it
-/// leads from orbit 0 to a twin, in units of the gap at which the twins are held.
+/// With dual numbers each displacement is a tangent, on as many copies of the orbit as it takes. With
+/// plain numbers it leads from orbit 0 to a twin, in units of the gap at which the twins are held.
 template <class Number, std::size_t Count>
 class Neighbours {
  public:
   using Real = Plain<Number>;
   using Vectors = std::array<Displacement<Real>, Count>;
-  static constexpr bool by_tangent = !std::is_same_v<Number, Real>;
-  static constexpr std::size_t orbit_count = by_tangent ? Count : Count + 1;
+  static constexpr bool by_tangent = tangent_count<Number> > 0;
+  static constexpr std::size_t per_orbit = by_tangent ? tangent_count<Number> : 1;
+  static constexpr std::size_t orbit_count = by_tangent ? Count / per_orbit : Count + 1;
 
   explicit Neighbours(Orbits<Number>& orbits) : orbits_(orbits) {}
 
@@ -34,7 +35,7 @@ class Neighbours {
       for (std::size_t i = 0; i < 4; ++i) {
         const double offset = directions[k][i] / (i < 2 ? 1 : tau);
         if constexpr (by_tangent) {
-          set_lane(orbits_[k].state[i].tangent, lane, offset);
+          set_lane(orbits_[k / per_orbit].state[i].along(k % per_orbit), lane, offset);
         } else {
           const double start = state_of(setup.start)[i];
           set_lane(orbits_[k + 1].state[i], lane, fma(gap, offset, i < 2 ? wrapped(start) : start));
@@ -57,7 +58,7 @@ class Neighbours {
       const Displacement<Real>& v = vectors[k];
       const StateOf<Real> offset{v[0], v[1], v[2] * inverse_tau, v[3] * inverse_tau};
       if constexpr (by_tangent) {
-        for (std::size_t i = 0; i < 4; ++i) orbits_[k].state[i].tangent = offset[i];
+        for (std::size_t i = 0; i < 4; ++i) orbits_[k / per_orbit].state[i].along(k % per_orbit) = offset[i];
       } else {
         const auto move = [this](const Real& x, const Real& by) { return fma(gap_, by, x); };
         orbits_[k + 1].steer(each_component(move, orbits_[0].state, offset));
@@ -90,9 +91,11 @@ class Neighbours {
   [[nodiscard]] Vectors read(const StateOfOrbit& state_of_orbit) const {
     Vectors vectors;
     if constexpr (by_tangent) {
-      for (std::size_t k = 0; k < Count; ++k) {
-        const auto& [theta1, theta2, omega1, omega2] = state_of_orbit(k);
-        vectors[k] = {theta1.tangent, theta2.tangent, tau_ * omega1.tangent, tau_ * omega2.tangent};
+      for (std::size_t orbit = 0; orbit < orbit_count; ++orbit) {
+        const auto& [theta1, theta2, omega1, omega2] = state_of_orbit(orbit);
+        for (std::size_t k = 0; k < per_orbit; ++k) {
+          vectors[orbit * per_orbit + k] = {theta1.along(k), theta2.along(k), tau_ * omega1.along(k), tau_ * omega2.along(k)};
+        }
       }
     } else {
       const auto& center = state_of_orbit(0);

@@ -7,10 +7,15 @@
 namespace dpchaos::detail {
 namespace {
 
-class ChaosKernel final : public LaneKernel<Chaos, Dual<Block>> {
+template <class Number>
+class ChaosKernel final : public LaneKernel<Chaos, Number> {
+  using Base = LaneKernel<Chaos, Number>;
+  using Real = Plain<Number>;
+  using Base::lanes, Base::orbits, Base::out, Base::rows, Base::running;
+
  public:
   explicit ChaosKernel(const KernelSpec& given)
-      : LaneKernel(given, 2), neighbours_(orbits), nodes_(node_count, [this](std::size_t i) {
+      : Base(given, Neighbours<Number, 2>::orbit_count), neighbours_(orbits), nodes_(node_count, [this](std::size_t i) {
           return fraction_at(i + 1) * orbits.duration();
         }) {}
 
@@ -119,7 +124,7 @@ class ChaosKernel final : public LaneKernel<Chaos, Dual<Block>> {
   }
 
   static constexpr double least_periods = 30;
-  Neighbours<Dual<Real>, 2> neighbours_;
+  Neighbours<Number, 2> neighbours_;
   std::array<Displacement<Real>, 2> tangents_{};
   Schedule<Real> nodes_;
   Real growth_{};
@@ -131,7 +136,8 @@ class ChaosKernel final : public LaneKernel<Chaos, Dual<Block>> {
 }  // namespace
 
 std::unique_ptr<Kernel> Chaos::kernel(const KernelSpec& spec) {
-  return std::make_unique<ChaosKernel>(spec);
+  if (spec.integrator.is_cartesian()) return std::make_unique<ChaosKernel<Dual<Block, 2>>>(spec);
+  return std::make_unique<ChaosKernel<Dual<Block>>>(spec);
 }
 
 }  // namespace dpchaos::detail

@@ -1,7 +1,5 @@
 #include "measures/flip.hpp"
 
-#include "model/observables.hpp"
-
 namespace dpchaos::detail {
 
 Measure Flip::declaration() {
@@ -94,15 +92,6 @@ void Flip::report(const Comparison& runs, double until, const Row& row) const {
 
 WatchedArms watched_arms(const Request& flip) {
   return {flip.option<std::string>("arm") != "2", flip.option<std::string>("arm") != "1"};
-}
-
-double flip_margin(const Setup& setup, const WatchedArms& watched) {
-  if (forces_of(setup).adds_energy) return infinity;
-  const Coefficients<double> k = coefficients(setup.pendulum);
-  const auto barrier = [&](std::size_t arm) {
-    return watched[arm] ? flip_barrier(k, arm) : infinity;
-  };
-  return energy(k, state_of(setup.start)) - smaller(barrier(0), barrier(1));
 }
 
 }  // namespace dpchaos::detail

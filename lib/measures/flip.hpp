@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/verified.hpp"
+#include "model/observables.hpp"
 
 namespace dpchaos::detail {
 
@@ -29,6 +30,14 @@ WatchedArms watched_arms(const Request& flip);
 
 /// The energy beyond the least that lets a watched arm flip, in J. It is infinite under forces that
 /// add energy.
-double flip_margin(const Setup& setup, const WatchedArms& watched);
+inline double flip_margin(const Setup& setup, const WatchedArms& watched) {
+  if (forces_of(setup).adds_energy) return infinity;
+  const Coefficients<double> k = coefficients(setup.pendulum);
+  const auto barrier = [&](std::size_t arm) {
+    return watched[arm] ? flip_barrier(k, arm) : infinity;
+  };
+  return energy(k, state_of(setup.start)) - smaller(barrier(0), barrier(1));
+}
+
 
 }  // namespace dpchaos::detail

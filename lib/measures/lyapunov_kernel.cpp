@@ -151,9 +151,10 @@ std::unique_ptr<Kernel> lyapunov_kernel(const KernelSpec& spec) {
 }  // namespace
 
 std::unique_ptr<Kernel> Lyapunov::kernel(const KernelSpec& spec) {
-  return spec.request.option<std::string>("method") == "tangent"
-             ? lyapunov_kernel<Dual<Block>>(spec)
-             : lyapunov_kernel<Block>(spec);
+  if (spec.request.option<std::string>("method") != "tangent") return lyapunov_kernel<Block>(spec);
+  if (spec.request.option<bool>("spectrum") && spec.integrator.is_cartesian())
+    return std::make_unique<LyapunovKernel<Dual<Block, 4>, 4>>(spec);
+  return lyapunov_kernel<Dual<Block>>(spec);
 }
 
 }  // namespace dpchaos::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <cstdint>
 #include <string_view>
@@ -10,7 +10,7 @@ namespace dpchaos::detail {
 /// CRC-32, started from a key.
 inline std::uint32_t checksum(std::string_view bytes, std::uint32_t key = 0) {
   if (bytes.empty()) return key;
-  return crc32_z(key, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  return libdeflate_crc32(key, bytes.data(), bytes.size());
 }
 
 }  // namespace dpchaos::detail

@@ -117,4 +117,12 @@ template <bool Wrapped = false, class Real>
   return add_quarter_turns<Wrapped>(SinCos<Number>{r * sum.sin, sum.cos}, quarters);
 }
 
+/// One step of Newton's method from the angle in double precision.
+template <class Real>
+DoubleDouble<Real> angle_of(const DoubleDouble<Real>& sin, const DoubleDouble<Real>& cos_less_one) {
+  const DoubleDouble<Real> guess(angle_of(sin.high, cos_less_one.high));
+  const SinCos<DoubleDouble<Real>> of_guess = sin_cos<true>(guess);
+  return guess + fms(sin, of_guess.cos, fma(cos_less_one, of_guess.sin, of_guess.sin));
+}
+
 }  // namespace dpchaos::detail

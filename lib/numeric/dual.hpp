@@ -22,6 +22,16 @@ struct Dual {
   Real value;
   Tangent tangent;
 
+  /// The derivative in one direction.
+  Real& along(std::size_t direction) { return const_cast<Real&>(std::as_const(*this).along(direction)); }
+  [[nodiscard]] const Real& along([[maybe_unused]] std::size_t direction) const {
+    if constexpr (Count == 1) {
+      return tangent;
+    } else {
+      return tangent[direction];
+    }
+  }
+
   Dual() = default;
   Dual(const Real& x, const Tangent& slope) : value(x), tangent(slope) {}
   Dual(const Like<Real> auto& x) : value(x), tangent(0.0) {}
@@ -64,7 +74,7 @@ struct Dual {
     return {fnma(k, b.value, c.value), fnma(k, b.tangent, c.tangent)};
   }
 
-  friend Dual select(const MaskOf<Real>& mask, const Dual& yes, const Dual& no) {
+  friend Dual select(const auto& mask, const Dual& yes, const Dual& no) {
     return {select(mask, yes.value, no.value), select(mask, yes.tangent, no.tangent)};
   }
   friend Dual subtract_turns(const Dual& angle, const Real& turns) {
@@ -74,16 +84,25 @@ struct Dual {
   friend const Real& plain(const Dual& x) { return x.value; }
   friend void set_lane(Dual& x, std::size_t lane, const Scalar& to) {
     set_lane(x.value, lane, to.value);
-    set_lane(x.tangent, lane, to.tangent);
+    for (std::size_t k = 0; k < Count; ++k) set_lane(x.along(k), lane, to.along(k));
   }
   friend Part part_of(const Dual& x, std::size_t part) {
-    return {part_of(x.value, part), part_of(x.tangent, part)};
+    Part result;
+    result.value = part_of(x.value, part);
+    for (std::size_t k = 0; k < Count; ++k) result.along(k) = part_of(x.along(k), part);
+    return result;
   }
   friend void set_part(Dual& x, std::size_t part, const Part& to) {
     set_part(x.value, part, to.value);
-    set_part(x.tangent, part, to.tangent);
+    for (std::size_t k = 0; k < Count; ++k) set_part(x.along(k), part, to.along(k));
   }
 };
+
+/// How many derivatives a number carries.
+template <class Number>
+inline constexpr std::size_t tangent_count = 0;
+template <class Real, std::size_t Count>
+inline constexpr std::size_t tangent_count<Dual<Real, Count>> = Count;
 
 template <class Number>
 SinCos<Number> with_tangent(const SinCos<Plain<Number>>& of,
@@ -103,6 +122,12 @@ SinCos<Dual<Real, Count>> sin_cos_near(const SinCos<Dual<Real, Count>>& known,
   return with_tangent<Dual<Real, Count>>(
       sin_cos_near(SinCos<Real>{sin.value, cos.value}, offset.value, short_series),
       fms(cos.value, sin.tangent, sin.value * cos.tangent) + offset.tangent);
+}
+
+template <class Real, std::size_t Count>
+Dual<Real, Count> angle_of(const Dual<Real, Count>& sin, const Dual<Real, Count>& cos_less_one) {
+  return {angle_of(sin.value, cos_less_one.value),
+          fms(cos_less_one.value + 1.0, sin.tangent, sin.value * cos_less_one.tangent)};
 }
 
 }  // namespace dpchaos::detail

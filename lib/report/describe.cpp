@@ -64,7 +64,7 @@ std::string integrator_text(const Run& run) {
     if (run.integrator_of(i) != first) return "differs by case";
   }
   if (!first.is_adaptive()) return fmt::format("{}, dt {} s", first.name(), first.dt);
-  return fmt::format("taylor{}, tolerance {} (order {})",
+  return fmt::format("{}{}, tolerance {} (order {})", first.name(),
                      first.double_double ? " in double-double" : "", first.tolerance,
                      first.order());
 }

@@ -4,6 +4,7 @@
 
 #include "dpchaos/errors.hpp"
 #include "numeric/exponential.hpp"
+#include "numeric/fast_fma.hpp"
 #include "report/colors.hpp"
 #include "report/png_writer.hpp"
 #include "report/slice.hpp"
@@ -75,7 +76,7 @@ Scale choose_scale(const StoredResult& result, const StoredVariable& variable, c
                                  log ? ", both above 0 on this log scale" : ""));
   }
   const auto warp = [log](double value) {
-    return log ? logarithm(std::clamp(value, 1e-300, 1e300)) : value;
+    return log ? with_fast_fma([value] { return logarithm(std::clamp(value, 1e-300, 1e300)); }) : value;
   };
   const auto color = [=, map = ColorMap(options.colors), from = warp(low),
                       span = warp(high) - warp(low)](double value) {
@@ -88,7 +89,7 @@ Scale choose_scale(const StoredResult& result, const StoredVariable& variable, c
                              variable.units == "1" ? "" : " " + variable.units)};
 }
 
-/// Colours the cells of a slice, one row at a time.
+/// Colours the cells of a slice, a band of rows at a time.
 class Painter {
  public:
   Painter(const StoredResult& result, const StoredVariable& variable, const Slice& slice,
@@ -104,35 +105,29 @@ class Painter {
       reason_colors_[0] = code_color("none_in_time", 0);
   }
 
-  /// Rows are read in bands, downwards.
-  std::span<const Color> row(std::size_t y) {
-    const std::size_t width = slice_.box.count[slice_.x];
-    if (colors_.empty() || y < first_row_)
-      paint_band(y - std::min(y, (std::size_t{1} << 16U) / width), y + 1);
-    return std::span(colors_).subspan((y - first_row_) * width, width);
-  }
-
- private:
-  void paint_band(std::size_t first, std::size_t end) {
+  [[nodiscard]] std::vector<Color> paint(std::size_t first, std::size_t end) const {
     Box box = slice_.box;
-    box.offset[slice_.y] = first_row_ = first;
+    box.offset[slice_.y] = first;
     box.count[slice_.y] = end - first;
     const std::vector<double> values = result_.read(variable_, box);
     const std::vector<std::size_t> reasons = read_reasons(box);
-    const std::size_t values_per_reason = values.size() / reasons.size();
-    colors_.resize(values.size());
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      colors_[i] = std::isnan(values[i]) ? reason_colors_[reasons[i / values_per_reason]]
-                                         : scale_.color(values[i]);
-    }
-    if (trusted_ == nullptr) return;
-    const std::vector<double> trusted = result_.read(*trusted_, box);
+    const std::vector<double> trusted = trusted_ != nullptr ? result_.read(*trusted_, box) : std::vector<double>();
     const Color grey = code_color("untrusted", 0);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const std::size_t reason = reasons[i / values_per_reason];
-      const bool failed = reason + 1 < reason_colors_.size() && reason_->codes[reason] == "failed";
-      if (trusted[i] == 0 && !failed) colors_[i] = grey;
+    const std::size_t values_per_reason = values.size() / reasons.size();
+    std::vector<Color> colors;
+    colors.reserve(values.size());
+    for (const std::size_t reason : reasons) {
+      for (std::size_t i = colors.size(), last = i + values_per_reason; i < last; ++i) {
+        colors.push_back(!trusted.empty() && trusted[i] == 0 && !is_failure(reason) ? grey
+                         : std::isnan(values[i]) ? reason_colors_[reason] : scale_.color(values[i]));
+      }
     }
+    return colors;
+  }
+
+ private:
+  [[nodiscard]] bool is_failure(std::size_t reason) const {
+    return reason + 1 < reason_colors_.size() && reason_->codes[reason] == "failed";
   }
 
   /// One for each start in the box. A variable that sums up several starts has none of its own.
@@ -155,8 +150,43 @@ class Painter {
   const StoredVariable* trusted_;
   const StoredVariable* reason_;
   std::vector<Color> reason_colors_;
-  std::vector<Color> colors_;
-  std::size_t first_row_ = 0;
+};
+
+/// Averages K x K cells into each pixel. The last row of cells is at the top.
+struct Pixels {
+  const Painter& painter;
+  std::size_t columns, rows, k;
+  std::size_t width = (columns - 1) / k + 1;
+  std::size_t height = (rows - 1) / k + 1;
+  std::size_t rows_at_once = std::max<std::size_t>((1U << 18U) / columns, 1);
+
+  void fill(std::size_t first_line, std::span<std::uint8_t> rgb) const {
+    const std::size_t lines = rgb.size() / (3 * width);
+    const std::size_t bottom = (height - first_line - lines) * k;
+    std::vector<std::array<double, 3>> sums(width);
+    std::uint8_t* next = rgb.data();
+    const auto put = [&next](const Color& color) { next = std::ranges::copy(color.srgb(), next).out; };
+    for (std::size_t end = std::min(bottom + lines * k, rows), first = 0; end > bottom; end = first) {
+      first = end - std::min(rows_at_once, end - bottom);
+      const std::vector<Color> cells = painter.paint(first, end);
+      for (std::size_t y = end; y-- > first;) {
+        const auto row = std::span(cells).subspan((y - first) * columns, columns);
+        if (k == 1) {
+          std::ranges::for_each(row, put);
+          continue;
+        }
+        for (std::size_t x = 0; x < columns; ++x) {
+          for (std::size_t c = 0; c < 3; ++c) sums[x / k][c] += row[x].light[c];
+        }
+        for (std::size_t x = 0; x < width && y % k == 0; ++x) {
+          const auto count = static_cast<double>(std::min(k, rows - y) * std::min(k, columns - x * k));
+          Color mean;
+          for (std::size_t c = 0; c < 3; ++c) mean.light[c] = static_cast<float>(std::exchange(sums[x][c], 0) / count);
+          put(mean);
+        }
+      }
+    }
+  }
 };
 
 }  // namespace
@@ -180,32 +210,11 @@ std::string write_image(const StoredResult& result, const ImageOptions& options,
       (trusted == nullptr || trusted->axes != variable.axes || trusted->codes.empty())) {
     throw InputError("--mark-untrusted needs a flip map that was run with verify");
   }
-  Painter painter(result, variable, slice, scale, trusted);
-
-  const std::size_t k = options.downsample;
-  const std::size_t columns = slice.box.count[slice.x];
-  const std::size_t rows = slice.box.count[slice.y];
-  const std::size_t width = (columns - 1) / k + 1;
-  const std::size_t height = (rows - 1) / k + 1;
-  write_png(path, width, height, [&](std::size_t line, std::span<std::uint8_t> rgb) {
-    on_progress(static_cast<double>(line) / static_cast<double>(height));
-    const std::size_t bottom = (height - 1 - line) * k;
-    const std::size_t top = std::min(bottom + k, rows);
-    std::vector<std::array<double, 3>> sums(width);
-    for (std::size_t y = top; y-- > bottom;) {
-      const std::span<const Color> cells = painter.row(y);
-      for (std::size_t x = 0; x < columns; ++x) {
-        for (std::size_t c = 0; c < 3; ++c) sums[x / k][c] += cells[x].light[c];
-      }
-    }
-    for (std::size_t x = 0; x < width; ++x) {
-      const auto cells = static_cast<double>((top - bottom) * std::min(k, columns - x * k));
-      Color mean;
-      for (std::size_t c = 0; c < 3; ++c) mean.light[c] = static_cast<float>(sums[x][c] / cells);
-      std::ranges::copy(mean.srgb(), &rgb[3 * x]);
-    }
-  });
-  return fmt::format("{} x {}, {}{}, {} right and {} up; {}", width, height, variable.name,
+  const Painter painter(result, variable, slice, scale, trusted);
+  const Pixels pixels{painter, slice.box.count[slice.x], slice.box.count[slice.y], options.downsample};
+  write_png(path, {pixels.width, pixels.height, std::bind_front(&Pixels::fill, &pixels),
+                   std::max<std::size_t>(pixels.rows_at_once / pixels.k, 1), on_progress});
+  return fmt::format("{} x {}, {}{}, {} right and {} up; {}", pixels.width, pixels.height, variable.name,
                      slice.choices.empty() ? "" : " at " + alternatives(slice.choices, "and"),
                      variable.axes[slice.x]->name, variable.axes[slice.y]->name,
                      scale.legend + (options.mark_untrusted ? "; grey is untrusted" : ""));

@@ -3,12 +3,20 @@
 #include <array>
 #include <string_view>
 
+#include "model/forces.hpp"
 #include "numeric/exponential.hpp"
+#include <cstdlib>
 
 namespace dpchaos::detail {
 
-enum class Method { rk4, odeint_rk4, taylor };
-inline constexpr std::array<std::string_view, 3> method_names{"rk4", "odeint-rk4", "taylor"};
+enum class Method { rk4, odeint_rk4, taylor, taylor_cartesian };
+inline constexpr std::array<std::string_view, 4> method_names{"rk4", "odeint-rk4", "taylor", "taylor-cartesian"};
+
+/// The fastest Taylor method that has these forces.
+inline Method taylor_method_for(const Forces& forces) {
+  return forces.has_friction ? Method::taylor : Method::taylor_cartesian;
+}
+inline double TUNE(const char* n, double d) { const char* v = std::getenv(n); return v ? std::atof(v) : d; }
 
 inline constexpr std::array<std::string_view, 2> precision_names{"double", "double-double"};
 
@@ -16,30 +24,36 @@ inline constexpr std::array<std::string_view, 2> precision_names{"double", "doub
 struct Integrator {
   Method method = Method::taylor;
   double dt = 0;             ///< For the RK4s.
-  double tolerance = 1e-13;  ///< For taylor.
-  double max_steps = 1e8;    ///< For taylor: of one orbit.
+  double tolerance = 1e-13;  ///< For the Taylor methods.
+  double max_steps = 1e8;    ///< For the Taylor methods: of one orbit.
   double max_energy_error = 0.05;
-  bool double_double = false;  ///< For taylor.
+  bool double_double = false;  ///< For the Taylor methods.
 
   static constexpr std::size_t highest_order = 44;
+  static constexpr std::size_t highest_precise_order = 30;
   static constexpr double double_double_tolerance = 1e-30;  ///< The default.
 
   [[nodiscard]] std::string_view name() const {
     return method_names[static_cast<std::size_t>(method)];
   }
-  [[nodiscard]] bool is_adaptive() const { return method == Method::taylor; }
+  [[nodiscard]] bool is_adaptive() const { return method == Method::taylor || is_cartesian(); }
+  [[nodiscard]] bool is_cartesian() const { return method == Method::taylor_cartesian; }
 
   /// The most that each of the last two terms may be. Their margin pays for the terms left out.
-  [[nodiscard]] double last_term() const { return tolerance / 32; }
+  [[nodiscard]] double last_term() const { return tolerance / (is_cartesian() ? TUNE("LT", 32) : 32); }
+  /// The most that rounding may change the terms beyond the precise orders.
+  [[nodiscard]] double coarse_error() const { return tolerance / TUNE("CE", 4); }
 
   /// The Taylor order that meets the tolerance at the least cost.
   [[nodiscard]] std::size_t order() const {
+    if (is_cartesian()) return static_cast<std::size_t>(smaller(TUNE("O", 4.5) - 0.48 * logarithm(tolerance / 32), 1.0 * highest_order));
     return static_cast<std::size_t>(
         smaller(4.5 - 0.48 * logarithm(last_term()), 1.0 * highest_order));
   }
 
   /// The terms from this order on are so small that a double holds all of them that counts.
   [[nodiscard]] std::size_t precise_orders() const {
+    if (is_cartesian()) return static_cast<std::size_t>(larger(3.0, TUNE("P", 1) + (1 - logarithm(double_double ? 1e-15 : 3e-7) / logarithm(tolerance / 32)) * static_cast<double>(order())));
     const double fraction = 1 - logarithm(1e-14) / logarithm(last_term());
     return static_cast<std::size_t>(larger(fraction, 0.0) * static_cast<double>(order()));
   }
@@ -54,12 +68,12 @@ struct Integrator {
 
   /// What a result that fails the check is computed again with.
   [[nodiscard]] Integrator refined() const {
-    return {Method::taylor, 0, double_double_tolerance, max_steps, max_energy_error, true};
+    return {is_adaptive() ? method : Method::taylor, 0, double_double_tolerance, max_steps, max_energy_error, true};
   }
 
   /// What checks an integrator that has no error bound of its own.
   [[nodiscard]] Integrator best_in_double() const {
-    return {Method::taylor, 0, 1e-16, max_steps, max_energy_error};
+    return {is_adaptive() ? method : Method::taylor, 0, 1e-16, max_steps, max_energy_error};
   }
 
   /// Whether the terms that a step leaves out are smaller than its rounding errors.

@@ -5,6 +5,7 @@
 
 #include "model/equations.hpp"
 #include "numeric/double_double.hpp"
+#include "numeric/dual.hpp"
 #include "numeric/polynomial.hpp"
 #include "steppers/integrator.hpp"
 
@@ -60,13 +61,19 @@ template <class Number>
 std::unique_ptr<Stepper<Number>> make_taylor(const Integrator& integrator, const Forces& forces);
 
 template <class Number>
+std::unique_ptr<Stepper<Number>> make_cartesian(const Integrator& integrator);
+
+/// Only the Taylor methods have double-double, and only taylor-cartesian has several tangents.
+template <class Number>
 std::unique_ptr<Stepper<Number>> make_stepper(const Integrator& integrator, const Forces& forces) {
-  if constexpr (!is_double_double<Number>) {
-    if (integrator.method == Method::rk4) return make_rk4<Number>(integrator.dt, forces);
-    if (integrator.method == Method::odeint_rk4)
-      return make_odeint_rk4<Number>(integrator.dt, forces);
+  if constexpr (tangent_count<Number> <= 1) {
+    if constexpr (!is_double_double<Number>) {
+      if (integrator.method == Method::rk4) return make_rk4<Number>(integrator.dt, forces);
+      if (integrator.method == Method::odeint_rk4) return make_odeint_rk4<Number>(integrator.dt, forces);
+    }
+    if (integrator.method == Method::taylor) return make_taylor<Number>(integrator, forces);
   }
-  return make_taylor<Number>(integrator, forces);
+  return make_cartesian<Number>(integrator);
 }
 
 }  // namespace dpchaos::detail

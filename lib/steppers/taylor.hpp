@@ -1,28 +1,23 @@
-// The Taylor method: one order for all lanes, and a step for each.
+// The Taylor method in the angles: one order for all lanes, and a step for each.
 #pragma once
 
-#include "model/recurrence.hpp"
-#include "steppers/stepper.hpp"
+#include "steppers/series_step.hpp"
 
 namespace dpchaos::detail {
 
-/// The series of a step are in a unit of time near the pendulum's own, so that their coefficients
-/// stay in range at any scale. They are also the motion inside the step.
+/// The series of a step are also the motion inside it.
 template <class Number, Forces Acting>
 class TaylorStepper final : public Stepper<Number> {
  public:
   using Real = Plain<Number>;
 
   explicit TaylorStepper(const Integrator& integrator)
-      : order_(integrator.order()), log_tolerance_(logarithm(integrator.last_term()) / ln2) {
+      : order_(integrator.order()), control_(order_, integrator.last_term()) {
     for (Series& series : recurrences_) series.precise_orders = integrator.precise_orders();
-    double log_factorial = 0;
     for (std::size_t n = 0; n <= order_; ++n) {
       using Exact = Scalar<Factor>;
       reciprocals_[n] = Factor(Exact(1.0) / Exact(static_cast<double>(n + 1)));
-      log_factorial += logarithm(static_cast<double>(n + 1)) / ln2;
     }
-    log_cap_ = (log_tolerance_ + log_factorial) / static_cast<double>(order_ + 1);
   }
 
   [[gnu::flatten]] Real plan(const Motion<Number>& motion, const Real& time,
@@ -34,11 +29,14 @@ class TaylorStepper final : public Stepper<Number> {
       for (std::size_t n = 0; n < order_; ++n) {
 #pragma GCC unroll 1
         for (std::size_t i = 0; i < count; ++i) {
-          recurrences_[i].extend(n, part_of(unit_, first + i) * reciprocals_[n], omega_[first + i]);
+          recurrences_[i].extend(n, part_of(unit_.seconds, first + i) * reciprocals_[n], omega_[first + i]);
         }
       }
     }
-    return fma(exp2_of(log_reach()), unit_, time);
+    const auto size = [this](std::size_t n) {
+      return larger(abs(plain(velocity(0, n))), abs(plain(velocity(1, n))));
+    };
+    return end_of_step(time, unit_, control_.longest(unit_, larger(size(0), size(1)), size));
   }
 
   [[gnu::flatten]] void advance(Motion<Number>& motion, const Real& length) override {
@@ -46,7 +44,7 @@ class TaylorStepper final : public Stepper<Number> {
     motion.before = motion.state;
     motion.state = state_at(motion, length);
     // On [0, 1], s^(n+1) / (n+1) is never further than 0.13 from its chord.
-    const Real x = length / unit_;
+    const Real x = length / unit_.seconds;
     for (std::size_t arm = 0; arm < 2; ++arm) {
       Real sum = 0.0;
       for (std::size_t n = order_; n > 0; --n) sum = fma(sum, x, abs(plain(velocity(arm, n))));
@@ -57,7 +55,7 @@ class TaylorStepper final : public Stepper<Number> {
 
   [[gnu::flatten]] StateOf<Number> state_at(const Motion<Number>& motion,
                                             const Real& elapsed) override {
-    const Real x = elapsed / unit_;
+    const Real x = elapsed / unit_.seconds;
     StateOf<Number> result;
     for (std::size_t arm = 0; arm < 2; ++arm) {
       Number omega = 0.0;
@@ -76,20 +74,10 @@ class TaylorStepper final : public Stepper<Number> {
 
   Polynomial change(const Motion<Number>& /*motion*/, std::size_t component,
                     std::size_t lane) override {
-    const bool angle = component < 2;
-    const double length = lane_of(length_, lane);
-    const double x = length / lane_of(unit_, lane);
     const auto& series = omega_[lane / Traits<One>::lanes];
-    Polynomial result;
-    result.degree = order_ + (angle ? 1 : 0);
-    double power = angle ? length : 1;
-    for (std::size_t n = 0; n <= order_; ++n, power *= x) {
-      const One& term = component % 2 == 0 ? series[n].first : series[n].second;
-      const double value = power * lane_of(plain(term), lane % Traits<One>::lanes);
-      result.terms[angle ? n + 1 : n] = angle ? value * lane_of(plain(reciprocals_[n]), 0) : value;
-    }
-    result.terms[0] = 0;
-    return result;
+    return change_in_step(component < 2, order_, lane_of(length_, lane), lane_of(unit_.seconds, lane), [&](std::size_t n) {
+      return lane_of(plain(component % 2 == 0 ? series[n].first : series[n].second), lane % Traits<One>::lanes);
+    });
   }
 
  private:
@@ -99,14 +87,7 @@ class TaylorStepper final : public Stepper<Number> {
   using Series = Recurrence<One, Acting, capacity>;
   /// How many registers are extended in turn at each order. That hides their latency, but only
   /// pays while all their series fit in the cache.
-  static constexpr std::size_t together = sizeof(Number) <= 192 ? Traits<Number>::parts : 1;
-
-  template <class Whole, class Function>
-  static Whole whole(const Function& part) {
-    Whole result;
-    for_each_part<Whole>([&](std::size_t i) { set_part(result, i, part(i)); });
-    return result;
-  }
+  static constexpr std::size_t together = std::clamp<std::size_t>(192 / sizeof(One), 1, Traits<Number>::parts);
 
   [[nodiscard]] Number velocity(std::size_t arm, std::size_t n) const {
     return whole<Number>(
@@ -120,30 +101,9 @@ class TaylorStepper final : public Stepper<Number> {
     series.start(k, state, omega_[part]);
     const Plain<One> rate_squared = fastest_rate_squared<Acting>(
         rounded(k), plain(series.inverse_determinant), plain(state.omega1), plain(state.omega2));
-    const Plain<One> log_time = -0.5 * coarse_log2(rate_squared + 1e-100);
-    const Plain<One> log_unit = nearest_integer(log_time, 1.0);
-    set_part(unit_, part, coarse_exp2(log_unit));
-    set_part(log_time_scale_, part, log_time - log_unit);
-  }
-
-  /// log2 of the step, in the series' unit. The last two terms are held to the tolerance, relative
-  /// to the size of the motion. They know nothing of tangents, and vanish on a quiet orbit, so the
-  /// step is also capped where the fastest linear motion would miss the tolerance.
-  [[nodiscard]] Real log_reach() const {
-    const auto size = [this](std::size_t n) {
-      return larger(abs(plain(velocity(0, n))), abs(plain(velocity(1, n))));
-    };
-    const Real allowed = coarse_log2(larger(size(0), size(1)) + 1e-270) + log_tolerance_;
-    const auto reach = [&](std::size_t n) {
-      return (allowed - coarse_log2(size(n))) * (1.0 / static_cast<double>(n));
-    };
-    return smaller(smaller(reach(order_), reach(order_ - 1)), log_time_scale_ + log_cap_);
-  }
-
-  /// 2^y within 0.4%.
-  static Real exp2_of(const Real& y) {
-    const Real f = abs(y - nearest_integer(y, 1.0));
-    return coarse_exp2(fnma(0.34 * f, 1.0 - f, y));
+    const TimeUnit<Plain<One>> unit(rate_squared);
+    set_part(unit_.seconds, part, unit.seconds);
+    set_part(unit_.log_time_scale, part, unit.log_time_scale);
   }
 
   /// The power of friction is a quadratic form in the velocities, so its series is a Cauchy
@@ -158,7 +118,7 @@ class TaylorStepper final : public Stepper<Number> {
              for (std::size_t n = 0; n <= order_; ++n) {
                drag[n] = friction<Bare>(k, plain(omega[n].first), plain(omega[n].second));
              }
-             const Bare x = part_of(length_, part) / part_of(unit_, part);
+             const Bare x = part_of(length_, part) / part_of(unit_.seconds, part);
              Bare mean = 0.0;
              for (std::size_t n = order_ + 1; n-- > 0;) {
                Pair<Bare> power{0.0, 0.0};
@@ -175,13 +135,11 @@ class TaylorStepper final : public Stepper<Number> {
   Series recurrences_[together];
   typename Series::Velocities omega_[Traits<Number>::parts]{};
   Factor reciprocals_[capacity]{};  ///< 1 / (n + 1).
-  Real unit_ = 1.0;                 ///< In s; a power of two, so that scaling by it is exact.
-  Real log_time_scale_{};
+  TimeUnit<Real> unit_;
   Real length_{};
   std::size_t order_;
   std::size_t parts_ = 0;
-  double log_tolerance_;
-  double log_cap_ = 0;
+  StepControl control_;
 };
 
 template <class Number>

@@ -74,10 +74,12 @@ std::optional<Header> read_header(const ByteSource& read) {
 
 fs::path checkpoint_path(const fs::path& output) { return output.string() + ".checkpoint"; }
 
-Checkpoint::Checkpoint(const fs::path& output, const Plan& plan, Shard shard)
+std::uint32_t record_key(const Run& run, Shard shard) { return checksum(header_of(run, shard)); }
+
+Checkpoint::Checkpoint(const fs::path& output, const Run& run, Shard shard)
     : path_(checkpoint_path(output)),
-      header_(header_of(plan.run(), shard)),
-      format_{plan, checksum(header_)} {
+      header_(header_of(run, shard)),
+      stamp_{checksum(header_)} {
   if (!fs::exists(path_)) return;
   const ByteSource read = bytes_of(path_);
   const std::optional<Header> header = read_header(read);
@@ -99,12 +101,12 @@ Checkpoint::~Checkpoint() {
   close(descriptor_);
 }
 
-Scan Checkpoint::open(const std::function<bool(const Tile&)>& restore) {
+Scan Checkpoint::open(const std::function<bool(const Record&)>& restore) {
   Scan scan;
   if (found_ == Found::ours) {
-    scan = scan_records(format_, bytes_of(path_), header_.size(), [&](const Record& record) {
-      earlier_seconds_ = larger(record.seconds, earlier_seconds_);
-      return !restored_.insert(record.tile->number).second || restore(*record.tile);
+    scan = scan_records(stamp_.key, bytes_of(path_), header_.size(), [&](const Record& record) {
+      stamp_.earlier_seconds = larger(record.seconds, stamp_.earlier_seconds);
+      return !restored_.insert(record.number).second || restore(record);
     });
     if (scan.stopped) return scan;
   } else {
@@ -125,8 +127,8 @@ Scan Checkpoint::open(const std::function<bool(const Tile&)>& restore) {
   return scan;
 }
 
-void Checkpoint::add(const Tile& tile, double seconds) {
-  append(to_record(format_, tile, earlier_seconds_ + seconds));
+void Checkpoint::add(const Record& record) {
+  append(record.bytes);
   ++added_;
 }
 
@@ -163,9 +165,9 @@ std::optional<Unfinished> inspect_checkpoint(const fs::path& output) {
       parse_config(header->config, "the config in " + path.string(), {}, {.stored = true}).run);
   std::unordered_set<std::size_t> done;
   double seconds = 0;
-  scan_records({plan, checksum(header->text)}, read, header->text.size(),
+  scan_records(checksum(header->text), read, header->text.size(),
                [&](const Record& record) {
-                 done.insert(record.tile->number);
+                 done.insert(record.number);
                  seconds = larger(record.seconds, seconds);
                  return true;
                });

@@ -17,11 +17,14 @@ namespace dpchaos::detail {
 
 std::filesystem::path checkpoint_path(const std::filesystem::path& output);
 
+/// The key of the records of this run and shard.
+std::uint32_t record_key(const Run& run, Shard shard);
+
 /// The caller must hold the lock on the output. Where locks do not work, two runs can spoil each
 /// other's records, but the checksums then show it.
 class Checkpoint {
  public:
-  Checkpoint(const std::filesystem::path& output, const Plan& plan, Shard shard);
+  Checkpoint(const std::filesystem::path& output, const Run& run, Shard shard);
   Checkpoint(const Checkpoint&) = delete;
   /// A checkpoint without tiles is removed.
   ~Checkpoint();
@@ -31,14 +34,15 @@ class Checkpoint {
 
   /// Hands over the sound tiles of a checkpoint that is ours, and discards any other. Afterwards
   /// tiles can be added, unless `restore` has stopped it by returning false.
-  Scan open(const std::function<bool(const Tile&)>& restore);
-  /// `seconds` is since `open`. Throws std::runtime_error if the disk refuses.
-  void add(const Tile& tile, double seconds);
+  Scan open(const std::function<bool(const Record&)>& restore);
+  /// Throws std::runtime_error if the disk refuses.
+  void add(const Record& record);
   void remove();
 
   [[nodiscard]] const std::unordered_set<std::size_t>& restored() const { return restored_; }
   [[nodiscard]] std::size_t tile_count() const { return restored_.size() + added_; }
-  [[nodiscard]] double earlier_seconds() const { return earlier_seconds_; }
+  /// For new records.
+  [[nodiscard]] const RecordStamp& stamp() const { return stamp_; }
 
  private:
   void append(std::string_view bytes);
@@ -46,12 +50,11 @@ class Checkpoint {
 
   std::filesystem::path path_;
   std::string header_;
-  RecordFormat format_;
+  RecordStamp stamp_;
   Found found_ = Found::nothing;
   int descriptor_ = -1;
   std::unordered_set<std::size_t> restored_;
   std::size_t added_ = 0;
-  double earlier_seconds_ = 0;
   std::jthread syncer_;
 };
 

@@ -1,5 +1,6 @@
 #include "store/format_1.hpp"
 
+#include <cstring>
 #include <iterator>
 #include <sstream>
 
@@ -39,10 +40,7 @@ double format_1_work(const Run& run, const Integrator& integrator) {
   return sum;
 }
 
-}  // namespace
-
-PlanOptions format_1_options() { return {.variables = format_1_variables()}; }
-
+/// From a tile's number to its box.
 std::function<std::optional<Box>(std::size_t)> format_1_tiles(const Plan& plan) {
   const Run& run = plan.run();
   double work = 1;
@@ -53,7 +51,7 @@ std::function<std::optional<Box>(std::size_t)> format_1_tiles(const Plan& plan) 
       std::clamp<std::size_t>((1U << 19U) / plan.layout().values_per_start(), 1, by_work);
 
   // Each axis, from the last, is cut evenly into pieces that fit the room that is left.
-  const Index shape = plan.computed().count;
+  const Index shape = format_1_shape(plan);
   Index piece = shape;
   Index pieces = shape;
   for (std::size_t d = shape.size(); d-- > 0; room /= shape[d]) {
@@ -69,6 +67,50 @@ std::function<std::optional<Box>(std::size_t)> format_1_tiles(const Plan& plan) 
       box.append(place[d] * piece[d], std::min(piece[d], shape[d] - place[d] * piece[d]));
     return box;
   };
+}
+
+}  // namespace
+
+PlanOptions format_1_options() { return {.variables = format_1_variables()}; }
+
+Index format_1_shape(const Plan& plan) {
+  Index shape = plan.layout().start_shape();
+  const std::vector<bool>& reversed = plan.reversed();
+  const auto halved = static_cast<std::size_t>(std::find(reversed.begin(), reversed.end(), true) - reversed.begin());
+  if (!reversed.empty()) shape[halved] = (shape[halved] + 1) / 2;
+  return shape;
+}
+
+bool read_format_1_tiles(const Plan& plan, const std::string& config, const ByteSource& read, const TileSink& visit) {
+  const auto box_of = format_1_tiles(plan);
+  const std::uint32_t key = checksum(config);
+  std::string head;
+  for (std::uint64_t offset = 0; (head = read(offset, 8)).size() == 8;) {
+    std::size_t number = 0;
+    std::memcpy(&number, head.data(), 8);
+    const std::optional<Box> box = box_of(number);
+    if (!box) return false;
+    const std::size_t size = 16 + box->size() * plan.layout().bytes_per_start();
+    const std::string bytes = read(offset, size + 4);
+    const std::uint32_t sum = checksum(std::string_view(bytes).substr(0, size), key);
+    if (bytes.size() != size + 4 || std::memcmp(&sum, &bytes[size], 4) != 0) return false;
+    offset += bytes.size();
+
+    const std::unique_ptr<Tile> tile = plan.make_tile(number, *box);
+    const char* next = &bytes[16];
+    for (std::size_t i = 0; i < tile->table.columns.size(); ++i) {
+      std::vector<double>& values = tile->table.columns[i].values;
+      const bool coded = !plan.layout().variables[i].codes.empty();
+      if (coded) {
+        std::copy_n(next, values.size(), values.begin());
+      } else {
+        std::memcpy(values.data(), next, 8 * values.size());
+      }
+      next += values.size() * (coded ? 1 : 8);
+    }
+    visit(*tile);
+  }
+  return head.empty();
 }
 
 }  // namespace dpchaos::detail

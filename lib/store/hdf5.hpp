@@ -1,6 +1,6 @@
 // What the writer and the reader of result files share. docs/results.md describes the format.
 //
-// HDF5's C++ API is not thread-safe, destructors included, so one thread makes every call.
+// HDF5's C++ API is not thread-safe, destructors included, so only one thread at a time makes calls.
 #pragma once
 
 #include <H5Cpp.h>
@@ -8,6 +8,7 @@
 #include <span>
 
 #include "store/attributes.hpp"
+#include "store/chunk.hpp"
 
 namespace dpchaos::detail::hdf5 {
 
@@ -25,6 +26,10 @@ inline H5::StrType text_type() {
   H5::StrType type(H5::PredType::C_S1, H5T_VARIABLE);
   type.setCset(H5T_CSET_UTF8);
   return type;
+}
+
+inline const H5::PredType& stored_type(ValueType type) {
+  return type == ValueType::float64 ? H5::PredType::IEEE_F64LE : type == ValueType::int64 ? H5::PredType::STD_I64LE : H5::PredType::STD_I8LE;
 }
 
 inline void check(herr_t status) {

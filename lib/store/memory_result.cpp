@@ -49,11 +49,7 @@ void MemoryResult::write_tile(const Tile& tile) {
 
 void MemoryResult::write_box(const std::string& name, const Box& box,
                              std::span<const double> values) {
-  std::vector<double>& all = values_.at(name);
-  for_each_run(box, variable(name).shape(),
-               [&](std::size_t in_box, std::size_t in_all, std::size_t length) {
-                 std::copy_n(&values[in_box], length, &all[in_all]);
-               });
+  copy_shared(box, values, Box::whole(variable(name).shape()), values_.at(name));
 }
 
 void MemoryResult::finish(Provenance provenance) {
@@ -67,12 +63,8 @@ void MemoryResult::finish(Provenance provenance) {
 }
 
 std::vector<double> MemoryResult::read(const StoredVariable& variable, const Box& box) const {
-  const std::vector<double>& all = values_.at(variable.name);
   std::vector<double> values(box.size());
-  for_each_run(box, variable.shape(),
-               [&](std::size_t in_box, std::size_t in_all, std::size_t length) {
-                 std::copy_n(&all[in_all], length, &values[in_box]);
-               });
+  copy_shared(Box::whole(variable.shape()), values_.at(variable.name), box, values);
   return values;
 }
 

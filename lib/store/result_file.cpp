@@ -72,6 +72,7 @@ bool is_hdf5(const std::filesystem::path& path) {
 
 struct ResultFile::Open : InputFile {
   using InputFile::InputFile;
+  std::mutex mutex;
   std::map<std::string, StoredValues> values;
 };
 
@@ -174,7 +175,7 @@ void ResultFile::add_variable(const std::string& name, const Variable* declared,
     variable.axes.push_back(&axes_[i]);
     if (is_own) variable.axis = axes_[i].name;
   }
-  const StoredValues& values = open_->values.try_emplace(name, dataset, places).first->second;
+  const StoredValues& values = open_->values.try_emplace(name, dataset, places, open_->mutex).first->second;
   if (!variable.codes.empty() && (!variable.whole_numbers || values.has_fill_value()))
     as_computed_ = false;
 }

@@ -1,5 +1,6 @@
 #include <hdf5_hl.h>
 
+#include "store/chunk.hpp"
 #include "store/output_file.hpp"
 #include "sweep/statistics.hpp"
 
@@ -10,8 +11,6 @@ using H5::PredType;
 
 using hdf5::annotate;
 using hdf5::check;
-
-constexpr std::size_t largest_chunk = 1U << 17U;  ///< In values.
 
 H5::DSetCreatPropList dataset_options() {
   H5::DSetCreatPropList options;
@@ -38,24 +37,16 @@ H5::DataSet write_axis(const H5::H5File& file, const Dimension& axis) {
   return scale;
 }
 
-/// A chunk is a tile, unless that would be too small to compress or too large to hold.
-H5::DataSet create_variable(const H5::H5File& file, const Variable& variable, const Index& shape,
-                            std::size_t values_per_tile) {
+H5::DataSet create_variable(const H5::H5File& file, const Variable& variable, const Index& shape, const Index& chunk) {
   H5::DSetCreatPropList options = dataset_options();
-  const bool real = variable.codes.empty() && !variable.whole_numbers;
-  if (real) options.setFillValue(PredType::NATIVE_DOUBLE, &not_a_number);
+  if (type_of(variable) == ValueType::float64) options.setFillValue(PredType::NATIVE_DOUBLE, &not_a_number);
   if (!shape.empty()) {
-    const Box chunk =
-        Tiling(Box::whole(shape), std::clamp<std::size_t>(values_per_tile, 4096, largest_chunk))[0];
-    options.setChunk(static_cast<int>(shape.size()), hdf5::sizes(chunk.count).data());
+    options.setChunk(static_cast<int>(shape.size()), hdf5::sizes(chunk).data());
     options.setShuffle();
     options.setDeflate(1);
     options.setFletcher32();
   }
-  const PredType& type = real                     ? PredType::IEEE_F64LE
-                         : variable.whole_numbers ? PredType::STD_I64LE
-                                                  : PredType::STD_I8LE;
-  H5::DataSet dataset = file.createDataSet(variable.name, type, hdf5::space(shape), options);
+  H5::DataSet dataset = file.createDataSet(variable.name, hdf5::stored_type(type_of(variable)), hdf5::space(shape), options);
   annotate(dataset, attributes_of(variable));
   return dataset;
 }
@@ -63,21 +54,22 @@ H5::DataSet create_variable(const H5::H5File& file, const Variable& variable, co
 class ResultWriter final : public Writer {
  public:
   ResultWriter(const std::filesystem::path& path, const Plan& plan, WriterOptions options)
-      : plan_(plan), layout_(plan.layout()), options_(std::move(options)), output_(path) {
+      : layout_(plan.layout()), options_(std::move(options)), output_(path) {
     output_.guarded([&] {
       for (const auto* axes : {&layout_.start_axes, &layout_.own_axes}) {
         for (const Dimension& axis : *axes)
           output_.datasets()[axis.name] = write_axis(output_.file(), axis);
       }
-      for (const Variable& variable : layout_.variables)
-        create(variable, layout_.start_axes.size(), plan.box(0).size());
+      for (const Variable& variable : layout_.variables) {
+        const auto& [shape, chunk] = chunkings_.emplace_back(plan, variable);
+        create(variable, shape, chunk);
+      }
     });
   }
 
-  void write(const Tile& tile) override {
+  void write(const Record& record) override {
     output_.guarded([&] {
-      write_box(tile);
-      if (const std::unique_ptr<Tile> mirror = plan_.mirror(tile)) write_box(*mirror);
+      for (const Record::Piece& piece : record.pieces) write_piece(piece);
     });
   }
 
@@ -90,22 +82,19 @@ class ResultWriter final : public Writer {
   }
 
  private:
-  /// Adds a variable on the first `rank` start axes, and on its own.
-  void create(const Variable& variable, std::size_t rank, std::size_t starts_per_chunk) {
-    Index shape = layout_.start_shape();
-    shape.resize(rank);
-    if (!variable.axis.empty()) shape.push_back(layout_.width(variable));
-    const H5::DataSet& dataset = output_.datasets()[variable.name] = create_variable(
-        output_.file(), variable, shape, starts_per_chunk * layout_.width(variable));
+  /// Its axes are the first of the starts', and then its own.
+  void create(const Variable& variable, const Index& shape, const Index& chunk) {
+    const H5::DataSet& dataset = output_.datasets()[variable.name] = create_variable(output_.file(), variable, shape, chunk);
     for (unsigned d = 0; d < shape.size(); ++d) {
-      const std::string& axis = d < rank ? layout_.start_axes[d].name : variable.axis;
+      const std::string& axis = d < layout_.start_axes.size() ? layout_.start_axes[d].name : variable.axis;
       check(H5DSattach_scale(dataset.getId(), output_.datasets()[axis].getId(), d));
     }
   }
 
   void write_statistics(const Statistics& statistics) {
-    for (const Variable& variable : statistics.variables)
-      create(variable, layout_.start_axes.size() - 1, 0);
+    Index shape = layout_.start_shape();
+    shape.pop_back();
+    for (const Variable& variable : statistics.variables) create(variable, shape, piece_of(shape, 4096));
     compute_statistics(
         layout_, statistics,
         [this](const std::string& name, const Box& box) {
@@ -117,25 +106,21 @@ class ResultWriter final : public Writer {
         });
   }
 
-  void write_box(const Tile& tile) {
-    for (std::size_t i = 0; i < layout_.variables.size(); ++i) {
-      const Table::Column& column = tile.table.columns[i];
-      Box box = tile.box;
-      if (!layout_.variables[i].axis.empty()) box.append(0, column.width);
-      write_column(output_.datasets().at(layout_.variables[i].name), box, column.values);
+  /// A whole chunk goes to the disk as it is. HDF5 gathers any other piece into its chunk.
+  void write_piece(const Record::Piece& piece) {
+    const Variable& variable = layout_.variables.at(piece.variable);
+    const auto& [shape, chunk] = chunkings_[piece.variable];
+    const H5::DataSet& dataset = output_.datasets().at(variable.name);
+    if (piece.box.count.size() != shape.size()) throw H5::Exception();
+    if (!shape.empty() && piece.box.count == chunk && blocks_over(piece.box, chunk).size() == 1) {
+      return check(H5Dwrite_chunk(dataset.getId(), H5P_DEFAULT, 0, hdf5::sizes(piece.box.offset).data(), piece.packed.size(), piece.packed.data()));
     }
-  }
-
-  /// One long history can take seconds to compress, so it goes a chunk at a time.
-  void write_column(const H5::DataSet& dataset, const Box& box,
-                    std::span<const double> values) const {
-    if (values.size() <= 4 * largest_chunk) return hdf5::write(dataset, box, values);
-    const Tiling pieces(box, largest_chunk);
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      hdf5::write(dataset, pieces[i], values.first(pieces[i].size()));
-      values = values.subspan(pieces[i].size());
-      flush(dataset);
-    }
+    const auto values = unpack_chunk(piece.packed, type_of(variable), piece.box.size());
+    if (!values) throw H5::Exception();
+    const Box inside = piece.box.within(Box::whole(shape));
+    std::vector<double> kept(inside.size());
+    copy_shared(piece.box, *values, inside, kept);
+    hdf5::write(dataset, inside, kept);
   }
 
   void flush(const H5::DataSet& dataset) const {
@@ -143,10 +128,10 @@ class ResultWriter final : public Writer {
     options_.on_work();
   }
 
-  const Plan& plan_;
   const Layout& layout_;
   WriterOptions options_;
   OutputFile output_;
+  std::vector<Chunking> chunkings_;
 };
 
 }  // namespace

@@ -22,31 +22,33 @@ namespace {
 
 constexpr const char* records = "tile_records";
 
+std::string variable_names(const Plan& plan) {
+  Names names;
+  for (const Variable& variable : plan.layout().variables) names.push_back(variable.name);
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
 class ShardWriter final : public Writer {
  public:
-  ShardWriter(const fs::path& path, const Plan& plan, Shard shard)
-      : format_{plan, checksum(resolved_yaml(plan.run()))}, output_(path) {
+  ShardWriter(const fs::path& path, const Plan& plan, Shard shard, std::uint32_t record_key) : output_(path) {
     output_.guarded([&] {
-      const hsize_t chunk = 1U << 20U;
+      const hsize_t chunk = 1U << 14U;
       const hsize_t none = 0;
       const hsize_t unlimited = H5S_UNLIMITED;
       H5::DSetCreatPropList options;
       options.setChunk(1, &chunk);
-      options.setDeflate(1);
       H5::H5File& file = output_.file();
-      output_.datasets()[records] = file.createDataSet(
-          records, PredType::STD_U8LE, H5::DataSpace(1, &none, &unlimited), options);
-      const PlanOptions contents = plan.options();
-      hdf5::annotate(file,
-                     {{"shard_index", static_cast<std::int32_t>(shard.index)},
-                      {"shard_count", static_cast<std::int32_t>(shard.count)},
-                      {"mirrored", contents.use_symmetry ? 1 : 0},
-                      {"tile_variables", fmt::format("{}", fmt::join(contents.variables, " "))}});
+      output_.datasets()[records] = file.createDataSet(records, PredType::STD_U8LE, H5::DataSpace(1, &none, &unlimited), options);
+      hdf5::annotate(file, {{"shard_index", static_cast<std::int32_t>(shard.index)},
+                            {"shard_count", static_cast<std::int32_t>(shard.count)},
+                            {"record_key", std::int64_t{record_key}},
+                            {"computed_starts", static_cast<std::int64_t>(plan.computed().size())},
+                            {"tile_variables", variable_names(plan)}});
     });
   }
 
-  void write(const Tile& tile) override {
-    const std::string bytes = to_record(format_, tile, 0);
+  void write(const Record& record) override {
+    const std::string_view bytes = record.bytes;
     const Box box{{size_}, {bytes.size()}};
     size_ += bytes.size();
     output_.guarded([&] {
@@ -62,30 +64,27 @@ class ShardWriter final : public Writer {
   }
 
  private:
-  RecordFormat format_;
   std::size_t size_ = 0;
   OutputFile output_;
 };
 
-/// The plan by which the shard's run was computed.
+/// A plan with the variables that the shard's tiles hold.
 Plan stored_plan(const InputFile& input) {
   if (input.format < 2) return Plan(input.run, format_1_options());
-  try {
-    std::istringstream names(hdf5::text_of(input.file, "tile_variables"));
-    const PlanOptions options{hdf5::number_of(input.file, "mirrored") != 0,
-                              {std::istream_iterator<std::string>(names), {}}};
-    Plan plan(input.run, options);
-    if (plan.options() != options)
-      input.refuse("its tiles are of a kind that this dpchaos does not know; upgrade it");
-    return plan;
-  } catch (const H5::Exception&) {
-    input.refuse();
-  }
+  const std::string stored = hdf5::text_of(input.file, "tile_variables");
+  std::istringstream names(stored);
+  Plan plan(input.run, {.variables = {std::istream_iterator<std::string>(names), {}}});
+  if (variable_names(plan) != stored) input.refuse("its tiles are of a kind that this dpchaos does not know; upgrade it");
+  return plan;
 }
 
-/// `visit` returns whether the tile can be right.
-void visit_tiles(const InputFile& input, const Plan& plan,
-                 const std::function<bool(const Tile&)>& visit) {
+std::size_t whole_attribute(const InputFile& input, const char* name) {
+  const double value = input.file.attrExists(name) ? hdf5::number_of(input.file, name) : -1;
+  if (!(value >= 0 && value < 0x1p53)) input.refuse();
+  return static_cast<std::size_t>(value);
+}
+
+void visit_records(const InputFile& input, const Plan& plan, const RecordSink& visit) {
   try {
     const H5::DataSet dataset = input.file.openDataSet(records);
     if (dataset.getSpace().getSimpleExtentNdims() != 1) input.refuse();
@@ -98,11 +97,14 @@ void visit_tiles(const InputFile& input, const Plan& plan,
                    hdf5::selection(dataset, box));
       return bytes;
     };
-    const RecordFormat format{plan, checksum(input.provenance.config),
-                              input.format < 2 ? format_1_tiles(plan) : nullptr};
-    const Scan scan =
-        scan_records(format, read, 0, [&](const Record& record) { return visit(*record.tile); });
-    if (scan.damaged || scan.stopped) input.refuse();
+    const auto repack = [&](const Tile& tile) { visit(from_record(to_record(plan, tile, 0, 0), 0).value()); };
+    const auto pass_on = [&](const Record& record) {
+      visit(record);
+      return true;
+    };
+    const bool sound = input.format < 2 ? read_format_1_tiles(plan, input.provenance.config, read, repack)
+            : !scan_records(whole_attribute(input, "record_key"), read, 0, pass_on).damaged;
+    if (!sound) input.refuse();
   } catch (const H5::Exception&) {
     input.refuse();
   }
@@ -126,6 +128,7 @@ struct RunMark {
   std::size_t count;
   std::string source;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr)
   auto operator<=>(const RunMark&) const = default;
 
   [[nodiscard]] const char* difference(const RunMark& other) const {
@@ -183,8 +186,8 @@ void check_set(const std::vector<fs::path>& paths) {
 
 }  // namespace
 
-std::unique_ptr<Writer> shard_writer(const fs::path& path, const Plan& plan, Shard shard) {
-  return std::make_unique<ShardWriter>(path, plan, shard);
+std::unique_ptr<Writer> shard_writer(const fs::path& path, const Plan& plan, Shard shard, std::uint32_t record_key) {
+  return std::make_unique<ShardWriter>(path, plan, shard, record_key);
 }
 
 std::optional<Unfinished> inspect_shard(const fs::path& path) {
@@ -205,15 +208,15 @@ Names merge_shards(const std::vector<fs::path>& shards, const fs::path& output, 
   provenance.report = {};
   // One version of dpchaos made all the shards, so tiles with other numbers do not overlap.
   std::unordered_set<std::size_t> seen;
-  const std::size_t all = plan.computed().size();
+  const std::size_t all = first.format < 2 ? product(format_1_shape(plan)) : whole_attribute(first, "computed_starts");
   std::size_t starts = 0;
   for (const fs::path& path : shards) {
     const InputFile input(path);
-    visit_tiles(input, plan, [&](const Tile& tile) {
-      writer->write(tile);
-      starts += tile.box.size();
+    visit_records(input, plan, [&](const Record& record) {
+      if (!seen.insert(record.number).second) input.refuse();
+      writer->write(record);
+      starts += record.starts;
       on_progress(static_cast<double>(starts) / static_cast<double>(all));
-      return seen.insert(tile.number).second;
     });
     provenance.report.add(input.provenance.report);
   }

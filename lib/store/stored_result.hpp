@@ -49,7 +49,7 @@ class StoredResult {
   /// The same, for a variable that must have one value for each start.
   [[nodiscard]] const StoredVariable* find_for_each_start(const std::string& name) const;
 
-  /// A value that has been masked is NaN, even among codes.
+  /// A value that has been masked is NaN, even among codes. Several threads may read at once.
   [[nodiscard]] virtual std::vector<double> read(const StoredVariable& variable,
                                                  const Box& box) const = 0;
   /// Visits the box's values in storage order, a piece at a time.

@@ -1,31 +1,54 @@
-// A finished tile as bytes, for checkpoints, shards and messages between ranks.
+// A finished tile and its mirror image, packed as the result will hold them. Workers make such
+// records, and checkpoints, shards and messages between ranks carry them unchanged.
 //
-// A record is the tile's number (8 bytes), the seconds that the run had taken (8), the first index
-// and the count on each axis of starts (8 each), each column's values (8 bytes each, or 1 for a
-// code) and a CRC-32 (4), all little-endian. Shards of format 1 have no indices and counts.
+// A record is its own size in bytes, a CRC-32 of that size, the tile's number, its count of starts, the
+// seconds that the run had taken, its pieces, and a CRC-32 of all before. A piece is the index of its
+// variable, its rank, the first index and the count on each axis, the size of its bytes, and those
+// bytes, as chunk.hpp packs them. Each number takes 8 bytes, little-endian. The CRCs start from a key, so
+// a record of another run does not pass.
 #pragma once
 
 #include "numeric/checksum.hpp"
-#include "sweep/plan.hpp"
+#include "sweep/engine.hpp"
 
 namespace dpchaos::detail {
 
-/// How the records of one run are written and read.
-struct RecordFormat {
-  const Plan& plan;
-  std::uint32_t key;  ///< The CRC starts from it, so a record of another run does not pass.
-  /// For reading records that lack their box: it gives that from the tile's number, if there is
-  /// such a tile.
-  std::function<std::optional<Box>(std::size_t)> box_of_tile{};
-};
-
-std::string to_record(const RecordFormat& format, const Tile& tile, double seconds);
-
 struct Record {
-  std::unique_ptr<Tile> tile;  ///< Null if the bytes are not a whole record of this run.
+  /// The values of one variable in a box. One that is a whole chunk may reach past the array's end.
+  struct Piece {
+    std::size_t variable = 0;
+    Box box;
+    std::string_view packed;
+  };
+
+  std::string_view bytes;  ///< All of it.
+  std::size_t number = 0;
+  std::size_t starts = 0;
   double seconds = 0;
+  std::vector<Piece> pieces{};
 };
-Record from_record(const RecordFormat& format, std::string_view bytes);
+
+/// The shape of a variable of the layout's table, and that of its chunks.
+struct Chunking {
+  Chunking(const Plan& plan, const Variable& variable);
+  Index shape;
+  Index chunk;
+};
+
+/// Throws Abandoned if `stopped` is set while a long history is packed.
+std::string to_record(const Plan& plan, const Tile& tile, std::uint32_t key, double seconds, const std::atomic<bool>& stopped = false);
+
+/// It points into the bytes. Nothing if they are not a whole record with this key.
+std::optional<Record> from_record(std::string_view bytes, std::uint32_t key);
+
+struct RecordStamp {
+  std::uint32_t key = 0;
+  double earlier_seconds = 0;  ///< That the run had taken before it was resumed.
+};
+using RecordSink = std::function<void(const Record&)>;
+
+/// As `compute`, except that the workers also pack their tiles.
+EngineReport compute_records(const Plan& plan, const EngineOptions& options, const RecordStamp& stamp, const RecordSink& consume);
 
 /// Gives the bytes at an offset, or fewer at the end.
 using ByteSource = std::function<std::string(std::uint64_t offset, std::size_t size)>;
@@ -37,7 +60,8 @@ struct Scan {
 };
 
 /// Visits the sound ones among records that follow each other, until `visit` returns false.
-Scan scan_records(const RecordFormat& format, const ByteSource& read, std::uint64_t offset,
+Scan scan_records(std::uint32_t key, const ByteSource& read, std::uint64_t offset,
                   const std::function<bool(const Record&)>& visit);
+
 
 }  // namespace dpchaos::detail

@@ -4,7 +4,7 @@
 
 #include "store/attributes.hpp"
 #include "store/replacement.hpp"
-#include "sweep/engine.hpp"
+#include "store/tile_record.hpp"
 #include "sweep/shard.hpp"
 
 namespace dpchaos::detail {
@@ -14,7 +14,7 @@ namespace dpchaos::detail {
 class Writer {
  public:
   virtual ~Writer() = default;
-  virtual void write(const Tile& tile) = 0;
+  virtual void write(const Record& record) = 0;
   virtual void finish(const Provenance& provenance, Existing existing) = 0;
 };
 
@@ -26,7 +26,6 @@ struct WriterOptions {
 // Both throw InputError if the path cannot be written. docs/results.md describes the formats.
 std::unique_ptr<Writer> result_writer(const std::filesystem::path& path, const Plan& plan,
                                       const WriterOptions& options = {});
-std::unique_ptr<Writer> shard_writer(const std::filesystem::path& path, const Plan& plan,
-                                     Shard shard);
+std::unique_ptr<Writer> shard_writer(const std::filesystem::path& path, const Plan& plan, Shard shard, std::uint32_t record_key);
 
 }  // namespace dpchaos::detail

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <functional>
 #include <numeric>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace dpchaos::detail {
@@ -23,13 +25,17 @@ struct Box {
 
   [[nodiscard]] std::size_t size() const { return product(count); }
 
-  [[nodiscard]] bool contains(const Box& other) const {
+  bool operator==(const Box&) const = default;
+
+  /// The cells that both have.
+  [[nodiscard]] Box within(const Box& other) const {
+    Box both;
     for (std::size_t d = 0; d < count.size(); ++d) {
-      if (other.offset[d] < offset[d] || other.count[d] > count[d] ||
-          other.offset[d] - offset[d] > count[d] - other.count[d])
-        return false;
+      const std::size_t first = std::max(offset[d], other.offset[d]);
+      const std::size_t end = std::min(offset[d] + count[d], other.offset[d] + other.count[d]);
+      both.append(first, std::max(first, end) - first);
     }
-    return true;
+    return both;
   }
 
   /// Where the box's `cell`th cell lies in the whole array.
@@ -45,34 +51,78 @@ struct Box {
   }
 };
 
-/// Calls `visit(in_box, in_array, length)` for each run of a box's cells that follow each other in
-/// an array of this shape.
+/// Calls `visit(in_a, in_b, length)` for each run of the cells that two boxes share, with the run's
+/// place among the cells of each.
 template <class Visit>
-void for_each_run(const Box& box, const Index& shape, const Visit& visit) {
-  const std::size_t length = box.count.empty() ? 1 : box.count.back();
-  for (std::size_t first = 0, size = box.size(); first < size; first += length) {
-    const Index index = box.index_of(first);
-    std::size_t place = 0;
-    for (std::size_t d = 0; d < shape.size(); ++d) place = place * shape[d] + index[d];
-    visit(first, place, length);
+void for_each_shared_run(const Box& a, const Box& b, const Visit& visit) {
+  const Box both = a.within(b);
+  std::size_t length = 1;
+  for (std::size_t d = both.count.size(); d-- > 0;) {
+    length *= both.count[d];
+    if (both.count[d] != a.count[d] || both.count[d] != b.count[d]) break;
+  }
+  for (std::size_t first = 0, size = both.size(); first < size; first += length) {
+    std::size_t in_a = 0;
+    std::size_t in_b = 0;
+    for (std::size_t d = 0, stride = size; d < both.count.size(); ++d) {
+      stride /= both.count[d];
+      const std::size_t index = both.offset[d] + first / stride % both.count[d];
+      in_a = in_a * a.count[d] + index - a.offset[d];
+      in_b = in_b * b.count[d] + index - b.offset[d];
+    }
+    visit(in_a, in_b, length);
   }
 }
 
-/// Cuts a box into pieces of at most `cells` cells that follow each other in storage order.
+/// Copies the cells that the two boxes share.
+inline void copy_shared(const Box& from_box, std::span<const double> from, const Box& to_box, std::span<double> to) {
+  for_each_shared_run(from_box, to_box, [&](std::size_t source, std::size_t target, std::size_t length) {
+    std::copy_n(&from[source], length, &to[target]);
+  });
+}
+
+/// The blocks of this shape, on a grid from index 0, that a box has cells in.
+inline std::vector<Box> blocks_over(const Box& box, const Index& block) {
+  Box grid;
+  for (std::size_t d = 0; d < block.size(); ++d) {
+    const std::size_t first = box.offset[d] / block[d];
+    grid.append(first, (box.offset[d] + box.count[d] - 1) / block[d] + 1 - first);
+  }
+  std::vector<Box> blocks;
+  for (std::size_t i = 0; i < grid.size(); ++i) {
+    Box& each = blocks.emplace_back(Box{grid.index_of(i), block});
+    for (std::size_t d = 0; d < block.size(); ++d) each.offset[d] *= block[d];
+  }
+  return blocks;
+}
+
+/// The largest piece of at most `most` cells that cuts a length into pieces of like size.
+inline std::size_t even_piece(std::size_t length, std::size_t most) {
+  const std::size_t pieces = (length - 1) / std::max<std::size_t>(most, 1) + 1;
+  return (length - 1) / pieces + 1;
+}
+
+/// The shape of pieces of at most `cells` cells that follow each other in storage order.
+inline Index piece_of(Index shape, std::size_t cells) {
+  for (std::size_t d = shape.size(); d-- > 0;) {
+    const std::size_t length = std::exchange(shape[d], even_piece(shape[d], cells));
+    cells /= length;
+  }
+  return shape;
+}
+
+/// Cuts a box into pieces.
 class Tiling {
  public:
   Tiling() = default;
-  Tiling(Box whole, std::size_t cells) : whole_(std::move(whole)), piece_(whole_.count) {
-    Index pieces = piece_;
-    for (std::size_t d = piece_.size(); d-- > 0; cells /= whole_.count[d]) {
-      const std::size_t most = std::max<std::size_t>(cells, 1);
-      pieces[d] = (whole_.count[d] + most - 1) / most;
-      piece_[d] = (whole_.count[d] + pieces[d] - 1) / pieces[d];
-    }
-    grid_ = Box::whole(pieces);
+  Tiling(const Box& whole, std::size_t cells) : Tiling(whole, piece_of(whole.count, cells)) {}
+  Tiling(Box whole, Index piece) : whole_(std::move(whole)), piece_(std::move(piece)) {
+    for (std::size_t d = 0; d < piece_.size(); ++d) grid_.append(0, (whole_.count[d] - 1) / piece_[d] + 1);
   }
 
   [[nodiscard]] std::size_t size() const { return grid_.size(); }
+  /// The last piece along an axis may be shorter.
+  [[nodiscard]] const Index& piece() const { return piece_; }
 
   [[nodiscard]] Box operator[](std::size_t i) const {
     Box box;

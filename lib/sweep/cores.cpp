@@ -10,6 +10,8 @@ namespace dpchaos::detail {
 
 std::size_t default_threads() { return static_cast<std::size_t>(omp_get_max_threads()); }
 
+void set_default_threads(std::size_t count) { omp_set_num_threads(static_cast<int>(count)); }
+
 std::size_t usable_processors() { return static_cast<std::size_t>(omp_get_num_procs()); }
 
 void unpin_for_exec() {

@@ -5,8 +5,9 @@
 
 namespace dpchaos::detail {
 
-/// OpenMP's.
+/// OpenMP's, unless this thread has set another number.
 std::size_t default_threads();
+void set_default_threads(std::size_t count);
 
 /// How many processors the launcher or the batch system has left to this process.
 std::size_t usable_processors();

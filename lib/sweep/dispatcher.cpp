@@ -22,8 +22,8 @@ TileSource all_tiles(const Plan& plan) {
   };
 }
 
-Dispatcher::Dispatcher(const Plan& plan, TileSource source, std::size_t threads)
-    : plan_(plan), source_(std::move(source)), threads_(threads) {}
+Dispatcher::Dispatcher(const Plan& plan, TileSource source, std::size_t threads, TileWork on_computed)
+    : plan_(plan), source_(std::move(source)), threads_(threads), on_computed_(std::move(on_computed)) {}
 
 bool Dispatcher::may_open() const {
   return rows_held_ * plan_.layout().values_per_start() < threads_ * values_per_thread &&
@@ -32,7 +32,15 @@ bool Dispatcher::may_open() const {
 
 void Dispatcher::open(std::size_t number) {
   Tile& tile = *(open_[number] = plan_.make_tile(number, plan_.box(number)));
-  tile.table.on_complete = [this, number] {
+  tile.table.on_complete = [this, number, &tile] {
+    for (Table::Column& column : tile.table.columns) {
+      for (double& value : column.values) value = canonical(value);
+    }
+    try {
+      if (on_computed_) on_computed_(tile, stopped_);
+    } catch (const Abandoned&) {
+      return;
+    }
     const std::lock_guard lock(mutex_);
     finished_.push_back(std::move(open_.extract(number).mapped()));
     news_.notify_one();

@@ -14,6 +14,11 @@ namespace dpchaos::detail {
 /// Gives the number of the next tile to compute, or nothing at the end.
 using TileSource = std::function<std::optional<std::size_t>()>;
 
+/// Runs on the thread that finishes a tile. Long work throws Abandoned once `stopped` is set.
+using TileWork = std::function<void(Tile&, const std::atomic<bool>& stopped)>;
+
+struct Abandoned {};
+
 /// Every tile once, in 64 bands that are taken from all over the run. That makes the pace so far a
 /// fair guess at the pace to come.
 TileSource all_tiles(const Plan& plan);
@@ -30,7 +35,7 @@ class Dispatcher {
     std::size_t end = 0;
   };
 
-  Dispatcher(const Plan& plan, TileSource source, std::size_t threads);
+  Dispatcher(const Plan& plan, TileSource source, std::size_t threads, TileWork on_computed = {});
 
   /// With `wait`, an empty claim means that the run is over; without, perhaps only that memory is
   /// short until some tile is finished, or that the next tile is on its way.
@@ -54,6 +59,7 @@ class Dispatcher {
   const Plan& plan_;
   TileSource source_;
   std::size_t threads_;
+  TileWork on_computed_;
   std::mutex mutex_;
   std::condition_variable room_;
   std::condition_variable news_;

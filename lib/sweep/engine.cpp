@@ -68,7 +68,7 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
     return jobs / static_cast<double>(plan.computed().size() * plan.run().requests.size());
   };
 
-  Dispatcher dispatcher(plan, options.tiles ? options.tiles : all_tiles(plan), workers.size());
+  Dispatcher dispatcher(plan, options.tiles ? options.tiles : all_tiles(plan), workers.size(), options.on_computed);
   std::size_t threads = 0;
   {
     const std::jthread host([&](const std::stop_token& leaving) {
@@ -77,9 +77,6 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
     });
     for (Clock::time_point reported = began; !dispatcher.drained();) {
       if (const std::unique_ptr<Tile> tile = dispatcher.take_finished(progress_interval)) {
-        for (Table::Column& column : tile->table.columns) {
-          for (double& value : column.values) value = canonical(value);
-        }
         consume(*tile);
       }
       if (options.on_progress && Clock::now() - reported >= progress_interval) {

@@ -13,6 +13,7 @@ struct EngineOptions {
   /// Gets the fraction of the plan that is done, about 20 times a second. Returns whether to go on.
   std::function<bool(double)> on_progress{};
   TileSource tiles{};  ///< By default, all of the plan's.
+  TileWork on_computed{};
 };
 
 using TileSink = std::function<void(const Tile&)>;

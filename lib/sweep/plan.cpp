@@ -37,6 +37,20 @@ std::size_t starts_per_tile(const Run& run, const Layout& layout) {
   return std::clamp<std::size_t>((1U << 19U) / layout.values_per_start(), 1, by_work);
 }
 
+/// A shape for which mirror images fall on the tiles' own grid, so that each can be stored as a whole
+/// chunk. Along a reversed axis it must divide the length. Nothing if that makes the tiles too small.
+std::optional<Index> mirrorable_shape(const Index& shape, const Index& computed, const std::vector<bool>& reversed, std::size_t cells) {
+  Index piece = computed;
+  std::size_t room = cells;
+  for (std::size_t d = shape.size(); d-- > 0; room /= piece[d]) {
+    const std::size_t most = std::clamp<std::size_t>(room, 1, computed[d]);
+    piece[d] = reversed[d] ? most : even_piece(computed[d], most);
+    while (reversed[d] && shape[d] % piece[d] != 0) --piece[d];
+    if (4 * piece[d] < most && computed[d] == shape[d] && shape[d] <= 4 * room) piece[d] = shape[d];
+  }
+  return 16 * product(piece) >= std::min(cells, product(computed)) ? std::optional(piece) : std::nullopt;
+}
+
 }  // namespace
 
 Plan::Plan(Run run, const PlanOptions& options) : run_(std::move(run)), layout_(run_) {
@@ -44,21 +58,21 @@ Plan::Plan(Run run, const PlanOptions& options) : run_(std::move(run)), layout_(
   if (options.use_symmetry && layout_.symmetric && run_.forces().is_odd && !run_.ensemble)
     reversed_ = reversed_axes(run_);
   for (std::size_t i = 0; i < run_.case_count(); ++i) centers_.push_back(run_.center(i));
-  Index shape = layout_.start_shape();
-  if (!reversed_.empty()) {
-    std::size_t& halved =
-        shape[std::find(reversed_.begin(), reversed_.end(), true) - reversed_.begin()];
-    halved = (halved + 1) / 2;
-  }
-  computed_ = Box::whole(shape);
+  const Index whole = layout_.start_shape();
+  const std::size_t cells = starts_per_tile(run_, layout_);
+  Index shape = whole;  // Of what is computed of one case.
   if (!run_.cases.empty()) shape[0] = 1;
-  tiling_ = Tiling(Box::whole(shape), starts_per_tile(run_, layout_));
-}
-
-PlanOptions Plan::options() const {
-  PlanOptions options{!reversed_.empty()};
-  for (const Variable& variable : layout_.variables) options.variables.push_back(variable.name);
-  return options;
+  std::optional<Index> piece;
+  if (!reversed_.empty()) {
+    const auto halved = static_cast<std::size_t>(std::find(reversed_.begin(), reversed_.end(), true) - reversed_.begin());
+    shape[halved] = (shape[halved] + 1) / 2;
+    piece = mirrorable_shape(whole, shape, reversed_, cells);
+    // A tile in the middle is its own mirror image, and is computed whole.
+    if (piece) shape[halved] = ((shape[halved] - 1) / (*piece)[halved] + 1) * (*piece)[halved];
+  }
+  tiling_ = Tiling(Box::whole(shape), piece.value_or(piece_of(shape, cells)));
+  if (!run_.cases.empty()) shape[0] = whole[0];
+  computed_ = Box::whole(shape);
 }
 
 Box Plan::box(std::size_t tile) const {
@@ -109,25 +123,29 @@ Job Plan::job(Tile& tile, std::size_t row) const {
 
 std::unique_ptr<Tile> Plan::mirror(const Tile& tile) const {
   if (reversed_.empty()) return nullptr;
-  std::unique_ptr<Tile> image = make_tile(tile.number, tile.box);
   const Index shape = layout_.start_shape();
   const Index& count = tile.box.count;
+  Box box = tile.box;
   for (std::size_t d = 0; d < shape.size(); ++d) {
-    if (reversed_[d]) image->box.offset[d] = shape[d] - tile.box.offset[d] - count[d];
+    if (reversed_[d]) box.offset[d] = shape[d] - box.offset[d] - count[d];
   }
-  for (std::size_t row = 0; row < tile.box.size(); ++row) {
-    std::size_t source = 0;
-    for (std::size_t d = shape.size(), stride = 1; d-- > 0; stride *= count[d]) {
-      const std::size_t i = row / stride % count[d];
-      source += (reversed_[d] ? count[d] - 1 - i : i) * stride;
+  if (box == tile.box) return nullptr;
+  std::vector<std::size_t> sources{0};
+  for (std::size_t d = 0; d < shape.size(); ++d) {
+    std::vector<std::size_t> longer;
+    longer.reserve(sources.size() * count[d]);
+    for (const std::size_t outer : sources) {
+      for (std::size_t i = 0; i < count[d]; ++i) longer.push_back(outer * count[d] + (reversed_[d] ? count[d] - 1 - i : i));
     }
-    for (std::size_t c = 0; c < layout_.variables.size(); ++c) {
-      const auto& [width, values] = tile.table.columns[c];
-      const double sign = layout_.variables[c].odd ? -1 : 1;
-      for (std::size_t i = 0; i < width; ++i) {
-        image->table.columns[c].values[row * width + i] =
-            canonical(sign * values[source * width + i]);
-      }
+    sources = std::move(longer);
+  }
+  std::unique_ptr<Tile> image = make_tile(tile.number, box);
+  for (std::size_t c = 0; c < layout_.variables.size(); ++c) {
+    const auto& [width, values] = tile.table.columns[c];
+    const bool odd = layout_.variables[c].odd;
+    double* next = image->table.columns[c].values.data();
+    for (const std::size_t source : sources) {
+      for (const double value : std::span(values).subspan(source * width, width)) *next++ = odd ? canonical(-value) : value;
     }
   }
   return image;

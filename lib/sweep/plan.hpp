@@ -13,24 +13,18 @@ struct Tile {
   std::size_t number = 0;
   Box box;
   Table table;
+  std::string record{};  ///< For `EngineOptions::on_computed` to fill.
 };
 
-/// What decides the tiles' contents, beside the config. A shard stores it, so that a later version,
-/// whose own choices may differ, can read its tiles.
 struct PlanOptions {
   bool use_symmetry = true;  ///< If not, both halves of a symmetric sweep are computed.
-  /// Empty for all. A plan that leaves some out can hold tiles, but cannot compute them.
+  /// Empty for all. A plan that leaves some out can hold the tiles of an older shard, but cannot compute them.
   std::vector<std::string> variables{};
-
-  bool operator==(const PlanOptions&) const = default;
 };
 
 class Plan {
  public:
   explicit Plan(Run run, const PlanOptions& options = {});
-
-  /// The options that give this plan, with nothing left to choose.
-  [[nodiscard]] PlanOptions options() const;
 
   [[nodiscard]] const Run& run() const { return run_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
@@ -38,6 +32,9 @@ class Plan {
   [[nodiscard]] std::size_t tile_count() const { return run_.case_count() * tiling_.size(); }
   /// The starts in all tiles: about half of the run's, if the rest are mirror images.
   [[nodiscard]] const Box& computed() const { return computed_; }
+  /// For each start axis, whether negating the starts reverses it. Empty without symmetry. Only the first half of the first such axis is computed.
+  [[nodiscard]] const std::vector<bool>& reversed() const { return reversed_; }
+  [[nodiscard]] const Index& tile_shape() const { return tiling_.piece(); }
   [[nodiscard]] Box box(std::size_t tile) const;
   [[nodiscard]] std::size_t case_of(const Tile& tile) const {
     return run_.cases.empty() ? 0 : tile.box.offset[0];
@@ -49,14 +46,13 @@ class Plan {
   /// The job for one row of a tile, still to be aimed at a measure's columns. It records the start.
   [[nodiscard]] Job job(Tile& tile, std::size_t row) const;
 
-  /// The tile of the negated starts, or null if the plan computes those too.
+  /// The tile of the negated starts, or null if this or another tile has them.
   [[nodiscard]] std::unique_ptr<Tile> mirror(const Tile& tile) const;
 
  private:
   Run run_;
   Layout layout_;
   std::vector<Setup> centers_;  ///< Of the cases.
-  /// For each start axis, whether negating the starts reverses it. Empty without symmetry.
   std::vector<bool> reversed_;
   Tiling tiling_;  ///< Of one case.
   Box computed_;

@@ -75,7 +75,13 @@ struct Run {
 
   [[nodiscard]] bool is_always_zero(Key key) const { return is_fixed(key) && center(0)[key] == 0; }
 
-  /// The forces that cover every start.
+  /// The forces that cover every start of these cases.
+  [[nodiscard]] Forces forces(const std::vector<std::size_t>& case_indices) const {
+    return forces_where([&](Key key) {
+      const auto sets_it = [&](std::size_t i) { return center(i)[key] != 0; };
+      return axis(key) != nullptr || ensemble.draws(key) || lists(key) || std::ranges::any_of(case_indices, sets_it);
+    });
+  }
   [[nodiscard]] Forces forces() const {
     return forces_where([this](Key key) { return !is_always_zero(key); });
   }

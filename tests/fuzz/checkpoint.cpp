@@ -16,11 +16,11 @@ namespace {
 struct Sample {
   Sample() {
     {
-      Checkpoint checkpoint(output, plan, {});
+      Checkpoint checkpoint(output, plan.run(), {});
       checkpoint.open({});
-      compute(plan, {}, [&](const Tile& tile) {
-        checkpoint.add(tile, 1);
-        records[tile.number] = to_record({plan, 0}, tile, 0);
+      compute_records(plan, {}, checkpoint.stamp(), [&](const Record& record) {
+        checkpoint.add(record);
+        records[record.number] = record.bytes;
       });
     }
     bytes = (std::ostringstream() << std::ifstream(checkpoint_path(output)).rdbuf()).str();
@@ -56,9 +56,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const dpchaos::InputError&) {
     if (bytes == sample.bytes) std::abort();
   }
-  Checkpoint checkpoint(sample.output, sample.plan, {});
-  checkpoint.open([](const Tile& tile) {
-    if (to_record({sample.plan, 0}, tile, 0) != sample.records.at(tile.number)) std::abort();
+  Checkpoint checkpoint(sample.output, sample.plan.run(), {});
+  checkpoint.open([](const Record& record) {
+    if (record.bytes != sample.records.at(record.number)) std::abort();
     return true;
   });
   checkpoint.remove();

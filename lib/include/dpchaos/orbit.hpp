@@ -10,7 +10,7 @@ namespace dpchaos {
 
 /// `automatic` is what a config gets when it names no method: RK4 if `dt` is set, and otherwise the
 /// fastest Taylor method that suits the pendulum.
-enum class Method { automatic, rk4, odeint_rk4, taylor };
+enum class Method { automatic, rk4, odeint_rk4, taylor, taylor_cartesian };
 
 /// The `integrator` section of a config. A member that is 0 gets the config's default.
 struct OrbitOptions {
