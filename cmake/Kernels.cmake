@@ -10,8 +10,8 @@ set(lanes_avx512 8)
 set(lanes_avx2 4)
 set(lanes_neon 2)
 set(lanes_scalar 1)
-set(DPCHAOS_REGISTERS_avx512 4 CACHE STRING "Registers that are stepped together")
-set(DPCHAOS_REGISTERS_avx2 4 CACHE STRING "Registers that are stepped together")
+set(DPCHAOS_REGISTERS_avx512 2 CACHE STRING "Registers that are stepped together")
+set(DPCHAOS_REGISTERS_avx2 2 CACHE STRING "Registers that are stepped together")
 set(DPCHAOS_REGISTERS_neon 4 CACHE STRING "Registers that are stepped together")
 set(DPCHAOS_REGISTERS_scalar 1)
 set(flags_avx2 -mavx2 -mfma -mbmi -mbmi2 -mf16c)
@@ -27,6 +27,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GRE
   list(APPEND flags_avx2 -mmove-max=256 -mstore-max=256)
   list(APPEND flags_avx512 -mmove-max=512 -mstore-max=512)
 endif()
+
+# The last three keep small structs of vectors in registers and interleave independent work, which
+# gains a tenth. They change no bit.
+set(gnu_flags -fno-gnu-unique -fno-tree-sink
+    --param=sra-max-scalarization-size-Ospeed=2048 -fschedule-insns -fsched-pressure)
 
 function(dpchaos_add_kernels library)
   set(isas scalar)
@@ -52,8 +57,7 @@ function(dpchaos_add_kernels library)
       target_include_directories(${objects} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
     endif()
     target_link_libraries(${objects} PRIVATE Boost::headers)
-    target_compile_options(${objects} PRIVATE ${flags_${isa}} -fno-lto
-                           "$<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique;-fno-tree-sink>")
+    target_compile_options(${objects} PRIVATE ${flags_${isa}} -fno-lto "$<$<CXX_COMPILER_ID:GNU>:${gnu_flags}>")
     target_compile_definitions(${objects} PRIVATE
       DPCHAOS_KERNEL_ENTRY=${entry} DPCHAOS_REGISTER_LANES=${lanes_${isa}}
       DPCHAOS_REGISTERS=${DPCHAOS_REGISTERS_${isa}} HWY_DISABLE_PCLMUL_AES)

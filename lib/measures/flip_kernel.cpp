@@ -16,7 +16,7 @@ class FlipKernel final : public LaneKernel<Flip, Number> {
         watched_(watched_arms(spec.request)) {}
 
  private:
-  bool answer_without_integrating(const Job& job) override {
+  [[gnu::flatten]] bool answer_without_integrating(const Job& job) override {
     const bool hopeless = flip_margin(job.setup, watched_) < 0;
     job.row.set(this->out.arm, 0);
     job.row.set(this->out.outcome, hopeless ? Flip::impossible : Flip::none_in_time);

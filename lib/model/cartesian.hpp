@@ -37,10 +37,28 @@ struct ArmSums {
   Number along = 0.0;   ///< The term itself, which follows from the vector's unit length.
   Number across = 0.0;  ///< The force across the arm.
   Number thrust = 0.0;  ///< Minus the force along it.
+
+  /// An even order begins with the term in its middle.
+  static ArmSums of_middle(const ArmTerm<Number>& x) {
+    return {-0.5 * fma(x.across, x.across, x.along * x.along), x.thrust * x.across,
+            -(x.thrust * x.along)};
+  }
+  /// Two terms from the second order on, whose orders add up to this one.
+  void add_pair(const ArmTerm<Number>& x, const ArmTerm<Number>& y) {
+    along = fnma(x.across, y.across, fnma(x.along, y.along, along));
+    across = fma(x.thrust, y.across, fma(y.thrust, x.across, across));
+    thrust = fnma(x.thrust, y.along, fnma(y.thrust, x.along, thrust));
+  }
+  /// The order below this one, with the first order, which has only a part across the arm.
+  void add_last(const Number& turn, const ArmTerm<Number>& y) {
+    along = fnma(turn, y.across, along);
+    across = fma(turn, y.thrust, across);
+  }
 };
 
 template <class Number>
-ArmTerms<Number> solve_order(const Coupling<Number>& k, const OrderFactors<Constant<Number>>& factors,
+ArmTerms<Number> solve_order(const Coupling<Number>& k,
+                             const OrderFactors<Constant<Number>>& factors,
                              const ArmSums<Number>& one, const ArmSums<Number>& two) {
   const Number along1 = factors.twice_derived * one.along;
   const Number along2 = factors.twice_derived * two.along;
@@ -48,8 +66,10 @@ ArmTerms<Number> solve_order(const Coupling<Number>& k, const OrderFactors<Const
   const Number force2 = fnma(k.sin2, along1, two.across);
   const Number across1 = k.inverse * fnma(k.cos1, force2, force1);
   const Number across2 = fnma(k.cos2, across1, force2);
-  return {{{one.along, factors.inverse * across1, fma(k.sin1, across2, fma(k.cos1, along2, one.thrust + along1))},
-           {two.along, factors.inverse * across2, fnma(k.sin2, across1, fma(k.cos2, along1, two.thrust + along2))}}};
+  return {{{one.along, factors.inverse * across1,
+            fma(k.sin1, across2, fma(k.cos1, along2, one.thrust + along1))},
+           {two.along, factors.inverse * across2,
+            fnma(k.sin2, across1, fma(k.cos2, along1, two.thrust + along2))}}};
 }
 
 /// What a step's series start from.
@@ -74,13 +94,16 @@ struct CartesianStart {
   }
 
   /// Orders 1 and 2, in a unit of time that is a power of two. Gravity acts on no other order.
-  [[nodiscard]] std::array<ArmTerms<Number>, 2> first_orders(const StateOf<Number>& state, const Plain<Number>& unit) const {
+  void first_orders(const StateOf<Number>& state, const Plain<Number>& unit,
+                    ArmTerms<Number>* terms) const {
     const std::array turn{unit * state.omega1, unit * state.omega2};
     const Plain<Number> squared = unit * unit;
     const auto sums = [&](std::size_t arm) {
-      return ArmSums<Number>{-0.5 * (turn[arm] * turn[arm]), squared * gravity_[arm].sin, squared * gravity_[arm].cos};
+      return ArmSums<Number>{-0.5 * (turn[arm] * turn[arm]), squared * gravity_[arm].sin,
+                             squared * gravity_[arm].cos};
     };
-    return {{{{{0.0, turn[0], 0.0}, {0.0, turn[1], 0.0}}}, solve_order(coupling, {2.0, 0.5}, sums(0), sums(1))}};
+    for (std::size_t arm = 0; arm < 2; ++arm) terms[1][arm].across = turn[arm];
+    terms[2] = solve_order(coupling, {2.0, 0.5}, sums(0), sums(1));
   }
 
   Coupling<Number> coupling;
@@ -90,41 +113,67 @@ struct CartesianStart {
   std::array<SinCos<Number>, 2> gravity_;
 };
 
-/// Finds order m, from 3 on. Each term is paired with the one that completes its order, so that six
-/// loads feed six multiply-adds.
+/// Finds order m, from 3 on. The terms that wait for the latest orders come last.
 template <class Number>
-void extend_series(const Coupling<Number>& k, const OrderFactors<Constant<Number>>& factors, std::size_t m, ArmTerms<Number>* terms) {
-  std::array<ArmSums<Number>, 2> sums;
-  const auto add_middle = [&](std::size_t arm) {
-    const ArmTerm<Number>& x = terms[m / 2][arm];
-    sums[arm] = {-0.5 * fma(x.across, x.across, x.along * x.along), x.thrust * x.across, -(x.thrust * x.along)};
+void find_order(const Coupling<Number>& k, const OrderFactors<Constant<Number>>* factors,
+                std::size_t m, ArmTerms<Number>* terms) {
+  const auto sums_of = [&](std::size_t arm) {
+    auto sums = m % 2 == 0 ? ArmSums<Number>::of_middle(terms[m / 2][arm]) : ArmSums<Number>();
+    for (std::size_t j = (m - 1) / 2; j >= 2; --j) sums.add_pair(terms[j][arm], terms[m - j][arm]);
+    sums.add_last(terms[1][arm].across, terms[m - 1][arm]);
+    return sums;
   };
-  const auto add_pair = [&](std::size_t arm, std::size_t j) {
-    const ArmTerm<Number>& x = terms[j][arm];
-    const ArmTerm<Number>& y = terms[m - j][arm];
-    ArmSums<Number>& sum = sums[arm];
-    sum = {fnma(x.across, y.across, fnma(x.along, y.along, sum.along)),
-           fma(x.thrust, y.across, fma(y.thrust, x.across, sum.across)),
-           fnma(x.thrust, y.along, fnma(y.thrust, x.along, sum.thrust))};
+  terms[m] = solve_order(k, factors[m], sums_of(0), sums_of(1));
+}
+
+/// Finds an even order m and the next, with the same bits. Six loads then feed twelve
+/// multiply-adds.
+template <class Number>
+void find_two_orders(const Coupling<Number>& k, const OrderFactors<Constant<Number>>* factors,
+                     std::size_t m, ArmTerms<Number>* terms) {
+  const auto sums_of = [&](std::size_t arm) {
+    const ArmTerm<Number> middle = terms[m / 2][arm];
+    ArmTerm<Number> upper = terms[m / 2 + 1][arm];
+    Pair<ArmSums<Number>> sums{ArmSums<Number>::of_middle(middle), {}};
+    sums.second.add_pair(middle, upper);
+    for (std::size_t j = m / 2 - 1; j >= 2; --j) {
+      const ArmTerm<Number> lower = terms[j][arm];
+      sums.first.add_pair(lower, upper);
+      upper = terms[m + 1 - j][arm];
+      sums.second.add_pair(lower, upper);
+    }
+    sums.first.add_last(terms[1][arm].across, upper);
+    return sums;
   };
-  const auto add_last = [&](std::size_t arm) {
-    const Number& turn = terms[1][arm].across;
-    sums[arm].along = fnma(turn, terms[m - 1][arm].across, sums[arm].along);
-    sums[arm].across = fma(turn, terms[m - 1][arm].thrust, sums[arm].across);
-  };
-  // The terms that wait for the last orders come last.
-  const auto add_all = [&](auto... arms) {
-    if (m % 2 == 0) (add_middle(arms), ...);
-    for (std::size_t j = (m - 1) / 2; j >= 2; --j) (add_pair(arms, j), ...);
-    (add_last(arms), ...);
-  };
-  if constexpr (sizeof(Number) == sizeof(Plain<Number>)) {
-    add_all(0U, 1U);
-  } else {  // The sums of wider numbers do not all fit in the registers at once.
-    add_all(0U);
-    add_all(1U);
+  auto one = sums_of(0);
+  auto two = sums_of(1);
+  const ArmTerms<Number> even = solve_order(k, factors[m], one.first, two.first);
+  terms[m] = even;
+  one.second.add_last(terms[1][0].across, even[0]);
+  two.second.add_last(terms[1][1].across, even[1]);
+  terms[m + 1] = solve_order(k, factors[m + 1], one.second, two.second);
+}
+
+/// Finds the orders from `first` up to `end` for several series, which take turns to hide each
+/// other's latency.
+template <class Number, std::size_t Capacity>
+void find_orders(std::size_t first, std::size_t end, const OrderFactors<Constant<Number>>* factors,
+                 std::size_t count, const Coupling<Number>* couplings,
+                 ArmTerms<Number> (*series)[Capacity]) {
+  for (std::size_t m = first; m < end; ++m) {
+    // The sums of wider numbers would not fit in the registers.
+    if constexpr (sizeof(Number) == sizeof(Plain<Number>)) {
+      if (m % 2 == 0 && m + 1 < end) {
+#pragma GCC unroll 1
+        for (std::size_t i = 0; i < count; ++i)
+          find_two_orders(couplings[i], factors, m, series[i]);
+        ++m;
+        continue;
+      }
+    }
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < count; ++i) find_order(couplings[i], factors, m, series[i]);
   }
-  terms[m] = solve_order(k, factors, sums[0], sums[1]);
 }
 
 }  // namespace dpchaos::detail

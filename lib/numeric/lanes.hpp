@@ -4,6 +4,7 @@
 
 #include <hwy/highway.h>
 
+#include <cstring>
 #include <utility>
 
 #include "numeric/scalar.hpp"
@@ -141,12 +142,13 @@ struct Lanes {
   }
 
   DPCHAOS_INLINE friend const Lanes& plain(const Lanes& x) { return x; }
-  friend double lane_of(const Lanes& x, std::size_t lane) {
-    return hn::ExtractLane(x.r.at[lane / register_lanes], lane % register_lanes);
+  DPCHAOS_INLINE friend double lane_of(const Lanes& x, std::size_t lane) {
+    double value = 0;
+    std::memcpy(&value, reinterpret_cast<const char*>(&x.r) + lane * sizeof value, sizeof value);
+    return value;
   }
-  friend void set_lane(Lanes& x, std::size_t lane, double value) {
-    Register& part = x.r.at[lane / register_lanes];
-    part = hn::InsertLane(part, lane % register_lanes, value);
+  DPCHAOS_INLINE friend void set_lane(Lanes& x, std::size_t lane, double value) {
+    std::memcpy(reinterpret_cast<char*>(&x.r) + lane * sizeof value, &value, sizeof value);
   }
   DPCHAOS_INLINE friend Part part_of(const Lanes& x, std::size_t part) {
     return Part(Registers<Register, 1>{{x.r.at[part]}});

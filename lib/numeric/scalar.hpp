@@ -81,6 +81,14 @@ inline void set_lane(double& x, std::size_t /*lane*/, double value) { x = value;
 inline double part_of(double x, std::size_t /*part*/) { return x; }
 inline void set_part(double& x, std::size_t /*part*/, double value) { x = value; }
 
+/// The number whose register i is `part(i)`.
+template <class Whole, class Function>
+[[gnu::always_inline]] inline Whole whole(const Function& part) {
+  Whole result;
+  for_each_part<Whole>([&](std::size_t i) { set_part(result, i, part(i)); });
+  return result;
+}
+
 /// The top 52 bits of x, as the low bits of the mantissa of 2^52.
 inline double bits_down(double x) {
   return std::bit_cast<double>(std::bit_cast<std::uint64_t>(x) >> 12U | 0x4330000000000000U);

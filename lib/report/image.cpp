@@ -76,7 +76,8 @@ Scale choose_scale(const StoredResult& result, const StoredVariable& variable, c
                                  log ? ", both above 0 on this log scale" : ""));
   }
   const auto warp = [log](double value) {
-    return log ? with_fast_fma([value] { return logarithm(std::clamp(value, 1e-300, 1e300)); }) : value;
+    return log ? with_fast_fma([value] { return logarithm(std::clamp(value, 1e-300, 1e300)); })
+               : value;
   };
   const auto color = [=, map = ColorMap(options.colors), from = warp(low),
                       span = warp(high) - warp(low)](double value) {
@@ -111,7 +112,8 @@ class Painter {
     box.count[slice_.y] = end - first;
     const std::vector<double> values = result_.read(variable_, box);
     const std::vector<std::size_t> reasons = read_reasons(box);
-    const std::vector<double> trusted = trusted_ != nullptr ? result_.read(*trusted_, box) : std::vector<double>();
+    const std::vector<double> trusted =
+        trusted_ != nullptr ? result_.read(*trusted_, box) : std::vector<double>();
     const Color grey = code_color("untrusted", 0);
     const std::size_t values_per_reason = values.size() / reasons.size();
     std::vector<Color> colors;
@@ -119,7 +121,8 @@ class Painter {
     for (const std::size_t reason : reasons) {
       for (std::size_t i = colors.size(), last = i + values_per_reason; i < last; ++i) {
         colors.push_back(!trusted.empty() && trusted[i] == 0 && !is_failure(reason) ? grey
-                         : std::isnan(values[i]) ? reason_colors_[reason] : scale_.color(values[i]));
+                         : std::isnan(values[i]) ? reason_colors_[reason]
+                                                 : scale_.color(values[i]));
       }
     }
     return colors;
@@ -165,8 +168,14 @@ struct Pixels {
     const std::size_t bottom = (height - first_line - lines) * k;
     std::vector<std::array<double, 3>> sums(width);
     std::uint8_t* next = rgb.data();
-    const auto put = [&next](const Color& color) { next = std::ranges::copy(color.srgb(), next).out; };
-    for (std::size_t end = std::min(bottom + lines * k, rows), first = 0; end > bottom; end = first) {
+    Color last;
+    std::array<std::uint8_t, 3> encoded = last.srgb();
+    const auto put = [&](const Color& color) {
+      if (color.light != last.light) encoded = (last = color).srgb();
+      next = std::ranges::copy(encoded, next).out;
+    };
+    for (std::size_t end = std::min(bottom + lines * k, rows), first = 0; end > bottom;
+         end = first) {
       first = end - std::min(rows_at_once, end - bottom);
       const std::vector<Color> cells = painter.paint(first, end);
       for (std::size_t y = end; y-- > first;) {
@@ -179,9 +188,11 @@ struct Pixels {
           for (std::size_t c = 0; c < 3; ++c) sums[x / k][c] += row[x].light[c];
         }
         for (std::size_t x = 0; x < width && y % k == 0; ++x) {
-          const auto count = static_cast<double>(std::min(k, rows - y) * std::min(k, columns - x * k));
+          const auto count =
+              static_cast<double>(std::min(k, rows - y) * std::min(k, columns - x * k));
           Color mean;
-          for (std::size_t c = 0; c < 3; ++c) mean.light[c] = static_cast<float>(std::exchange(sums[x][c], 0) / count);
+          for (std::size_t c = 0; c < 3; ++c)
+            mean.light[c] = static_cast<float>(std::exchange(sums[x][c], 0) / count);
           put(mean);
         }
       }
@@ -211,10 +222,12 @@ std::string write_image(const StoredResult& result, const ImageOptions& options,
     throw InputError("--mark-untrusted needs a flip map that was run with verify");
   }
   const Painter painter(result, variable, slice, scale, trusted);
-  const Pixels pixels{painter, slice.box.count[slice.x], slice.box.count[slice.y], options.downsample};
+  const Pixels pixels{painter, slice.box.count[slice.x], slice.box.count[slice.y],
+                      options.downsample};
   write_png(path, {pixels.width, pixels.height, std::bind_front(&Pixels::fill, &pixels),
                    std::max<std::size_t>(pixels.rows_at_once / pixels.k, 1), on_progress});
-  return fmt::format("{} x {}, {}{}, {} right and {} up; {}", pixels.width, pixels.height, variable.name,
+  return fmt::format("{} x {}, {}{}, {} right and {} up; {}", pixels.width, pixels.height,
+                     variable.name,
                      slice.choices.empty() ? "" : " at " + alternatives(slice.choices, "and"),
                      variable.axes[slice.x]->name, variable.axes[slice.y]->name,
                      scale.legend + (options.mark_untrusted ? "; grey is untrusted" : ""));

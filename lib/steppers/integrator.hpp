@@ -5,18 +5,17 @@
 
 #include "model/forces.hpp"
 #include "numeric/exponential.hpp"
-#include <cstdlib>
 
 namespace dpchaos::detail {
 
 enum class Method { rk4, odeint_rk4, taylor, taylor_cartesian };
-inline constexpr std::array<std::string_view, 4> method_names{"rk4", "odeint-rk4", "taylor", "taylor-cartesian"};
+inline constexpr std::array<std::string_view, 4> method_names{"rk4", "odeint-rk4", "taylor",
+                                                              "taylor-cartesian"};
 
 /// The fastest Taylor method that has these forces.
 inline Method taylor_method_for(const Forces& forces) {
   return forces.has_friction ? Method::taylor : Method::taylor_cartesian;
 }
-inline double TUNE(const char* n, double d) { const char* v = std::getenv(n); return v ? std::atof(v) : d; }
 
 inline constexpr std::array<std::string_view, 2> precision_names{"double", "double-double"};
 
@@ -39,24 +38,31 @@ struct Integrator {
   [[nodiscard]] bool is_adaptive() const { return method == Method::taylor || is_cartesian(); }
   [[nodiscard]] bool is_cartesian() const { return method == Method::taylor_cartesian; }
 
+  // The numbers in the next four functions decide the bits of stored results, so they never change.
+
   /// The most that each of the last two terms may be. Their margin pays for the terms left out.
-  [[nodiscard]] double last_term() const { return tolerance / (is_cartesian() ? TUNE("LT", 32) : 32); }
-  /// The most that rounding may change the terms beyond the precise orders.
-  [[nodiscard]] double coarse_error() const { return tolerance / TUNE("CE", 4); }
+  [[nodiscard]] double last_term() const { return tolerance / (is_cartesian() ? 64 : 32); }
 
-  /// The Taylor order that meets the tolerance at the least cost.
+  /// The Taylor order that meets the tolerance at the least cost. High orders are cheap as floats.
   [[nodiscard]] std::size_t order() const {
-    if (is_cartesian()) return static_cast<std::size_t>(smaller(TUNE("O", 4.5) - 0.48 * logarithm(tolerance / 32), 1.0 * highest_order));
+    const double least = !is_cartesian() ? 4.5 : double_double ? 5.5 : 8.5;
     return static_cast<std::size_t>(
-        smaller(4.5 - 0.48 * logarithm(last_term()), 1.0 * highest_order));
+        smaller(least - 0.48 * logarithm(tolerance / 32), 1.0 * highest_order));
   }
 
-  /// The terms from this order on are so small that a double holds all of them that counts.
+  /// The terms from this order on are so small that half the digits hold all of them that counts.
   [[nodiscard]] std::size_t precise_orders() const {
-    if (is_cartesian()) return static_cast<std::size_t>(larger(3.0, TUNE("P", 1) + (1 - logarithm(double_double ? 1e-15 : 3e-7) / logarithm(tolerance / 32)) * static_cast<double>(order())));
-    const double fraction = 1 - logarithm(1e-14) / logarithm(last_term());
-    return static_cast<std::size_t>(larger(fraction, 0.0) * static_cast<double>(order()));
+    const auto orders_above = [this](double size) {
+      return larger(1 - logarithm(size) / logarithm(tolerance / 32), 0.0) *
+             static_cast<double>(order());
+    };
+    if (!is_cartesian()) return static_cast<std::size_t>(orders_above(1e-14));
+    return static_cast<std::size_t>(double_double ? larger(1 + orders_above(1e-15), 3.0)
+                                                  : larger(2 + orders_above(3e-7), 7.0));
   }
+
+  /// The most that rounding may change the terms beyond those, under taylor-cartesian.
+  [[nodiscard]] double coarse_error() const { return tolerance / 64; }
 
   /// What a result is checked against. Another order gives other steps, and so other rounding.
   [[nodiscard]] Integrator finer() const {
@@ -68,7 +74,12 @@ struct Integrator {
 
   /// What a result that fails the check is computed again with.
   [[nodiscard]] Integrator refined() const {
-    return {is_adaptive() ? method : Method::taylor, 0, double_double_tolerance, max_steps, max_energy_error, true};
+    return {is_adaptive() ? method : Method::taylor,
+            0,
+            double_double_tolerance,
+            max_steps,
+            max_energy_error,
+            true};
   }
 
   /// What checks an integrator that has no error bound of its own.

@@ -1,6 +1,7 @@
 // A block of lanes under way: each has its own pendulum, its own clock and its own steps.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "model/observables.hpp"
@@ -36,13 +37,24 @@ class BlockOrbit : public Motion<Number> {
     for (Real& turns : this->turns) set_lane(turns, lane, 0.0);
     set_lane(this->work, lane, 0.0);
     inside_ = false;
-    start_energy_[lane] = energy_of(setup.pendulum, setup.start);
+    has_end_energy_ = false;
+    // Double-double coefficients may round to other doubles than the config's own.
+    if constexpr (is_double_double<Number>) {
+      set_lane(start_energy_, lane, energy_of(setup.pendulum, setup.start));
+    } else {
+      set_lane(is_new_, lane, 1.0);
+    }
   }
 
-  /// Takes whole turns out of the angles that have left [-pi, pi].
-  void wrap() {
+  /// Readies a step: notes the energy of new starts, and takes whole turns out of the angles that
+  /// have left [-pi, pi].
+  void prepare() {
     if (inside_) [[likely]] {
       return;
+    }
+    if (const auto is_new = is_new_ > 0.0; any(is_new)) {
+      start_energy_ = select(is_new, energy_now(), start_energy_);
+      is_new_ = 0.0;
     }
     auto& state = this->state;
     for (std::size_t arm = 0; arm < 2; ++arm) {
@@ -55,6 +67,7 @@ class BlockOrbit : public Motion<Number> {
   Real plan(const Real& time, const Real& steps) { return stepper_->plan(*this, time, steps); }
   void advance(const Real& length) {
     stepper_->advance(*this, length);
+    has_end_energy_ = false;
     inside_ = !any(!(abs(plain(this->state.theta1)) <= pi && abs(plain(this->state.theta2)) <= pi));
   }
   StateOf<Number> state_at(const Real& elapsed) { return stepper_->state_at(*this, elapsed); }
@@ -88,10 +101,13 @@ class BlockOrbit : public Motion<Number> {
 
   /// |E - the forces' work - E0| / E0; infinite when the state is not finite.
   [[nodiscard]] double energy_error(std::size_t lane) const {
-    const double now = energy(pendulum_on(lane), state_on(lane));
+    if (lane_of(is_new_, lane) > 0) return 0;
+    // Several lanes often end in one step.
+    if (!std::exchange(has_end_energy_, true)) end_energy_ = energy_now();
+    const double start = lane_of(start_energy_, lane);
     // Below the floor the energy has underflowed and its digits are noise.
-    const double error = abs(now - lane_of(this->work, lane) - start_energy_[lane]) /
-                         larger(start_energy_[lane], 1e-290);
+    const double error =
+        abs(lane_of(end_energy_, lane) - lane_of(this->work, lane) - start) / larger(start, 1e-290);
     return std::isnan(error) ? infinity : error;
   }
 
@@ -104,8 +120,15 @@ class BlockOrbit : public Motion<Number> {
   bool is_steered = false;
 
  private:
+  [[nodiscard, gnu::noinline, gnu::flatten]] Real energy_now() const {
+    return energy(rounded(this->pendulum), rounded(this->state));
+  }
+
   std::unique_ptr<Stepper<Number>> stepper_;
-  std::array<double, Traits<Number>::lanes> start_energy_{};
+  Real is_new_{};  ///< 1 on the lanes that have not taken a step.
+  Real start_energy_{};
+  mutable Real end_energy_{};
+  mutable bool has_end_energy_ = false;
   bool inside_ = false;  ///< Whether all angles are known to be in [-pi, pi].
 };
 
@@ -144,7 +167,7 @@ class Orbits {
   void step() {
     Real end = duration_;
     for (BlockOrbit<Number>& orbit : orbits_) {
-      orbit.wrap();
+      orbit.prepare();
       end = smaller(orbit.plan(time_, steps_), end);
     }
     began_ = time_;

@@ -6,6 +6,13 @@
 
 namespace dpchaos::detail {
 
+/// 1, 1/2, 1/3, ...
+inline constexpr auto inverse_integers = [] {
+  std::array<double, Polynomial::capacity> all{};
+  for (std::size_t n = 0; n < all.size(); ++n) all[n] = 1 / static_cast<double>(n + 1);
+  return all;
+}();
+
 /// The series of a step are in a unit of time near the pendulum's own, so that their coefficients
 /// stay in range at any scale.
 template <class Real>
@@ -22,32 +29,28 @@ struct TimeUnit {
   Real log_time_scale{};  ///< log2 of the time of the fastest motion, in this unit.
 };
 
-/// Holds terms of the angular velocities' series to a tolerance. Lengths are log2 of the step, in the series' unit.
-class StepControl {
- public:
-  /// The terms of `order` and of the one below may be `tolerance`, relative to the size of the motion.
-  StepControl(std::size_t order, double tolerance) : order_(order), log_tolerance_(logarithm(tolerance) / ln2) {
-    double log_factorial = 0;
-    for (std::size_t n = 0; n <= order; ++n) log_factorial += logarithm(static_cast<double>(n + 1)) / ln2;
-    log_cap_ = (log_tolerance_ + log_factorial) / static_cast<double>(order + 1);
-  }
+// Lengths of steps are given as log2, in the series' unit.
 
-  /// `size(n)` is that of the terms of order n. Those know nothing of tangents, and vanish on a quiet
-  /// orbit, so the step is also capped where the fastest linear motion would miss the tolerance.
-  template <class Real, class Size>
-  Real longest(const TimeUnit<Real>& unit, const Real& size_of_motion, const Size& size) const {
-    const Real allowed = coarse_log2(size_of_motion + 1e-270) + log_tolerance_;
-    const auto reach = [&](std::size_t n) {
-      return (allowed - coarse_log2(size(n))) * (1.0 / static_cast<double>(n));
-    };
-    return smaller(smaller(reach(order_), reach(order_ - 1)), unit.log_time_scale + log_cap_);
-  }
+/// The step for which the terms of orders n and n - 1 stay within a tolerance, relative to the size
+/// of the motion. `size(n)` is that of the angular velocities' terms of order n.
+template <class Real, class Size>
+Real step_for_terms(std::size_t n, double log_tolerance, const Real& size_of_motion,
+                    const Size& size) {
+  const Real allowed = coarse_log2(size_of_motion + 1e-270) + log_tolerance;
+  const auto reach = [&](std::size_t order) {
+    return (allowed - coarse_log2(size(order))) * inverse_integers[order - 1];
+  };
+  return smaller(reach(n), reach(n - 1));
+}
 
- private:
-  std::size_t order_;
-  double log_tolerance_;
-  double log_cap_;
-};
+/// Those terms know nothing of tangents, and vanish on a quiet orbit. So a step is also capped
+/// where term n of the fastest linear motion reaches the tolerance. This is relative to that
+/// motion's time.
+inline double step_for_linear_motion(std::size_t n, double log_tolerance) {
+  double log_factorial = 0;
+  for (std::size_t i = 1; i <= n; ++i) log_factorial += logarithm(static_cast<double>(i)) / ln2;
+  return (log_tolerance + log_factorial) / static_cast<double>(n);
+}
 
 /// When a step of that length ends. The power of two is within 0.4%.
 template <class Real>
@@ -56,16 +59,10 @@ Real end_of_step(const Real& time, const TimeUnit<Real>& unit, const Real& log_l
   return fma(coarse_exp2(fnma(0.34 * f, 1.0 - f, log_length)), unit.seconds, time);
 }
 
-/// 1, 1/2, 1/3, ...
-inline constexpr auto inverse_integers = [] {
-  std::array<double, Polynomial::capacity> all{};
-  for (std::size_t n = 0; n < all.size(); ++n) all[n] = 1 / static_cast<double>(n + 1);
-  return all;
-}();
-
 /// As Stepper::change, from the terms `omega(n)` of the arm's angular velocity on one lane.
 template <class Term>
-Polynomial change_in_step(bool of_angle, std::size_t order, double length, double unit, const Term& omega) {
+Polynomial change_in_step(bool of_angle, std::size_t order, double length, double unit,
+                          const Term& omega) {
   const double x = length / unit;
   Polynomial result;
   result.degree = order + (of_angle ? 1 : 0);
@@ -75,14 +72,6 @@ Polynomial change_in_step(bool of_angle, std::size_t order, double length, doubl
     result.terms[of_angle ? n + 1 : n] = of_angle ? value * inverse_integers[n] : value;
   }
   result.terms[0] = 0;
-  return result;
-}
-
-/// The number whose register i is `part(i)`.
-template <class Whole, class Function>
-Whole whole(const Function& part) {
-  Whole result;
-  for_each_part<Whole>([&](std::size_t i) { set_part(result, i, part(i)); });
   return result;
 }
 

@@ -12,7 +12,9 @@ class TaylorStepper final : public Stepper<Number> {
   using Real = Plain<Number>;
 
   explicit TaylorStepper(const Integrator& integrator)
-      : order_(integrator.order()), control_(order_, integrator.last_term()) {
+      : order_(integrator.order()),
+        log_tolerance_(logarithm(integrator.last_term()) / ln2),
+        log_cap_(step_for_linear_motion(order_ + 1, log_tolerance_)) {
     for (Series& series : recurrences_) series.precise_orders = integrator.precise_orders();
     for (std::size_t n = 0; n <= order_; ++n) {
       using Exact = Scalar<Factor>;
@@ -29,14 +31,16 @@ class TaylorStepper final : public Stepper<Number> {
       for (std::size_t n = 0; n < order_; ++n) {
 #pragma GCC unroll 1
         for (std::size_t i = 0; i < count; ++i) {
-          recurrences_[i].extend(n, part_of(unit_.seconds, first + i) * reciprocals_[n], omega_[first + i]);
+          recurrences_[i].extend(n, part_of(unit_.seconds, first + i) * reciprocals_[n],
+                                 omega_[first + i]);
         }
       }
     }
     const auto size = [this](std::size_t n) {
       return larger(abs(plain(velocity(0, n))), abs(plain(velocity(1, n))));
     };
-    return end_of_step(time, unit_, control_.longest(unit_, larger(size(0), size(1)), size));
+    const Real longest = step_for_terms(order_, log_tolerance_, larger(size(0), size(1)), size);
+    return end_of_step(time, unit_, smaller(longest, unit_.log_time_scale + log_cap_));
   }
 
   [[gnu::flatten]] void advance(Motion<Number>& motion, const Real& length) override {
@@ -75,9 +79,12 @@ class TaylorStepper final : public Stepper<Number> {
   Polynomial change(const Motion<Number>& /*motion*/, std::size_t component,
                     std::size_t lane) override {
     const auto& series = omega_[lane / Traits<One>::lanes];
-    return change_in_step(component < 2, order_, lane_of(length_, lane), lane_of(unit_.seconds, lane), [&](std::size_t n) {
-      return lane_of(plain(component % 2 == 0 ? series[n].first : series[n].second), lane % Traits<One>::lanes);
-    });
+    return change_in_step(component < 2, order_, lane_of(length_, lane),
+                          lane_of(unit_.seconds, lane), [&](std::size_t n) {
+                            return lane_of(
+                                plain(component % 2 == 0 ? series[n].first : series[n].second),
+                                lane % Traits<One>::lanes);
+                          });
   }
 
  private:
@@ -87,7 +94,7 @@ class TaylorStepper final : public Stepper<Number> {
   using Series = Recurrence<One, Acting, capacity>;
   /// How many registers are extended in turn at each order. That hides their latency, but only
   /// pays while all their series fit in the cache.
-  static constexpr std::size_t together = std::clamp<std::size_t>(192 / sizeof(One), 1, Traits<Number>::parts);
+  static constexpr std::size_t together = sizeof(One) == sizeof(Plain<One>) ? 2 : 1;
 
   [[nodiscard]] Number velocity(std::size_t arm, std::size_t n) const {
     return whole<Number>(
@@ -139,7 +146,8 @@ class TaylorStepper final : public Stepper<Number> {
   Real length_{};
   std::size_t order_;
   std::size_t parts_ = 0;
-  StepControl control_;
+  double log_tolerance_;
+  double log_cap_;
 };
 
 template <class Number>

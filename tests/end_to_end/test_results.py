@@ -1,5 +1,6 @@
 """What `run` stores, and how it fails."""
 
+import json
 import os
 import resource
 import signal
@@ -12,6 +13,8 @@ import numpy as np
 import pytest
 import xarray as xr
 import yaml
+
+import dpchaos as dp
 
 ENDLESS = "start: {theta1: 2}\nintegrator: {dt: 0.001}\nduration: 1e6\n"
 ENDLESS += "measure: {trajectory: {every: 1e6}}"
@@ -172,3 +175,24 @@ def test_a_colour_range_may_begin_below_zero(dpchaos, window, command):
 def test_an_unstable_step_at_rest_gets_a_warning_that_names_dt(dpchaos):
     config = "{pendulum: {m2: 1000}, integrator: {dt: 0.025}, duration: 100, measure: chaos}"
     assert "use a smaller integrator.dt" in dpchaos.run(config).stderr
+
+
+@pytest.mark.parametrize(
+    "columns, rows", [(128, 128), (301, 45), (1021, 37), (20011, 3), (40009, 1)]
+)
+def test_hdf5s_own_filters_read_what_the_workers_packed(dpchaos, columns, rows):
+    half = {"from": -3, "to": 3}
+    sweep = {
+        "theta1": half | {"count": columns},
+        "theta2": half | {"count": rows} if rows > 1 else [0],
+    }
+    config = {
+        "sweep": sweep,
+        "duration": 0.3,
+        "measure": {"flip": None, "trajectory": {"every": 0.3}},
+    }
+    dpchaos.run(json.dumps(config))
+    with h5py.File("a.h5") as file:
+        assert (file["flip_time"].compression, file["flip_time"].fletcher32) == ("gzip", True)
+        for name, expected in dp.run(config).items():
+            assert file[name][()].tobytes() == expected.values.tobytes(), name

@@ -76,5 +76,15 @@ TEST(RiseFinder, TellsABumpThatBarelyCrossesFromOneThatBarelyDoesNot) {
   EXPECT_FALSE(first(-1e-12));
 }
 
+TEST(AngleOf, InvertsSineAndCosineAllAround) {
+  for (double angle = 1e-300; angle < 3.1; angle = std::min(angle * 3, angle + 0.001)) {
+    const long double half_sine = std::sin(angle / 2.0L);
+    const double sine = std::sin(angle);
+    const auto cos_less_one = static_cast<double>(-2 * half_sine * half_sine);
+    EXPECT_NEAR(detail::angle_of(sine, cos_less_one), angle, 3 * 0x1p-52 * angle);
+    EXPECT_EQ(detail::angle_of(-sine, cos_less_one), -detail::angle_of(sine, cos_less_one));
+  }
+}
+
 }  // namespace
 }  // namespace dpchaos::detail

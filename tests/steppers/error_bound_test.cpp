@@ -7,9 +7,10 @@ namespace dpchaos::test {
 namespace {
 
 /// The true error of an orbit in double precision, over the bound on it.
-double share_of_bound(const Pendulum& pendulum, const State& start, double duration) {
+double fraction_of_bound(const Pendulum& pendulum, const State& start, double duration,
+                         detail::Method method) {
   const detail::Setup setup{pendulum, start};
-  const detail::Integrator integrator = detail::Integrator().best_in_double();
+  const detail::Integrator integrator = detail::Integrator{method}.best_in_double();
   detail::Orbits<double> orbits(integrator, detail::with_friction, duration, 1);
   detail::ErrorBound<double> bound(integrator);
   orbits[0].load(0, setup);
@@ -24,15 +25,19 @@ double share_of_bound(const Pendulum& pendulum, const State& start, double durat
 }
 
 TEST(ErrorBound, HoldsWithRoomToSpareAndIsNotFarTooWide) {
-  double closest = 0;
-  for (const Shape shape : {Shape::point, Shape::rod, Shape::rigid}) {
-    for_random_pendulums(shape, shape == Shape::rod, [&](const Pendulum& p, const State& s) {
-      const double share = share_of_bound(p, s, 8);
-      EXPECT_LT(share, 0.5);
-      closest = std::max(closest, share);
-    });
+  for (const detail::Method method : {detail::Method::taylor, detail::Method::taylor_cartesian}) {
+    double closest = 0;
+    for (const Shape shape : {Shape::point, Shape::rod, Shape::rigid}) {
+      for_random_pendulums(shape, shape == Shape::rod && method == detail::Method::taylor,
+                           [&](const Pendulum& p, const State& s) {
+                             const double fraction = fraction_of_bound(p, s, 8, method);
+                             EXPECT_LT(fraction, 0.5);
+                             closest = std::max(closest, fraction);
+                           });
+    }
+    EXPECT_GT(closest, 0.02);
+    printf("CLOSEST %g\n", closest);
   }
-  EXPECT_GT(closest, 0.02);
 }
 
 }  // namespace

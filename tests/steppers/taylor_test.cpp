@@ -31,17 +31,27 @@ TEST(Recurrence, GivesASeriesThatSolvesThePlainEquations) {
   });
 }
 
-TEST(Taylor, MeetsTheReferenceOrbitsByDefault) {
+class EitherTaylor : public testing::TestWithParam<std::string> {
+ protected:
+  static std::string integrator(const std::string& keys = "") {
+    return "{method: " + GetParam() + ", " + keys + "}";
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, EitherTaylor, testing::Values("taylor", "taylor-cartesian"));
+
+TEST_P(EitherTaylor, MeetsTheReferenceOrbits) {
   for (const auto& [pendulum, start, time, end] : reference_orbits) {
-    EXPECT_LT(distance(final_state(pendulum, start, "{}", time), end), time <= 5 ? 1e-10 : 1e-8);
+    if (pendulum.damping1 + pendulum.damping2 > 0 && GetParam() != "taylor") continue;
+    EXPECT_LT(distance(final_state(pendulum, start, integrator(), time), end),
+              time <= 5 ? 1e-10 : 1e-8);
   }
 }
 
-TEST(Taylor, ErrorFollowsTheTolerance) {
+TEST_P(EitherTaylor, ErrorFollowsTheTolerance) {
   for (int digits = 4; digits <= 16; ++digits) {
     for (const ReferenceOrbit& orbit : {reference_orbits[0], reference_orbits[3]}) {
-      const State end =
-          final_state(orbit.pendulum, orbit.start, fmt::format("{{tolerance: 1e-{}}}", digits), 1);
+      const State end = final_state(orbit.pendulum, orbit.start,
+                                    integrator(fmt::format("tolerance: 1e-{}", digits)), 1);
       // The reference has 14 digits.
       EXPECT_LT(distance(end, orbit.end), 3 * std::pow(10.0, -digits) + 1e-13) << digits;
     }
@@ -56,20 +66,20 @@ TEST(Taylor, ClosesTheRigsPeriodicOrbit) {
   EXPECT_LT(distance(end, rig_periodic_start), 1e-6);
 }
 
-TEST(Taylor, FollowsTheSameOrbitAtAnyScale) {
+TEST_P(EitherTaylor, FollowsTheSameOrbitAtAnyScale) {
   const ReferenceOrbit& orbit = reference_orbits[1];
   for (const double length : {1e-20, 1e-3, 1e20}) {
     const double unit = std::sqrt(length);
-    const State end =
-        final_state({.m1 = 1e-9, .m2 = 1e-9, .l1 = length, .l2 = length}, swing, "{}", 5 * unit);
+    const State end = final_state({.m1 = 1e-9, .m2 = 1e-9, .l1 = length, .l2 = length}, swing,
+                                  integrator(), 5 * unit);
     EXPECT_LT(distance({end.theta1, end.theta2, end.omega1 * unit, end.omega2 * unit}, orbit.end),
               1e-10);
   }
 }
 
-TEST(Taylor, KeepsItsRelativeAccuracyInATinySwing) {
+TEST_P(EitherTaylor, KeepsItsRelativeAccuracyInATinySwing) {
   const double frequency = std::sqrt((2 - std::sqrt(2)) * 9.81);
-  const State end = final_state({}, {1e-100, std::sqrt(2) * 1e-100}, "{}", 100);
+  const State end = final_state({}, {1e-100, std::sqrt(2) * 1e-100}, integrator(), 100);
   EXPECT_NEAR(end.theta1 * 1e100, std::cos(100 * frequency), 1e-11);
 }
 
@@ -82,20 +92,21 @@ TEST(Taylor, KeepsTheEnergyAtExtremeMassRatiosAndUnderStiffDamping) {
   }
 }
 
-TEST(Taylor, LeavesEquilibriaAlone) {
-  EXPECT_EQ(distance(final_state({}, {}, "{}", 100), {}), 0);
-  EXPECT_EQ(distance(final_state({.g = 0}, {1, 2}, "{}", 1e20), {1, 2}), 0);
+TEST_P(EitherTaylor, LeavesEquilibriaAlone) {
+  EXPECT_EQ(distance(final_state({}, {}, integrator(), 100), {}), 0);
+  EXPECT_EQ(distance(final_state({.g = 0}, {1, 2}, integrator(), 1e20), {1, 2}), 0);
   // The double nearest pi is 1.2e-16 short of upright, so that pendulum falls, though late.
-  EXPECT_LT(distance(final_state({}, {detail::pi, detail::pi}, "{}", 2), {detail::pi, detail::pi}),
+  EXPECT_LT(distance(final_state({}, {detail::pi, detail::pi}, integrator(), 2),
+                     {detail::pi, detail::pi}),
             1e-9);
 }
 
-TEST(Taylor, KeepsAngularMomentumWithoutGravity) {
+TEST_P(EitherTaylor, KeepsAngularMomentumWithoutGravity) {
   const auto momentum = [](const State& s) {
     return 2 * s.omega1 + s.omega2 + std::cos(s.theta1 - s.theta2) * (s.omega1 + s.omega2);
   };
-  EXPECT_NEAR(momentum(final_state({.g = 0}, unequal_start, "{}", 100)), momentum(unequal_start),
-              1e-11);
+  EXPECT_NEAR(momentum(final_state({.g = 0}, unequal_start, integrator(), 100)),
+              momentum(unequal_start), 1e-11);
 }
 
 TEST(Taylor, AgreesWithRk4ForAnyPendulumAndAccountsForFriction) {
@@ -111,13 +122,13 @@ TEST(Taylor, AgreesWithRk4ForAnyPendulumAndAccountsForFriction) {
   }
 }
 
-TEST(Taylor, FailsAsDataAtTheBoundOnSteps) {
+TEST_P(EitherTaylor, FailsAsDataAtTheBoundOnSteps) {
   constexpr double too_many_steps = 2;
-  EXPECT_EQ(compute(yaml_of({}, swing) +
-                    "integrator: {max_steps: 50}\nduration: 10\nmeasure: trajectory")["failure"][0],
+  EXPECT_EQ(compute(yaml_of({}, swing) + "integrator: " + integrator("max_steps: 50") +
+                    "\nduration: 10\nmeasure: trajectory")["failure"][0],
             too_many_steps);
-  Values v = compute(yaml_of({}, {0, 0, 1e25, 0}) +
-                     "integrator: {max_steps: 1e4}\nduration: 10\nmeasure: trajectory");
+  Values v = compute(yaml_of({}, {0, 0, 1e25, 0}) + "integrator: " + integrator("max_steps: 1e4") +
+                     "\nduration: 10\nmeasure: trajectory");
   EXPECT_EQ(v["failure"][0], too_many_steps);
   EXPECT_TRUE(std::isnan(v["theta1"][0]));
 }

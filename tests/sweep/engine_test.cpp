@@ -16,17 +16,24 @@ class SameBits : public testing::TestWithParam<const char*> {
     return fmt::format("{}\nintegrator: {}\nduration: 4\nmeasure: {}", starts, GetParam(),
                        measures);
   }
+  /// A case or an axis that changes the forces, or else the pendulum if the method has no friction.
+  static std::string other(int joint = 1) {
+    return std::string_view(GetParam()).find("cartesian") == std::string::npos
+               ? fmt::format("damping{}", joint)
+               : "g";
+  }
 };
 INSTANTIATE_TEST_SUITE_P(, SameBits,
                          testing::Values("{method: rk4, dt: 0.01}",
                                          "{method: odeint-rk4, dt: 0.01}",
-                                         "{tolerance: 1e-9, max_steps: 3000}"));
+                                         "{method: taylor, tolerance: 1e-9, max_steps: 3000}",
+                                         "{method: taylor-cartesian, max_steps: 3000}"));
 
 TEST_P(SameBits, ForAnyThreadsAndInstructionSet) {
   // The short arm blows up under RK4, and the fast start takes the guard of the stages' sines.
   const std::string yaml = config(
-      "sweep: {theta1: {from: 0, to: 7, count: 12}, omega2: [0, 30], damping2: [0, 0.01], l2: "
-      "[1e-4, 1]}");
+      "sweep: {theta1: {from: 0, to: 7, count: 12}, omega2: [0, 1e-50, 30], l2: [1e-4, 1], " +
+      other(2) + (other() == "g" ? ": [0, 10]}" : ": [0, 0.01]}"));
   const Values plain = compute(yaml, {.isa = "scalar"});
   for (const detail::Isa& isa : detail::available_isas()) {
     for (const std::size_t threads : {1, 2, 7})
@@ -35,8 +42,8 @@ TEST_P(SameBits, ForAnyThreadsAndInstructionSet) {
 }
 
 TEST_P(SameBits, ForAnyNumberOfStartsAroundTheLanes) {
-  // A block has 8, 12 or 24 lanes, in registers of 2, 4 or 8. Threads claim 16 starts at a time.
-  for (const int count : {1, 2, 3, 5, 7, 8, 9, 11, 12, 13, 15, 16, 17, 23, 24, 25, 49}) {
+  // A block has 8 or 16 lanes, in registers of 2, 4 or 8. Threads claim 16 starts at a time.
+  for (const int count : {1, 2, 3, 5, 7, 8, 9, 11, 12, 13, 15, 16, 17, 31, 32, 33}) {
     const std::string yaml =
         config(fmt::format("sweep: {{theta1: {{center: 2.5, width: 1, count: {}}}}}", count));
     const Values plain = compute(yaml, {.isa = "scalar"});
@@ -46,12 +53,12 @@ TEST_P(SameBits, ForAnyNumberOfStartsAroundTheLanes) {
 }
 
 TEST_P(SameBits, WithAndWithoutCopyingTheMirrorImage) {
-  for (const int count : {6, 7}) {
+  for (const int count : {6, 7, 9}) {
     const std::string yaml =
         config(fmt::format("sweep: {{theta1: {{from: -pi, to: pi, count: 5}}, m2: [1, 2], theta2: "
                            "{{from: -pi, to: pi, count: {}}}}}\n"
-                           "cases: {{free: {{}}, damped: {{damping1: 0.1}}}}",
-                           count));
+                           "cases: {{free: {{}}, other: {{{}: 0.1}}}}",
+                           count, other()));
     const detail::Run run = detail::parse_config(yaml, "test").run;
     EXPECT_LT(detail::Plan(run).computed().size(), run.start_count());
     EXPECT_TRUE(same_bits(compute(yaml, {.use_symmetry = false}), compute(yaml)));
@@ -59,14 +66,18 @@ TEST_P(SameBits, WithAndWithoutCopyingTheMirrorImage) {
 }
 
 TEST_P(SameBits, InEachCellAsInItsOwnSingleRun) {
-  Values map =
-      compute(config("sweep: {theta1: [1, 1.5, 2, 2.5, 3], theta2: [-1, 0.5, 2]}\ncases: {a: {}, "
-                     "b: {damping1: 0.1}}"));
+  Values map = compute(
+      config("sweep: {theta1: [1, 1.5, 2, 2.5, 3], theta2: [-1, 0.5, 2]}\ncases: {a: {" + other() +
+             ": 0}, "
+             "b: {" +
+             other() + ": 0.1}}"));
   std::size_t cell = 0;
-  for (const double damping : {0.0, 0.1}) {
+  for (const double value : {0.0, 0.1}) {
     for (const double theta2 : {-1.0, 0.5, 2.0}) {
       for (const double theta1 : {1.0, 1.5, 2.0, 2.5, 3.0}) {
-        Values single = compute(config(yaml_of({.damping1 = damping}, {theta1, theta2})));
+        Values single =
+            compute(config(fmt::format("pendulum: {{{}: {}}}\nstart: {{theta1: {}, theta2: {}}}",
+                                       other(), value, theta1, theta2)));
         EXPECT_TRUE(same_bits({{"flip_time", {map["flip_time"][cell]}},
                                {"energy_error", {map["energy_error"][cell]}}},
                               single));
@@ -86,7 +97,8 @@ TEST_P(SameBits, WhateverElseIsMeasured) {
 }
 
 TEST_P(SameBits, InEveryMeasureOfChaos) {
-  const std::string sweep = "sweep: {theta1: {from: -3, to: 3, count: 7}, damping1: [0, 0.1]}\n";
+  const std::string sweep = "sweep: {theta1: {from: -3, to: 3, count: 7}, " + other() +
+                            (other() == "g" ? ": [1, 10]}\n" : ": [0, 0.1]}\n");
   for (const std::string measure : {"divergence: {threshold: 1e-8", "lyapunov: {spectrum: true",
                                     "lyapunov: {method: two-orbit", "linear: {duration: 3"}) {
     const std::string yaml = config(sweep, "{" + measure + ", every: 0.3}, chaos: , trajectory: }");
