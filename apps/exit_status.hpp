@@ -1,5 +1,7 @@
 #pragma once
 
+#include <malloc.h>
+
 #include <csignal>
 #include <cstdio>
 
@@ -18,6 +20,9 @@ int exit_status(const Program& program) {
   detail::leave_on_signals();
   // A file size limit then fails the write, which gets a message, and does not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
+  // Tiles and bands come and go by the thousand, and should not get fresh pages each time.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
   const auto report = [](const char* message, int status) {
     std::fprintf(stderr, "%s\n", message);
     return status;

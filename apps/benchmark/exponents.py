@@ -61,7 +61,7 @@ def renormalised_seconds(candidates: list[Any]) -> float:
 
 def beside_the_orbit() -> str:
     rows = []
-    for name, integrator in {"taylor": {}, "rk4": {"dt": 0.005}}.items():
+    for name, integrator in {"taylor-cartesian": {}, "rk4": {"dt": 0.005}}.items():
         plain = cost_of(partial(engine_seconds, orbit_config(integrator, COST_OVER)))
         tangent = cost_of(partial(engine_seconds, config(integrator, COST_OVER)))
         rows.append((name, plain, tangent, tangent / plain))
@@ -85,7 +85,7 @@ def beside_heyoka() -> str:
         ours.append(Point(tolerance, error, cost_of(timed)))
     costs = {error: (cost_at(peer, error), cheapest(ours, error)) for error in (1e-6, 1e-9, 1e-12)}
     rows = [(f"{error:.0e}", *pair, pair[0] / pair[1]) for error, pair in costs.items()]
-    return table(["Error of the exponent", "heyoka", "taylor", "heyoka / taylor"], rows)
+    return table(["Error of the exponent", "heyoka", "taylor-cartesian", "Times as fast"], rows)
 
 
 def lyapunov() -> str:

@@ -1,6 +1,5 @@
 """Whole flip maps: against the two yardsticks, and on two threads."""
 
-import math
 import subprocess
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +10,7 @@ from harness import (
     WINDOW,
     WINDOW_ARGUMENTS,
     Config,
+    engine_seconds,
     one_core,
     process_seconds,
     run,
@@ -19,6 +19,7 @@ from harness import (
     table,
 )
 from heyoka_flip import flip_times
+from work_precision import orbit_config
 
 
 def by(method: str) -> Config:
@@ -43,6 +44,17 @@ def rk4() -> str:
     return table(["Flip map, dt 0.005", "Seconds", "Times as fast"], rows)
 
 
+def operations_in_a_step() -> float:
+    """The multiplications and FMAs at tolerance 1e-12, counted from the source. A float counts half."""
+    last, first_float = 24, 14
+
+    def of_order(m: int) -> int:
+        sums = 6 * ((m - 1) // 2 - 1) + 5 * (m % 2 == 0) + 2
+        return 2 * sums + 13 + 10  # Both arms, the mass matrix, and Horner's rule.
+
+    return 190 + sum(of_order(m) / (1 if m < first_float else 2) for m in range(3, last + 1))
+
+
 def taylor() -> str:
     x, y = np.meshgrid(np.linspace(0.05, 3.1, 256), np.linspace(-3.1, 3.1, 256))
     closest = flip_times(x.ravel(), y.ravel(), 100.0, 1e-16)[0]
@@ -56,30 +68,30 @@ def taylor() -> str:
         times = side_by_side(
             {
                 "heyoka": lambda: flip_times(x.ravel(), y.ravel(), 100.0, 1e-12)[1],
-                "taylor": partial(run, ours),
+                "taylor-cartesian": partial(run, ours),
             }
         )
-        peak = float(subprocess.check_output(PROGRAMS / "peak_fma"))
-    found = {
-        "heyoka": flip_times(x.ravel(), y.ravel(), 100.0, 1e-12)[0],
-        "taylor": stored("flip_time"),
-    }
+        found = {
+            "heyoka": flip_times(x.ravel(), y.ravel(), 100.0, 1e-12)[0],
+            "taylor-cartesian": stored("flip_time"),
+        }
+        busy = stored("lanes_busy")
+        peak = max(float(subprocess.check_output(PROGRAMS / "peak_fma")) for _ in range(3))
+        seconds = min(engine_seconds(orbit_config({"tolerance": 1e-12}, 200)) for _ in range(5))
+        rate = stored("steps") * operations_in_a_step() / seconds
     rows = [(name, t, times["heyoka"] / t, wrong(found[name])) for name, t in times.items()]
-    # The order, and the multiplications and FMAs of one step, counted from the source.
-    order = int(4.5 - 0.48 * math.log(1e-12 / 32))
-    operations = 9 * order * (order + 1) / 2 + 24 * order + 110
     return (
         table(
             ["Flip map, tolerance 1e-12", "Seconds", "Times as fast", "Cells off by 0.01 s"], rows
         )
-        + f"Lanes busy: {stored('lanes_busy'):.1%}. Share of the peak of {peak / 1e9:.1f} G FMA/s: "
-        + f"{stored('steps') * operations / times['taylor'] / peak:.0%}.\n\n"
+        + f"Lanes busy: {busy:.1%}. The stepper's share of the peak of {peak / 1e9:.1f} G FMA/s: "
+        + f"{rate / peak:.0%}.\n\n"
     )
 
 
 def threads() -> str:
     rows = []
-    for name, config in {"rk4": by("rk4"), "taylor": WINDOW}.items():
+    for name, config in {"rk4": by("rk4"), "taylor-cartesian": WINDOW}.items():
         times = side_by_side({n: partial(run, config, "--threads", n) for n in "12"}, rounds=7)
         rows.append((name, times["1"], times["2"], times["1"] / times["2"]))
     return table(["Flip map", "One thread (s)", "Two (s)", "Times as fast"], rows)

@@ -25,20 +25,22 @@ def fractal(count: int, duration: float) -> Config:
 
 def checkpoints() -> str:
     """The cost is far below the noise of a real map, so it is taken on the same cells, idle."""
-    idle = fractal(1024, 0.01)
+    idle = fractal(1024, 0.25)
     times = side_by_side(
         {"with": partial(run, idle), "without": partial(run, idle, "--no-checkpoint")}, 15
     )
     cost, job = times["with"] - times["without"], run(fractal(1024, 100))
-    return table(["Checkpoint (s)", "Main job (s)", "Share"], [(cost, job, f"{cost / job:.1%}")])
+    return table(
+        ["Checkpoint (s)", "The whole map (s)", "Share"], [(cost, job, f"{cost / job:.1%}")]
+    )
 
 
 def ranks() -> str:
-    command = run_command(fractal(1536, 100), "--threads", "1")
+    command = run_command(fractal(1024, 100), "--threads", "1")
     mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n"]
     times = side_by_side({n: partial(process_seconds, *mpirun, n, *command) for n in "12"}, 2)
     return table(
-        ["Ranks of one thread, 1536²", "Seconds", "Times as fast"],
+        ["Ranks of one thread, 1024²", "Seconds", "Times as fast"],
         [(n, t, times["1"] / t) for n, t in times.items()],
     )
 
@@ -48,15 +50,15 @@ def writer() -> str:
     shards = [OUTPUT / f"shard{i}.h5" for i in range(5)]
     seconds = []
     for i, shard in enumerate(shards):
-        run(fractal(1024, 100), "--shard", f"{i}/5", "--threads", "1")
+        run(fractal(2048, 100), "--shard", f"{i}/5", "--threads", "1")
         seconds.append(float(stored("wall_time")))
         RESULT.replace(shard)
     program = run_command({})[0]
     merge = partial(process_seconds, program, "merge", *shards, "-o", RESULT, "--force", "--quiet")
     times = side_by_side(
-        {"merge": merge, "image": partial(process_seconds, program, "image", RESULT)}
+        {"merge": merge, "image": partial(process_seconds, program, "image", RESULT)}, 7
     )
-    cells = 1024**2
+    cells = 2048**2
     rows = [
         ("Computing, µs per cell", 1e6 * sum(seconds) / cells),
         ("Writing, µs per cell", 1e6 * (times["merge"] - times["image"]) / cells),
@@ -67,7 +69,7 @@ def writer() -> str:
     ]
     for shard in shards:
         shard.unlink()
-    return table(["Main job, one core", ""], rows)
+    return table(["The flip fractal", ""], rows)
 
 
 def memory() -> str:

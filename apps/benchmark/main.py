@@ -6,6 +6,7 @@ from collections.abc import Callable
 import exponents
 import flip_maps
 import long_runs
+import speedup
 import trust
 import work_precision
 from harness import OUTPUT
@@ -13,6 +14,7 @@ from harness import OUTPUT
 PARTS: dict[str, Callable[[], str]] = {
     "rk4": flip_maps.rk4,
     "taylor": flip_maps.taylor,
+    "speedup": speedup.speedup,
     "threads": flip_maps.threads,
     "steppers": work_precision.steppers,
     "lyapunov": exponents.lyapunov,

@@ -36,9 +36,9 @@ METHODS: dict[str, Config] = {
     "rk4, dt 0.01": {"dt": 0.01},
     "rk4, dt 0.005": {"dt": 0.005},
     "rk4, dt 0.001": {"dt": 0.001},
-    "taylor, 1e-8": {"tolerance": 1e-8},
-    "taylor, 1e-13": {},
-    "taylor, 1e-16": {"tolerance": 1e-16},
+    "taylor-cartesian, 1e-8": {"tolerance": 1e-8},
+    "taylor-cartesian, 1e-13": {},
+    "taylor-cartesian, 1e-16": {"tolerance": 1e-16},
 }
 
 
@@ -71,7 +71,7 @@ def wrong_pixels() -> str:
     truth, sure = flips({"integrator": DOUBLE_DOUBLE})
     possible = sure & (stored("flip_outcome") != 2)
     rows = []
-    for name, integrator in (METHODS | {"taylor, double-double": DOUBLE_DOUBLE}).items():
+    for name, integrator in (METHODS | {"taylor-cartesian, double-double": DOUBLE_DOUBLE}).items():
         config = MAP | {"integrator": integrator}
         seconds = min(
             engine_seconds(config) for _ in range(1 if integrator is DOUBLE_DOUBLE else 3)
@@ -108,7 +108,8 @@ def wrong_pixels() -> str:
 
 def against_quad() -> str:
     found = {
-        name: flips({"integrator": METHODS[name]}) for name in ("rk4, dt 0.005", "taylor, 1e-13")
+        name: flips({"integrator": METHODS[name]})
+        for name in ("rk4, dt 0.005", "taylor-cartesian, 1e-13")
     }
     # The other half is the mirror image, and on the rim heyoka's events start on their root.
     eligible = np.zeros((SIDE, SIDE), bool)
@@ -150,7 +151,7 @@ def precision() -> str:
         return engine_seconds(orbit_config(DOUBLE_DOUBLE, duration)) / len(STARTS.T)
 
     with one_core():
-        steppers = side_by_side({"heyoka, quad": peer, "taylor, double-double": ours})
+        steppers = side_by_side({"heyoka, quad": peer, "taylor-cartesian, double-double": ours})
         checks = side_by_side(
             {
                 str(how).lower(): partial(run, MAP | {"verify": how})

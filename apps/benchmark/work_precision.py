@@ -12,6 +12,7 @@ from heyoka_flip import equations
 from matplotlib.figure import Figure
 
 SIDE, ERROR_AFTER, COST_OVER = 24, 5.0, 50.0
+TAYLORS = ("taylor", "taylor-cartesian")
 SWEEP = {"theta1": span(1.5, 3, SIDE), "theta2": span(1.5, 3, SIDE)}
 ANGLES = np.meshgrid(np.linspace(1.5, 3, SIDE), np.linspace(1.5, 3, SIDE))
 STARTS = np.array([*(each.ravel() for each in ANGLES), *np.zeros((2, SIDE**2))])
@@ -87,13 +88,14 @@ def curves() -> dict[str, list[Point]]:
         timed = partial(engine_seconds, orbit_config(integrator, COST_OVER))
         return Point(setting, error(np.array(ends)), cost_of(timed))
 
-    found: dict[str, list[Point]] = {"heyoka": [], "taylor": []}
+    found: dict[str, list[Point]] = {name: [] for name in ("heyoka", *TAYLORS)}
     for exponent in range(4, 17):
         candidates = batches(equations(), 4, 10.0**-exponent)
         ends = propagate(candidates[0], STARTS, ERROR_AFTER)[0]
         found["heyoka"].append(Point(10.0**-exponent, error(ends), batch_cost(candidates, STARTS)))
         for factor in (1, 0.5, 0.2) if exponent < 14 else (1,):
-            found["taylor"].append(ours("taylor", "tolerance", factor * 10.0**-exponent))
+            for method in TAYLORS:
+                found[method].append(ours(method, "tolerance", factor * 10.0**-exponent))
     for method in ("rk4", "odeint-rk4"):
         found[method] = [ours(method, "dt", 0.02 / 2**k) for k in range(9)]
     return found
@@ -133,7 +135,12 @@ def steppers() -> str:
     (OUTPUT / "work-precision.md").write_text(table(header, everything))
     rows = []
     for error in (1e-4, 1e-7, 1e-11):
-        peer, taylor = cost_at(found["heyoka"], error), cheapest(found["taylor"], error)
+        peer, taylor = (
+            cost_at(found["heyoka"], error),
+            [cheapest(found[each], error) for each in TAYLORS],
+        )
         fixed = [cost_at(found[name], error) for name in ("rk4", "odeint-rk4")]
-        rows.append((f"{error:.0e}", *fixed, peer, taylor, peer / taylor))
-    return table(["Error", "rk4", "odeint-rk4", "heyoka", "taylor", "heyoka / taylor"], rows)
+        rows.append((f"{error:.0e}", *fixed, peer, *taylor, peer / taylor[1]))
+    return table(
+        ["Error", "rk4", "odeint-rk4", "heyoka", *TAYLORS, "heyoka / taylor-cartesian"], rows
+    )

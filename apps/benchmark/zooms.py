@@ -30,7 +30,11 @@ HALF_MAP: Config = {
 WIDTHS = [10.0**-power for power in range(3, 13)]
 # Around this point, runs in double precision often agree by chance.
 LUCKY: Point = (1.6948902450065977, 2.150925688806209)
-INTEGRATORS: dict[str, Config] = {"taylor": {}, "rk4, dt 0.005": {"dt": 0.005}}
+INTEGRATORS: dict[str, Config] = {
+    "taylor-cartesian": {},
+    "taylor": {"method": "taylor"},
+    "rk4, dt 0.005": {"dt": 0.005},
+}
 REFERENCE: Config = {"integrator": DOUBLE_DOUBLE, "verify": True}
 
 
@@ -90,11 +94,15 @@ def costs(whole_map: Config) -> str:
     rows = []
     for name, integrator in INTEGRATORS.items():
         refine = {"integrator": integrator, "verify": "refine"}
-        deep = {width: window(LUCKY, width) for width in (1e-10, 1e-12)}
+        # What the method itself falls back on.
+        precise = REFERENCE | {
+            "integrator": DOUBLE_DOUBLE | ({"method": "taylor"} if integrator else {})
+        }
+        deep = {width: window(LUCKY, width, 40) for width in (1e-10, 1e-12)}
         for work, config, other, other_config, program in [
-            ("The map", whole_map, "release 1", refine, RELEASE_1),
+            ("The map", whole_map, "version 0.1", refine, RELEASE_1),
             *(
-                (f"A zoom of {width:g}", zoom, "verified double-double", REFERENCE, COMMAND)
+                (f"A zoom of {width:g}", zoom, "verified double-double", precise, COMMAND)
                 for width, zoom in deep.items()
             ),
         ]:

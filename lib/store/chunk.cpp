@@ -5,6 +5,8 @@
 #include <cstring>
 #include <memory>
 
+#include "store/noise.hpp"
+
 namespace dpchaos::detail {
 namespace {
 
@@ -14,7 +16,9 @@ constexpr std::size_t checksum_size = 4;
 /// As HDF5 computes it: over big-endian words, with sums that fold to 0xffff and not to 0.
 std::uint32_t fletcher32(std::string_view bytes) {
   const auto fold = [](std::uint64_t sum) { return sum == 0 ? 0 : (sum - 1) % 0xffff + 1; };
-  const auto byte = [&](std::size_t i) -> std::uint64_t { return static_cast<std::uint8_t>(bytes[i]); };
+  const auto byte = [&](std::size_t i) -> std::uint64_t {
+    return static_cast<std::uint8_t>(bytes[i]);
+  };
   std::uint64_t first = 0;
   std::uint64_t second = 0;
   for (std::size_t i = 0; i + 1 < bytes.size();) {
@@ -29,7 +33,8 @@ std::uint32_t fletcher32(std::string_view bytes) {
 
 /// Swaps rows and columns in a square of 8 x 8 bytes.
 void transpose(std::array<std::uint64_t, 8>& rows) {
-  constexpr std::array<std::uint64_t, 3> masks{0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff};
+  constexpr std::array<std::uint64_t, 3> masks{0x00ff00ff00ff00ff, 0x0000ffff0000ffff,
+                                               0x00000000ffffffff};
 #pragma GCC unroll 3
   for (unsigned level = 0; level < 3; ++level) {
     const unsigned gap = 1U << level;
@@ -43,10 +48,12 @@ void transpose(std::array<std::uint64_t, 8>& rows) {
   }
 }
 
-/// Calls `body(first, count)` for each group of up to 8 values, with a constant count for the full ones.
+/// Calls `body(first, count)` for each group of up to 8 values, with a constant count for the full
+/// ones.
 template <class Body>
 void in_eights(std::size_t size, const Body& body) {
-  for (std::size_t first = 0; first + 8 <= size; first += 8) body(first, std::integral_constant<std::size_t, 8>());
+  for (std::size_t first = 0; first + 8 <= size; first += 8)
+    body(first, std::integral_constant<std::size_t, 8>());
   if (size % 8 != 0) body(size - size % 8, size % 8);
 }
 
@@ -59,7 +66,8 @@ std::string shuffled(std::span<const double> values, ValueType type) {
     std::array<std::uint64_t, 8> square{};
     for (std::size_t i = 0; i < count; ++i) {
       const double value = values[first + i];
-      square[i] = type == ValueType::int64 ? static_cast<std::int64_t>(value) : std::bit_cast<std::int64_t>(value);
+      square[i] = type == ValueType::int64 ? static_cast<std::int64_t>(value)
+                                           : std::bit_cast<std::int64_t>(value);
     }
     transpose(square);
     for (std::size_t i = 0; i < 8; ++i) std::memcpy(&bytes[i * size + first], &square[i], count);
@@ -76,7 +84,9 @@ std::vector<double> unshuffled(const std::vector<std::int8_t>& bytes, ValueType 
     for (std::size_t i = 0; i < 8; ++i) std::memcpy(&square[i], &bytes[i * size + first], count);
     transpose(square);
     for (std::size_t i = 0; i < count; ++i) {
-      values[first + i] = type == ValueType::int64 ? static_cast<double>(static_cast<std::int64_t>(square[i])) : std::bit_cast<double>(square[i]);
+      values[first + i] = type == ValueType::int64
+                              ? static_cast<double>(static_cast<std::int64_t>(square[i]))
+                              : std::bit_cast<double>(square[i]);
     }
   });
   return values;
@@ -91,24 +101,37 @@ auto owned(Object* object, void (*release)(Object*)) {
 }  // namespace
 
 void pack_chunk(std::span<const double> values, ValueType type, std::string& to) {
-  thread_local const auto compressor = owned(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  thread_local const auto compressor =
+      owned(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
   const std::string bytes = shuffled(values, type);
   const std::size_t first = to.size();
-  const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), bytes.size());
-  to.resize(first + room);
-  to.resize(first + libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), &to[first], room));
+  to += "\x78\x01";  // The header of a zlib stream.
+  std::string_view rest = bytes;
+  // The last two bytes of a double hold its exponent, which compresses well.
+  while (type == ValueType::float64 && values.size() >= 512 && rest.size() > 2 * values.size() &&
+         deflate_noise(rest.substr(0, values.size()), to))
+    rest.remove_prefix(values.size());
+  const std::size_t end = to.size();
+  const std::size_t room = libdeflate_deflate_compress_bound(compressor.get(), rest.size());
+  to.resize(end + room);
+  to.resize(end + libdeflate_deflate_compress(compressor.get(), rest.data(), rest.size(), &to[end],
+                                              room));
+  const std::uint32_t adler = __builtin_bswap32(libdeflate_adler32(1, bytes.data(), bytes.size()));
+  to.append(reinterpret_cast<const char*>(&adler), sizeof adler);
   const std::uint32_t sum = fletcher32(std::string_view(to).substr(first));
   to.append(reinterpret_cast<const char*>(&sum), checksum_size);
 }
 
-std::optional<std::vector<double>> unpack_chunk(std::string_view bytes, ValueType type, std::size_t count) {
+std::optional<std::vector<double>> unpack_chunk(std::string_view bytes, ValueType type,
+                                                std::size_t count) {
   if (bytes.size() < checksum_size) return std::nullopt;
   const std::string_view packed = bytes.substr(0, bytes.size() - checksum_size);
   const std::uint32_t sum = fletcher32(packed);
   if (std::memcmp(&sum, &bytes[packed.size()], checksum_size) != 0) return std::nullopt;
   const auto decompressor = owned(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   std::vector<std::int8_t> plain(count * (type == ValueType::int8 ? 1 : 8));
-  if (libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), plain.data(), plain.size(), nullptr) != LIBDEFLATE_SUCCESS)
+  if (libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), plain.data(),
+                                 plain.size(), nullptr) != LIBDEFLATE_SUCCESS)
     return std::nullopt;
   return unshuffled(plain, type);
 }
@@ -120,7 +143,8 @@ Index chunk_shape(const Index& shape, const Index& tile) {
   Index chunk = tile;
   for (std::size_t d = 0; d < chunk.size() && product(chunk) > 4 * largest; ++d) {
     const std::size_t most = std::max<std::size_t>(largest / (product(chunk) / chunk[d]), 1);
-    for (chunk[d] = std::min(most, tile[d]); tile[d] != shape[d] && tile[d] % chunk[d] != 0;) --chunk[d];
+    for (chunk[d] = std::min(most, tile[d]); tile[d] != shape[d] && tile[d] % chunk[d] != 0;)
+      --chunk[d];
   }
   return chunk;
 }

@@ -37,9 +37,11 @@ std::size_t starts_per_tile(const Run& run, const Layout& layout) {
   return std::clamp<std::size_t>((1U << 19U) / layout.values_per_start(), 1, by_work);
 }
 
-/// A shape for which mirror images fall on the tiles' own grid, so that each can be stored as a whole
-/// chunk. Along a reversed axis it must divide the length. Nothing if that makes the tiles too small.
-std::optional<Index> mirrorable_shape(const Index& shape, const Index& computed, const std::vector<bool>& reversed, std::size_t cells) {
+/// A shape for which mirror images fall on the tiles' own grid, so that each can be stored as a
+/// whole chunk. Along a reversed axis it must divide the length. Nothing if that makes the tiles
+/// too small.
+std::optional<Index> mirrorable_shape(const Index& shape, const Index& computed,
+                                      const std::vector<bool>& reversed, std::size_t cells) {
   Index piece = computed;
   std::size_t room = cells;
   for (std::size_t d = shape.size(); d-- > 0; room /= piece[d]) {
@@ -48,7 +50,8 @@ std::optional<Index> mirrorable_shape(const Index& shape, const Index& computed,
     while (reversed[d] && shape[d] % piece[d] != 0) --piece[d];
     if (4 * piece[d] < most && computed[d] == shape[d] && shape[d] <= 4 * room) piece[d] = shape[d];
   }
-  return 16 * product(piece) >= std::min(cells, product(computed)) ? std::optional(piece) : std::nullopt;
+  return 16 * product(piece) >= std::min(cells, product(computed)) ? std::optional(piece)
+                                                                   : std::nullopt;
 }
 
 }  // namespace
@@ -64,7 +67,8 @@ Plan::Plan(Run run, const PlanOptions& options) : run_(std::move(run)), layout_(
   if (!run_.cases.empty()) shape[0] = 1;
   std::optional<Index> piece;
   if (!reversed_.empty()) {
-    const auto halved = static_cast<std::size_t>(std::find(reversed_.begin(), reversed_.end(), true) - reversed_.begin());
+    const auto halved = static_cast<std::size_t>(
+        std::find(reversed_.begin(), reversed_.end(), true) - reversed_.begin());
     shape[halved] = (shape[halved] + 1) / 2;
     piece = mirrorable_shape(whole, shape, reversed_, cells);
     // A tile in the middle is its own mirror image, and is computed whole.
@@ -106,9 +110,9 @@ Job Plan::job(Tile& tile, std::size_t row) const {
   std::size_t d = tile.box.count.size();
   const auto next_index = [&] {
     --d;
-    const std::size_t index = tile.box.offset[d] + row % tile.box.count[d];
-    row /= tile.box.count[d];
-    return index;
+    const std::size_t count = tile.box.count[d];
+    return tile.box.offset[d] +
+           (row < count ? std::exchange(row, 0) : std::exchange(row, row / count) % count);
   };
   const std::size_t member = run_.ensemble ? next_index() : 0;
   if (run_.listed > 0) job.setup.start = run_.starts[next_index()];
@@ -135,7 +139,8 @@ std::unique_ptr<Tile> Plan::mirror(const Tile& tile) const {
     std::vector<std::size_t> longer;
     longer.reserve(sources.size() * count[d]);
     for (const std::size_t outer : sources) {
-      for (std::size_t i = 0; i < count[d]; ++i) longer.push_back(outer * count[d] + (reversed_[d] ? count[d] - 1 - i : i));
+      for (std::size_t i = 0; i < count[d]; ++i)
+        longer.push_back(outer * count[d] + (reversed_[d] ? count[d] - 1 - i : i));
     }
     sources = std::move(longer);
   }
@@ -145,7 +150,8 @@ std::unique_ptr<Tile> Plan::mirror(const Tile& tile) const {
     const bool odd = layout_.variables[c].odd;
     double* next = image->table.columns[c].values.data();
     for (const std::size_t source : sources) {
-      for (const double value : std::span(values).subspan(source * width, width)) *next++ = odd ? canonical(-value) : value;
+      for (const double value : std::span(values).subspan(source * width, width))
+        *next++ = odd ? canonical(-value) : value;
     }
   }
   return image;

@@ -174,7 +174,7 @@ TEST(Verify, WhatCannotBeCheckedIsRefused) {
   EXPECT_THAT(refusal(start + "verify: refin"), HasSubstr("true, false or refine"));
   EXPECT_THAT(refusal(start + "integrator: " + double_double), HasSubstr("not for lyapunov"));
   EXPECT_THAT(refusal(start + "integrator: {dt: 1, precision: double-double}"),
-              HasSubstr("needs the method taylor"));
+              HasSubstr("needs a Taylor method"));
   EXPECT_EQ(refusal(start + "verify: false"), "accepted");
 }
 

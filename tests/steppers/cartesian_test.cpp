@@ -95,23 +95,24 @@ TEST(Cartesian, ATangentChangesNoBitOfTheOrbitOrOfAnotherTangent) {
 
 TEST(Cartesian, HasNoLargerErrorsThanTaylorAtAnyAmplitude) {
   for (const std::string starts :
-       {"spread: {theta1: 1e-60, theta2: 1e-60}}\nduration: 20",
+       {"spread: {theta1: 1e-30, theta2: 1e-30}}\nduration: 20",
         "spread: {theta1: 1e-5, theta2: 1e-5}}\nduration: 20",
         "spread: {theta1: 0.1, theta2: 0.1}}\nduration: 20", "energy: 40}\nduration: 3",
         "energy: 1e6}\nduration: 0.02", "energy: 1e4}\npendulum: {m2: 1000}\nduration: 1",
         "energy: 1}\npendulum: {shape: rod, l1: 1e-6, l2: 2e-6, g: 1e6}\nduration: 3e-6"}) {
     const auto ends = [&](const std::string& integrator) {
       return compute("ensemble: {count: 31, " + starts +
-                     "\nmeasure: {trajectory: {every: 100}}\nintegrator: {" + integrator +
-                     "}")["theta2"];
+                     "\nmeasure: {trajectory: {every: 100}}\nintegrator: {" + integrator + "}");
     };
-    const std::vector<double> truth =
-        ends("method: taylor, precision: double-double, tolerance: 1e-22");
+    const Values truth = ends("method: taylor, precision: double-double, tolerance: 1e-22");
     const auto median_error = [&](const std::string& integrator) {
-      const std::vector<double> found = ends(integrator);
-      std::vector<double> errors;
-      for (std::size_t i = 1; i < found.size(); i += 2)
-        errors.push_back(std::abs(found[i] - truth[i]));
+      const Values found = ends(integrator);
+      std::vector<double> errors(31);
+      for (const char* name : {"theta1", "theta2", "omega1", "omega2"}) {
+        for (std::size_t i = 0; i < errors.size(); ++i)
+          errors[i] =
+              std::max(errors[i], std::abs(found[name][2 * i + 1] - truth[name][2 * i + 1]));
+      }
       std::ranges::sort(errors);
       return errors[errors.size() / 2];
     };

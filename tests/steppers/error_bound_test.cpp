@@ -36,7 +36,6 @@ TEST(ErrorBound, HoldsWithRoomToSpareAndIsNotFarTooWide) {
                            });
     }
     EXPECT_GT(closest, 0.02);
-    printf("CLOSEST %g\n", closest);
   }
 }
 

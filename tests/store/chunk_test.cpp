@@ -1,6 +1,7 @@
 #include "store/chunk.hpp"
 
 #include "config/config.hpp"
+#include "numeric/random.hpp"
 #include "store/result_file.hpp"
 #include "store/writer.hpp"
 #include "support.hpp"
@@ -23,6 +24,25 @@ TEST(Chunks, ComeBackAsTheyWereUnlessDamaged) {
       EXPECT_FALSE(detail::unpack_chunk(bytes, type, count));
     }
   }
+}
+
+TEST(Chunks, KeepNoiseBetweenRunsOfEveryLengthAndStillFindPatterns) {
+  detail::Random random{1};
+  std::vector<double> values;
+  std::size_t noise = 0;
+  for (std::size_t run = 0; run < 600; ++run, noise += 300) {
+    for (int i = 0; i < 300; ++i) values.push_back(random.uniform());
+    values.insert(values.end(), run, run % 2 == 0 ? 0 : 0.1);
+  }
+  std::string bytes;
+  detail::pack_chunk(values, detail::ValueType::float64, bytes);
+  EXPECT_EQ(detail::unpack_chunk(bytes, detail::ValueType::float64, values.size()), values);
+  EXPECT_LT(bytes.size(), 8 * noise);
+
+  for (std::size_t i = 100; i < values.size(); ++i) values[i] = values[i - 100];
+  bytes.clear();
+  detail::pack_chunk(values, detail::ValueType::float64, bytes);
+  EXPECT_LT(bytes.size(), values.size() / 4);
 }
 
 detail::Run map_of(std::size_t columns, std::size_t rows) {
