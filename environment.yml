@@ -25,6 +25,6 @@ dependencies:
   - matplotlib-base>=3.8
   - numpy
   - pillow
-  - scipy
+  - scipy>=1.11
   - tqdm
   - xarray>=2023.11

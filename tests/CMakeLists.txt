@@ -24,7 +24,7 @@ target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/tutori
 
 add_library(odd_file_system MODULE odd_file_system.cpp)
 
-foreach(reader config checkpoint)
+foreach(reader config formula table checkpoint)
   add_executable(fuzz_${reader} EXCLUDE_FROM_ALL fuzz/${reader}.cpp)
   target_link_libraries(fuzz_${reader} PRIVATE dpchaos_detail)
   target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)

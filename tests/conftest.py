@@ -61,7 +61,8 @@ def bits():
 
     def read(path):
         with h5py.File(path) as file:
-            return {name: data[()].tobytes() for name, data in file.items() if name != "case"}
+            names = set(file) - {"case", "table"} | {"table/values"}
+            return {name: file[name][()].tobytes() for name in names if name in file}
 
     return read
 

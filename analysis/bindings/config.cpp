@@ -2,10 +2,12 @@
 
 #include <cstring>
 
+#include "api/load.hpp"
 #include "bindings.hpp"
 #include "measures/flip.hpp"
 #include "model/observables.hpp"
 #include "report/describe.hpp"
+#include "sweep/layout.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -23,13 +25,18 @@ Origin origin_of(const std::optional<py::bytes>& rows, bool has_lines) {
   return origin;
 }
 
-/// The case's setup, changed by one row of the columns.
+/// The case's setup, changed by one row of the columns. Formulas give the keys that have no column.
 Setup setup_at(const Run& run, std::size_t case_index, const Columns& columns, std::size_t row) {
   Setup setup = run.center(case_index);
+  Ties ties = run.ties_of(case_index);
   for (const Quantity& each : quantities) {
-    const auto column = columns.find(std::string(each.name));
-    if (column != columns.end()) setup[each.key] = column->second.at(row);
+    const Axis* axis = run.axis(each.key);
+    const auto column = columns.find(std::string(axis != nullptr ? axis->swept().name : each.name));
+    if (column == columns.end()) continue;
+    setup[each.key] = column->second.at(row);
+    std::erase_if(ties, [&](const Tie& tie) { return tie.key == each.key; });
   }
+  apply_ties(in_order(ties), setup);
   return setup;
 }
 
@@ -55,10 +62,11 @@ Numbers distances(const Config& config, std::size_t case_index, const Columns& f
   return found;
 }
 
-py::dict numbers_of(const Config& config, std::size_t case_index) {
+py::dict numbers_of(const Config& config, std::size_t case_index, const Columns& columns) {
+  const Setup setup = setup_at(config.run, case_index, columns, 0);
   py::dict numbers;
   for (const Quantity& each : quantities) {
-    numbers[py::cast(each.name)] = config.run.center(case_index)[each.key];
+    if (each.group != Group::own) numbers[py::cast(each.name)] = setup[each.key];
   }
   return numbers;
 }
@@ -75,9 +83,64 @@ py::dict measures_of(const Config& config) {
 
 py::dict axes_of(const Config& config) {
   py::dict all;
-  for (const Axis& axis : config.run.axes)
-    all[py::cast(quantity(axis.key).name)] = config.run.range(axis.key);
+  for (const Axis& axis : config.run.axes) {
+    const auto [least, most] = std::ranges::minmax(axis.values);
+    all[py::cast(axis.swept().name)] = std::pair(least, most);
+  }
   return all;
+}
+
+Names axes_of_states(const Config& config) {
+  Names names;
+  for (const Axis& axis : config.run.axes) {
+    const auto follows_it = [&](const Quantity& each) {
+      return each.group != Group::start && each.group != Group::own &&
+             config.run.follows(each.key, [&](Key key) { return key == axis.key; });
+    };
+    if (std::ranges::none_of(quantities, follows_it)) names.emplace_back(axis.swept().name);
+  }
+  return names;
+}
+
+Names inputs_of(const Config& config) {
+  Names names;
+  for (const Offset& width : config.run.ensemble.spread)
+    names.emplace_back(quantity(width.key).name);
+  return names;
+}
+
+/// Without the measures that give none of these variables, and without what a measure need not
+/// give.
+Config only_for(Config config, const Names& names) {
+  const std::vector<Variable> all = Layout(config.run).variables;
+  const auto wanted_of = [&](const Request& request) {
+    Names wanted;
+    for (const Variable& each : all) {
+      if (each.origin == request.measure->name && std::ranges::count(names, each.name) > 0)
+        wanted.push_back(each.name);
+    }
+    return wanted;
+  };
+  std::erase_if(config.run.requests,
+                [&](const Request& request) { return wanted_of(request).empty(); });
+  for (Request& request : config.run.requests) {
+    for (const Option& option : request.measure->options) {
+      if (option.name != "variables") continue;
+      Names wanted = wanted_of(request);
+      std::erase_if(wanted, [&](const std::string& name) {
+        return std::ranges::count(option.choices, name) == 0;
+      });
+      request.options.at(option.name) = wanted;
+    }
+  }
+  return config;
+}
+
+Config for_sobol_indices(Config config) {
+  Ensemble& ensemble = config.run.ensemble;
+  ensemble.base_sample = ensemble.count;
+  ensemble.count *= ensemble.spread.size() + 2;
+  return config;
 }
 
 Names start_axes_of(const Config& config) {
@@ -100,7 +163,9 @@ void bind_config(py::module_& module) {
       .def_static("load",
                   [](const std::filesystem::path& path, const Names& overrides,
                      const std::optional<py::bytes>& starts) {
-                    return load_config(path, overrides, origin_of(starts, true));
+                    const Origin origin = origin_of(starts, true);
+                    const Hdf5Lock lock;
+                    return load_config_or_result(path, overrides, origin);
                   })
       .def_static("parse",
                   [](const std::string& text, const Names& overrides,
@@ -128,10 +193,22 @@ void bind_config(py::module_& module) {
       .def("is_sweep",
            [](const Config& config) {
              const Run& run = config.run;
-             return !run.axes.empty() && run.cases.empty() && !run.ensemble && run.listed == 0;
+             return !run.axes.empty() && run.cases.empty() && !run.ensemble && !run.table &&
+                    run.ties.empty();
            })
       .def("members", [](const Config& config) { return config.run.ensemble.count; })
       .def("axes", axes_of)
+      .def("axes_of_states", axes_of_states)
+      .def("inputs", inputs_of)
+      .def("only_for", only_for)
+      .def("for_sobol_indices", for_sobol_indices)
+      .def("bytes_in_memory",
+           [](const Config& config) {
+             return 8 * config.run.start_count() *
+                    static_cast<double>(Layout(config.run).values_per_start());
+           })
+      .def("flat_keys", [](const Config& config) { return flat_keys(config.run); })
+      .def("description", [](const Config& config) { return describe(config.run); })
       .def("start_axes", start_axes_of)
       .def("measures", measures_of)
       .def("numbers", numbers_of)

@@ -18,6 +18,15 @@ void bind_files(py::module_& module) {
                write(replacement.partial());
                replacement.commit(Existing::replace);
              });
+  module.def("write_result",
+             [](const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs,
+                bool force, const py::function& write) {
+               for (const std::filesystem::path& input : inputs) refuse_same_file(input, path);
+               Replacement replacement(path);
+               if (!force) refuse_existing(path);
+               write(replacement.partial());
+               replacement.commit(force ? Existing::replace : Existing::keep);
+             });
   module.def("check_result", [](const std::filesystem::path& path) {
     const Hdf5Lock lock;
     const ResultFile file(path);

@@ -10,10 +10,12 @@ __all__ = [
     "InputError",
     "__version__",
     "animate",
+    "compare",
     "open",
     "plot",
     "power_spectrum",
     "run",
+    "sensitivity",
     "uncertainty_exponent",
 ]
 
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from ._numerics.spectrum import power_spectrum
     from ._numerics.uncertainty import uncertainty_exponent
     from ._results import open, run
+    from ._studies.comparison import compare
+    from ._studies.sensitivity import sensitivity
 else:
     # xarray and matplotlib take a second to import, and the commands must answer Ctrl-C before.
     _HOMES = {
@@ -29,6 +33,8 @@ else:
         "plot": "._figures",
         "open": "._results",
         "run": "._results",
+        "compare": "._studies.comparison",
+        "sensitivity": "._studies.sensitivity",
         "power_spectrum": "._numerics.spectrum",
         "uncertainty_exponent": "._numerics.uncertainty",
     }

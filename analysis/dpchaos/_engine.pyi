@@ -31,11 +31,25 @@ class Config:
     def members(self) -> int: ...
     def axes(self) -> dict[str, tuple[float, float]]:
         """The least and the most of each swept key."""
+    def axes_of_states(self) -> list[str]:
+        """The swept keys that change neither the pendulum nor the shell."""
+    def inputs(self) -> list[str]:
+        """The keys of the ensemble's spread."""
+    def only_for(self, variables: Sequence[str], /) -> Config:
+        """Without the measures and histories that these variables do not need."""
+    def for_sobol_indices(self) -> Config:
+        """With blocks of members: clouds A and B, and for each input, A with B's values of it."""
+    def bytes_in_memory(self) -> float: ...
+    def flat_keys(self) -> list[tuple[str, str]]:
+        """Each key of the resolved config with its value, as in ("pendulum.m2", "0.5")."""
+    def description(self) -> str:
+        """The first lines of a summary."""
     def start_axes(self) -> list[str]:
         """The names of the result's axes of starts, in the file's order."""
     def measures(self) -> dict[str, dict[str, Any]]:
         """Each one's duration, and its options as text."""
-    def numbers(self, case: int, /) -> dict[str, float]: ...
+    def numbers(self, case: int, start: _Columns, /) -> dict[str, float]:
+        """The `pendulum` and `start` of a case, where some keys have these values."""
     def integrator(self, case: int, /) -> tuple[str, float, float]:
         """The method, dt (0 if it is adaptive) and the tolerance."""
     def flip_margins(self, case: int, starts: _Columns, /) -> list[float]:
@@ -65,6 +79,11 @@ def leave_on_signals() -> None:
 def with_ending(path: _Path, ending: str, /) -> Path: ...
 def write_derived_file(path: _Path, write: Callable[[Path], object], /) -> None:
     """`write` fills a partial file, which then takes the path's place."""
+
+def write_result(
+    path: _Path, inputs: Sequence[_Path], force: bool, write: Callable[[Path], object], /
+) -> None:
+    """The same for a result, which replaces a file only with `force`, and never an input."""
 
 def with_default_arithmetic(work: Callable[[], _T], /) -> _T:
     """Calls `work` with rounding to nearest and with subnormal numbers kept."""

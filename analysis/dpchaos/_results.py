@@ -1,6 +1,7 @@
 """Computing and opening results."""
 
 import json
+import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -58,7 +59,8 @@ def run(
     """Computes a config, with the same bits as the command. Ctrl-C stops it.
 
     Args:
-        config: A YAML file, lines of YAML, or a dict in which arrays may stand for lists.
+        config: A YAML file, lines of YAML, a dict in which arrays may stand for lists, or the file
+            of a result to repeat.
         starts: Rows of (theta1, theta2, omega1, omega2), which make the axis `start`. They take
             the place of the sweep's start keys.
         overrides: Each as for `--set`, such as "integrator.dt=0.001".
@@ -70,30 +72,34 @@ def run(
     Raises:
         InputError: For a bad config, before any work.
     """
-    if threads is not None and not 1 <= threads <= 4096:
-        raise InputError("threads must be a whole number from 1 to 4096")
-    return compute(read_config(config, overrides, starts), output, force, threads or 0, progress)
+    return compute(read_config(config, overrides, starts), output, force, threads, progress)
+
+
+def progress_bar(total: float, shown: bool) -> Any:
+    look = "{percentage:3.0f}%|{bar:30}| {remaining} left"
+    return tqdm(total=total, bar_format=look, delay=1, leave=False, disable=not shown)
 
 
 def compute(
     config: Config,
     output: FilePath | None = None,
     force: bool = False,
-    threads: int = 0,
+    threads: int | None = None,
     progress: bool = True,
 ) -> xr.Dataset:
+    if threads is not None and not 1 <= threads <= 4096:
+        raise InputError("threads must be a whole number from 1 to 4096")
     for warning in config.warnings:
         warnings.warn(warning, stacklevel=3)
-    look = "{percentage:3.0f}%|{bar:30}| {remaining} left"
-    with tqdm(total=1, bar_format=look, delay=1, leave=False, disable=not progress) as bar:
+    with progress_bar(1, progress) as bar:
 
         def on_progress(done: float) -> None:
             bar.update(done - bar.n)
 
         if output is None:
-            result, failures = _in_memory(config, threads, on_progress)
+            result, failures = _in_memory(config, threads or 0, on_progress)
         else:
-            failures = run_to_file(config, output, threads, force, on_progress)
+            failures = run_to_file(config, output, threads or 0, force, on_progress)
             result = open(output)
     for warning in failures:
         warnings.warn(warning, stacklevel=3)
@@ -154,6 +160,8 @@ def _rows(starts: ArrayLike) -> bytes:
 def _plain(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
+    if isinstance(value, PathLike):
+        return fspath(value)
     array = np.asarray(value)
     if array.dtype.kind not in "biufU":
         raise InputError(f"a config cannot hold a {type(value).__name__}")
@@ -185,3 +193,15 @@ def has_trait(attributes: Mapping[Any, Any], trait: str) -> bool:
 def case_of(result: xr.Dataset) -> int:
     """The index in the config of the one case that a result has been cut to."""
     return config_of(result).cases().index(result["case"].item()) if "case" in result.coords else 0
+
+
+def numbers_of(start: xr.Dataset) -> dict[str, float]:
+    """The `pendulum` and `start` keys of the one start that a result has been cut to."""
+    known = {
+        re.sub("^(start|initial|drawn)_", "", str(name)): [float(each)]
+        for name, each in start.variables.items()
+        if each.dtype.kind == "f"
+        and not each.dims
+        and (name in start.coords or each.attrs.get("origin") == "start")
+    }
+    return config_of(start).numbers(case_of(start), known)

@@ -45,7 +45,7 @@ def rk4() -> str:
 
 
 def operations_in_a_step() -> float:
-    """The multiplications and FMAs at tolerance 1e-12, counted from the source. A float counts half."""
+    """Multiplications and FMAs at tolerance 1e-12, from the source. A float counts half."""
     last, first_float = 24, 14
 
     def of_order(m: int) -> int:

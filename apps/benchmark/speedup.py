@@ -51,7 +51,7 @@ def _row(
     error: Error,
     pinned: bool = True,
 ) -> list[object]:
-    """`checked` changes the config for measuring the error, and `best` is the integrator of its reference."""
+    """The error is measured with the changes `checked`, against the integrator `best`."""
     programs = {"0.1": RELEASE_1, "now": COMMAND}
     with one_core() if pinned else nullcontext():
         seconds = side_by_side(

@@ -116,7 +116,7 @@ def cheapest(points: list[Point], error: float) -> float:
 def draw(found: dict[str, list[Point]]) -> None:
     figure = Figure(figsize=(6.4, 4.2), layout="constrained")
     axes = figure.subplots()
-    for (name, points), marker in zip(found.items(), "so^v", strict=True):
+    for (name, points), marker in zip(found.items(), "soD^v", strict=True):
         axes.loglog(
             [p.error for p in points], [p.cost for p in points], marker=marker, ms=4, label=name
         )

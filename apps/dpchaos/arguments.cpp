@@ -6,7 +6,10 @@ namespace dpchaos::command {
 namespace {
 
 void add_config_options(CLI::App& command, ConfigArguments& to) {
-  command.add_option("CONFIG", to.config, "A YAML config")->required()->type_name("");
+  command
+      .add_option("CONFIG", to.config, "A YAML config, or a result whose config is to run again")
+      ->required()
+      ->type_name("");
   command
       .add_option("--set", to.overrides,
                   "Change a key, as in --set sweep.theta1.count=256; null removes it")
@@ -114,6 +117,8 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
   add_image_options(image_app, look);
 
   app.add_subcommand("plot", "Draw a result as a figure with axes and units, or animate it");
+  app.add_subcommand("sensitivity", "Find which input of a spread matters most, by Sobol' indices");
+  app.add_subcommand("compare", "Say how two results and their configs differ");
   app.add_subcommand("view", "Watch a pendulum in a window, and explore its maps");
 
   Names variables;

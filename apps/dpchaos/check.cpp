@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
+#include "api/load.hpp"
 #include "commands.hpp"
-#include "config/config.hpp"
 
 namespace dpchaos::command {
 
 int check(const ConfigArguments& arguments) {
-  const detail::Config config = detail::load_config(arguments.config, arguments.overrides);
+  const detail::Config config =
+      detail::load_config_or_result(arguments.config, arguments.overrides);
   warn(config.warnings);
   const detail::Plan plan(config.run);
   const double seconds = detail::estimate_seconds(plan, arguments.engine);

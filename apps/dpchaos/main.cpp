@@ -23,10 +23,10 @@ void hand_over(const char* program, std::span<char*> arguments) {
 int start(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "";
   const std::span arguments(argv, static_cast<std::size_t>(argc));
-  if (first == "plot") {
-    hand_over("dpchaos-plot", arguments.subspan(1));
-    throw InputError(
-        "plot needs the Python package: run \"pip install .\" in the dpchaos source folder");
+  if (first == "plot" || first == "sensitivity" || first == "compare") {
+    hand_over(fmt::format("dpchaos-{}", first).c_str(), arguments.subspan(1));
+    throw InputError(fmt::format(
+        "{} needs the Python package: run \"pip install .\" in the dpchaos source folder", first));
   }
   if (first == "view") {
     hand_over("dpchaos-view", arguments.subspan(1));

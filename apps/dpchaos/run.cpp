@@ -1,7 +1,7 @@
 #include <csignal>
 
+#include "api/load.hpp"
 #include "commands.hpp"
-#include "config/config.hpp"
 #include "dpchaos/errors.hpp"
 #include "launcher.hpp"
 #include "progress_bar.hpp"
@@ -32,7 +32,8 @@ fs::path output_of(const RunArguments& arguments, detail::Shard shard) {
 
 int run(const RunArguments& arguments, const detail::Computer& computer) {
   std::signal(SIGPIPE, SIG_IGN);
-  const detail::Config config = detail::load_config(arguments.config, arguments.overrides);
+  const detail::Config config =
+      detail::load_config_or_result(arguments.config, arguments.overrides);
   const detail::Shard shard = arguments.shard ? parse_shard(*arguments.shard) : detail::Shard();
   const fs::path output = output_of(arguments, shard);
   picture_of(output);

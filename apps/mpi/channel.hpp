@@ -11,7 +11,7 @@
 
 namespace dpchaos::mpi {
 
-enum class Tag { job, want_tile, tile_number, tile, report };
+enum class Tag { job, table, want_tile, tile_number, tile, report };
 
 struct Message {
   int sender;

@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "config/config.hpp"
-#include "config/limits.hpp"
 #include "dpchaos/errors.hpp"
 #include "store/build_info.hpp"
 #include "store/tile_record.hpp"
@@ -41,7 +40,9 @@ void Ranks::work(const Plan& plan, EngineOptions options, const RecordStamp& sta
     const std::string number = channel_.receive(Tag::tile_number);
     return number.empty() ? std::nullopt : std::optional(std::stoul(number));
   };
-  const EngineReport report = compute_records(plan, options, stamp, [&](const Record& record) { channel_.send(0, Tag::tile, record.bytes); });
+  const EngineReport report = compute_records(plan, options, stamp, [&](const Record& record) {
+    channel_.send(0, Tag::tile, record.bytes);
+  });
   channel_.send(
       0, Tag::report,
       fmt::format("{} {} {} {}", report.isa, report.threads, report.steps, report.lanes_busy));
@@ -55,21 +56,27 @@ void Ranks::help() {
   std::string config;
   job >> source >> options.threads >> options.isa >> stamp.key >> stamp.earlier_seconds;
   if (!std::getline(job, config, '\0')) return;
-  if (source != build_info.source) throw std::runtime_error(fmt::format("rank {} runs another version of dpchaos", rank));
-  work(Plan(parse_config(config, "the config from rank 0", {}, {.stored = true}).run), options, stamp);
+  if (source != build_info.source)
+    throw std::runtime_error(fmt::format("rank {} runs another version of dpchaos", rank));
+  const std::string table = channel_.receive(Tag::table);
+  Origin origin{.table_values = std::vector<double>(table.size() / sizeof(double)), .stored = true};
+  table.copy(reinterpret_cast<char*>(origin.table_values.data()), table.size());
+  work(Plan(parse_config(config, "the config from rank 0", {}, origin).run), options, stamp);
 }
 
 EngineReport Ranks::compute(const Plan& plan, const EngineOptions& options,
                             const RecordStamp& stamp, const RecordSink& consume) {
-  if (plan.run().listed > limits::written_starts) {
-    throw InputError("under MPI a config can list at most " +
-                     counted(limits::written_starts, "start"));
-  }
   const Clock::time_point began = Clock::now();
   started_ = true;
   const std::string job =
-      fmt::format("{} {} {} {} {}\n{}", build_info.source, options.threads, options.isa, stamp.key, stamp.earlier_seconds, resolved_yaml(plan.run()));
-  for (int other = 1; other < size; ++other) channel_.send(other, Tag::job, job);
+      fmt::format("{} {} {} {} {}\n{}", build_info.source, options.threads, options.isa, stamp.key,
+                  stamp.earlier_seconds, resolved_yaml(plan.run()));
+  const std::vector<double>& table = plan.run().table.values;
+  for (int other = 1; other < size; ++other) {
+    channel_.send(other, Tag::job, job);
+    channel_.send(other, Tag::table,
+                  {reinterpret_cast<const char*>(table.data()), table.size() * sizeof(double)});
+  }
   const std::jthread own([&](const std::stop_token& leaving) {
     const std::stop_callback close(leaving, [&] { channel_.closed = true; });
     try {
@@ -99,7 +106,8 @@ EngineReport Ranks::compute(const Plan& plan, const EngineOptions& options,
       channel_.send(message->sender, Tag::tile_number, number ? std::to_string(*number) : "");
     } else if (message->tag == Tag::tile) {
       const std::optional<Record> record = from_record(message->bytes, stamp.key);
-      if (!record) throw std::runtime_error(fmt::format("a tile from rank {} is damaged", message->sender));
+      if (!record)
+        throw std::runtime_error(fmt::format("a tile from rank {} is damaged", message->sender));
       consume(*record);
       ++received;
     } else {

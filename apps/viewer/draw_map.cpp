@@ -53,7 +53,7 @@ void draw_axes(Canvas& canvas, const Session& session) {
   const double line = session.places.line;
   for (std::size_t side = 0; side < 2; ++side) {
     const Span& span = session.explorer.spans()[side];
-    const detail::Quantity& quantity = detail::quantity(span.key);
+    const detail::Quantity quantity = span.swept();
     const Ticks ticks = ticks_of(span, std::string(quantity.name), quantity.units);
     for (const auto& [fraction, words] : ticks.marks) {
       const Point at = map.at_fraction(side == 0 ? Point{fraction, 0} : Point{0, fraction});

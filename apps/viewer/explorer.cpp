@@ -22,12 +22,16 @@ Span span_of(const Axis& axis) {
   const double low = log ? std::log(least) : least;
   const double high = log ? std::log(most) : most;
   const auto count = static_cast<double>(axis.values.size());
-  return {axis.key, log, (low + high) / 2, (high - low) * count / (count - 1)};
+  return {axis.key,
+          log,
+          (low + high) / 2,
+          (high - low) * count / (count - 1),
+          {.key = axis.key, .own_name = axis.own_name, .own_units = axis.own_units}};
 }
 
 bool has_map(const Run& run) {
-  return run.axes.size() >= 2 && !run.ensemble && run.listed == 0 &&
-         run.axes[0].values.size() > 1 && run.axes[1].values.size() > 1;
+  return run.axes.size() >= 2 && !run.ensemble && !run.table && run.axes[0].values.size() > 1 &&
+         run.axes[1].values.size() > 1;
 }
 
 Layer empty_layer(std::vector<double> across, std::vector<double> up) {
@@ -80,6 +84,8 @@ Axis Span::axis(std::size_t count) const {
   const double half_cell = 0.5 / static_cast<double>(count);
   Axis made = log ? Axis{key, Axis::Form::log_range, value_at(half_cell), value_at(1 - half_cell)}
                   : Axis{key, Axis::Form::window, center, width * (1 - 2 * half_cell)};
+  made.own_name = named.own_name;
+  made.own_units = named.own_units;
   made.values = spaced_values(made.form, made.first, made.second, count);
   return made;
 }
@@ -99,9 +105,24 @@ Explorer::Explorer(const Run& run, const Setup& setup, int pixels)
       pixels_(std::min<std::size_t>(pixels, full_size)) {
   if (has_map(run)) {
     spans_ = {span_of(run.axes[0]), span_of(run.axes[1])};
+    ties_ = in_order(run.ties_of(0));
+    std::erase_if(ties_, [&](const Tie& tie) {
+      return !run.follows(tie.key,
+                          [&](Key key) { return std::ranges::count(spans_, key, &Span::key) > 0; });
+    });
+    for (Axis axis : std::span(run.axes).subspan(2)) {
+      const auto uses_it = [&](const Tie& tie) {
+        return std::ranges::count(tie.inputs(), axis.key) > 0;
+      };
+      if (axis.own_name.empty() || std::ranges::none_of(ties_, uses_it)) continue;
+      axis.form = Axis::Form::list;
+      axis.values = {setup[axis.key]};
+      other_own_axes_.push_back(axis);
+    }
     for (Request request : run.requests) {
       if (request.measure->history == History::always) continue;
       request.every = 0;
+      request.times.clear();
       if (request.measure->outputs(request, {})->variables[0].axis.empty())
         requests_.push_back(request);
     }
@@ -149,7 +170,7 @@ void Explorer::show(const ResultFile& file) {
 void Explorer::set_pendulum(const Setup& setup, const Integrator& integrator) {
   const auto differs = [&](const Quantity& each) {
     return std::ranges::count(spans_, each.key, &Span::key) == 0 &&
-           setup[each.key] != setup_[each.key];
+           find_tie(ties_, each.key) == nullptr && setup[each.key] != setup_[each.key];
   };
   if (std::ranges::none_of(quantities, differs) && integrator == integrator_) return;
   setup_ = setup;
@@ -247,9 +268,11 @@ void Explorer::update() {
     Layer& layer = current_[level];
     const auto& [offset, count] = tile->box;
     for (std::size_t row = 0; row < tile->box.size(); ++row) {
-      set_cell(layer,
-               (offset[0] + row / count[1]) * layer.points[0].size() + offset[1] + row % count[1],
-               tile->table.columns[0].values[row], tile->table.columns[reason_].values[row]);
+      const std::size_t x = count.size() - 1;
+      set_cell(
+          layer,
+          (offset[x - 1] + row / count[x]) * layer.points[0].size() + offset[x] + row % count[x],
+          tile->table.columns[0].values[row], tile->table.columns[reason_].values[row]);
     }
     if (layer.missing == 0 && level < 2) choose_range(layer);
     ++revision_;
@@ -284,15 +307,19 @@ std::optional<Cell> Explorer::cell_at(Point fraction) const {
     found = {setup_, layer->kinds[cell], layer->values[cell]};
     found->setup[spans_[0].key] = layer->points[0][x];
     found->setup[spans_[1].key] = layer->points[1][y];
+    apply_ties(ties_, found->setup);
   }
   return found;
 }
 
 Run Explorer::run(std::size_t count) const {
-  return {.base = setup_,
-          .axes = {spans_[0].axis(count), spans_[1].axis(count)},
-          .integrator = integrator_,
-          .requests = {request()}};
+  Run view{.base = setup_,
+           .ties = ties_,
+           .axes = {spans_[0].axis(count), spans_[1].axis(count)},
+           .integrator = integrator_,
+           .requests = {request()}};
+  view.axes.insert(view.axes.end(), other_own_axes_.begin(), other_own_axes_.end());
+  return view;
 }
 
 std::vector<const Layer*> Explorer::layers() const {

@@ -13,7 +13,9 @@ struct Span {
   bool log = false;
   double center = 0;
   double width = 2 * detail::pi;
+  detail::Axis named{key};  ///< For the name and the units.
 
+  [[nodiscard]] detail::Quantity swept() const { return named.swept(); }
   [[nodiscard]] double value_at(double fraction) const;
   [[nodiscard]] double fraction_of(double value) const;
   /// The middles of `count` cells.
@@ -91,6 +93,8 @@ class Explorer {
   std::array<Span, 2> spans_{{{detail::Key::theta1}, {detail::Key::theta2}}};
   std::array<Span, 2> home_;
   detail::Setup setup_;
+  detail::Ties ties_;                         ///< Those that follow the two sides, in order.
+  std::vector<detail::Axis> other_own_axes_;  ///< That those use. Each has one value.
   detail::Integrator integrator_;
   std::vector<detail::Request> requests_;    ///< The first is on show.
   std::vector<detail::Variable> variables_;  ///< Its columns.

@@ -15,6 +15,7 @@ struct LiveOrbit::Parts {
   WatchedArms watched;
   Neighbours<Dual<double>, 1> tangent{orbits};
   SmallAngleMotion<double> theory{};
+  std::array<double, 2> rest_turns{};
   double growth = 0;  ///< The logarithm of the tangent's, until the last step began.
   double flip_time = infinity;
 
@@ -34,9 +35,9 @@ LiveOrbit::LiveOrbit(const Setup& setup, const Integrator& integrator, WatchedAr
     : parts_(new Parts{{setup, integrator}, watched_arms}),
       now_{.state = setup.start, .small_angles = setup.start} {
   parts_->tangent.begin(0, setup);
-  StateOf<double> start = state_of(setup.start);
-  for (std::size_t arm = 0; arm < 2; ++arm) start[arm] = wrapped(start[arm]);
-  parts_->theory.load(0, coefficients(setup.pendulum), start);
+  const NearRest near(setup);
+  parts_->theory.load(0, near.k, near.start);
+  parts_->rest_turns = near.turns;
 }
 
 LiveOrbit::LiveOrbit(LiveOrbit&&) noexcept = default;
@@ -54,7 +55,8 @@ void LiveOrbit::advance_to(double time, int most_steps) {
   now_.time = smaller(time, orbits.time());
   now_.state = orbits.state_at(now_.time);
   const Pair<double> small = parts_->theory.angles_at(now_.time);
-  now_.small_angles = {small.first, small.second};
+  now_.small_angles = {add_turns(small.first, parts_->rest_turns[0]),
+                       add_turns(small.second, parts_->rest_turns[1])};
   now_.exponent = parts_->growth / orbits.began();
   if (parts_->flip_time <= now_.time) now_.flip_time = parts_->flip_time;
 }

@@ -2,6 +2,7 @@
 
 #include "measures/registry.hpp"
 #include "sweep/engine.hpp"
+#include "text/text.hpp"
 
 namespace dpchaos::viewer {
 namespace {
@@ -16,18 +17,18 @@ constexpr int steps_per_frame = 400;
 void advance_twins(std::vector<State>& twins, const Pendulum& pendulum, double seconds) {
   if (twins.empty() || seconds <= 0) return;
   Run run{.base = {pendulum},
-          .starts = twins,
-          .listed = twins.size(),
-          .integrator = {.method = taylor_method_for(forces_of({pendulum})), .tolerance = 1e-10, .max_steps = steps_per_frame},
+          .table = StartTable::of(twins),
+          .integrator = {.method = taylor_method_for(forces_of({pendulum})),
+                         .tolerance = 1e-10,
+                         .max_steps = steps_per_frame},
           .requests = {default_request("trajectory", seconds)}};
-  run.requests[0].every = seconds;
+  run.requests[0].times = {seconds};
+  run.requests[0].options["variables"] = Names{"theta1", "theta2", "omega1", "omega2"};
   const Plan plan(std::move(run));
   const auto& trajectory = static_cast<const Trajectory&>(*plan.layout().outputs[0]);
   compute(plan, {.threads = 1}, [&](const Tile& tile) {
     for (std::size_t row = 0; row < tile.box.size(); ++row) {
-      const auto end = [&](Output output) {
-        return tile.table.columns[output.column].values[2 * row + 1];
-      };
+      const auto end = [&](Output output) { return tile.table.columns[output.column].values[row]; };
       twins[tile.box.offset[0] + row] = std::bit_cast<State>(each_component(end, trajectory.state));
     }
   });

@@ -69,7 +69,7 @@ struct Session::Input {
       const bool on_map = &axis < config.run.axes.data() + 2 && config.run.axes.size() > 1;
       config.run.base[axis.key] = axis.values[on_map ? axis.values.size() * 7 / 8 : 0];
     }
-    if (!config.run.starts.empty()) config.run.base.start = config.run.starts[0];
+    if (!config.run.table.values.empty()) config.run.table.apply(0, config.run.base);
   }
 
   bool given;
@@ -298,8 +298,8 @@ std::string Session::cell_text(const Cell& cell) const {
   for (const Span& span : explorer.spans()) {
     const int digits = std::clamp(
         4 - static_cast<int>(std::log10(span.width / (1 + std::abs(span.center)))), 4, 17);
-    parts.push_back(fmt::format("{} {:.{}g} {}", quantity(span.key).name, cell.setup[span.key],
-                                digits, quantity(span.key).units));
+    parts.push_back(fmt::format("{} {:.{}g} {}", span.swept().name, cell.setup[span.key], digits,
+                                span.swept().units == "1" ? "" : span.swept().units));
   }
   const Variable& variable = explorer.variable();
   const std::array<std::string, 5> outcomes{

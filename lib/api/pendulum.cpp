@@ -21,15 +21,14 @@ namespace {
 /// Refuses a pendulum that cannot exist, and sets the default arithmetic for as long as it lives.
 struct Checked : detail::DefaultArithmetic {
   explicit Checked(const Pendulum& pendulum) {
-    using detail::Key;
     const detail::Setup setup{.pendulum = pendulum};
     for (const detail::Quantity& each : detail::quantities) {
       const bool is_rigid = each.group == detail::Group::rigid && pendulum.shape == Shape::rigid;
       if (each.group != detail::Group::pendulum && !is_rigid) continue;
       const double value = setup[each.key];
-      const bool any_sign = each.key == Key::com1 || each.key == Key::com2;
+      const bool any_sign = each.sign == detail::Sign::any;
       const bool may_be_zero = each.sign != detail::Sign::positive;
-      if (std::isfinite(value) && (any_sign || value > 0 || (value == 0 && may_be_zero))) continue;
+      if (each.can_be(value)) continue;
       throw InputError(fmt::format("{} must be finite{}, got {}", each.name,
                                    any_sign      ? ""
                                    : may_be_zero ? " and at least 0"
@@ -53,7 +52,8 @@ Equations::Equations(const Pendulum& pendulum) {
 
 void Equations::operator()(const Vector& x, Vector& rate, double /*t*/) const {
   rate = std::bit_cast<Vector>(detail::with_fast_fma([&] {
-    return detail::derivative(std::bit_cast<Coefficients>(coefficients_), std::bit_cast<detail::StateOf<double>>(x));
+    return detail::derivative(std::bit_cast<Coefficients>(coefficients_),
+                              std::bit_cast<detail::StateOf<double>>(x));
   }));
 }
 

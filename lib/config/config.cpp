@@ -14,7 +14,7 @@
 namespace dpchaos::detail {
 namespace {
 
-void check_size(const Field& root, const Run& run) {
+void check_result(const Field& root, const Run& run) {
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     const Integrator integrator = run.integrator_of(i);
     const bool own = !run.cases.empty() && run.cases[i].integrator;
@@ -27,7 +27,15 @@ void check_size(const Field& root, const Run& run) {
                               grouped(limits::steps)));
     }
   }
-  const double values = run.start_count() * static_cast<double>(Layout(run).values_per_start());
+  const Layout layout(run);
+  for (const Axis& axis : run.axes) {
+    const std::string& name = axis.own_name;
+    if (std::ranges::count(layout.all_variables(), name, &Variable::name) +
+            std::ranges::count(layout.own_axes, name, &Dimension::name) >
+        0)
+      root["sweep"][name].refuse_key("is also a name in the result; choose another");
+  }
+  const double values = run.start_count() * static_cast<double>(layout.values_per_start());
   if (values > limits::values) {
     root["measure"].refuse(fmt::format("would store {} values for {}; the limit is {}",
                                        grouped(values), counted(run.start_count(), "start"),
@@ -40,12 +48,13 @@ void check_size(const Field& root, const Run& run) {
 Config parse_config(const std::string& yaml, const std::string& source, const Names& overrides,
                     const Origin& origin) {
   const DefaultArithmetic arithmetic;
-  if (yaml.size() > limits::config_bytes && !origin.stored) {
+  if (yaml.size() > limits::config_bytes && !origin.stored && !origin.resolved) {
     throw InputError(
         fmt::format("{}: a config can have at most {} MiB", source, limits::config_bytes >> 20U));
   }
-  YamlNode tree = parse_yaml(yaml, source, origin.has_lines,
-                             origin.stored ? limits::stored_config_nodes : limits::config_nodes);
+  YamlNode tree = parse_yaml(
+      yaml, source, origin.has_lines,
+      origin.stored || origin.resolved ? limits::stored_config_nodes : limits::config_nodes);
   spell_out_measures(tree);
   for (const std::string& assignment : overrides) apply_override(tree, assignment);
 
@@ -55,11 +64,11 @@ Config parse_config(const std::string& yaml, const std::string& source, const Na
   root.allow_keys({"pendulum", "start", "starts", "sweep", "cases", "ensemble", "integrator",
                    "duration", "measure", "verify"});
   read_starts(root, origin, config.run);
+  read_measures(root, origin.stored, config.run);
   read_integrators(root, config.run);
-  read_measures(root, config.run);
   if (!origin.stored) check_center(root, config.run);
   read_verify(root, config.run);
-  check_size(root, config.run);
+  check_result(root, config.run);
   return config;
 }
 
@@ -74,12 +83,9 @@ Config load_config(const std::filesystem::path& path, const Names& overrides,
   if (!file.is_open() || file.bad()) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
   }
-  if (text.starts_with("\x89HDF")) {
-    throw InputError(fmt::format(
-        "{0} is a result, not a config; \"dpchaos info --config {0}\" prints its config",
-        path.string()));
-  }
-  return parse_config(text, path.string(), overrides, origin);
+  Origin beside = origin;
+  beside.folder = path.parent_path();
+  return parse_config(text, path.string(), overrides, beside);
 }
 
 }  // namespace dpchaos::detail

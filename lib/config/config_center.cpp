@@ -13,6 +13,7 @@ Field setting_of(const Field& root, const Quantity& each) {
 
 void check_swept_center(const Field& root, const Field& measure, const Axis& axis, const Run& run) {
   const Quantity& swept = quantity(axis.key);
+  if (swept.group == Group::own) return;
   const Field setting = setting_of(root, swept);
   if (setting) return;
   if (swept.group == Group::rigid) {
@@ -21,7 +22,7 @@ void check_swept_center(const Field& root, const Field& measure, const Axis& axi
                     swept.name, setting.path()));
   }
   const double center = run.base[axis.key];
-  const auto [least, most] = run.range(axis.key);
+  const auto [least, most] = std::ranges::minmax(axis.values);
   const bool is_window = axis.form == Axis::Form::window;
   if (is_window ? center == axis.first : least <= center && center <= most) return;
   measure.warn(
@@ -31,8 +32,8 @@ void check_swept_center(const Field& root, const Field& measure, const Axis& axi
 
 void warn_of_unused_start(const Field& root, const Run& run) {
   for (const Quantity& each : quantities) {
-    if (root["starts"] && run.lists(each.key) && run.base[each.key] != 0)
-      setting_of(root, each).warn("is not used, because the list of starts sets the whole start");
+    if (root["starts"] && run.table.sets(each.key) && run.base[each.key] != Setup()[each.key])
+      setting_of(root, each).warn("is not used, because the listed starts set it");
   }
 }
 
@@ -49,14 +50,20 @@ void check_center(const Field& root, const Run& run) {
         "compares with one central start, and a shell has none; remove against, so that each start "
         "gets a twin of its own");
   }
-  if (run.axes.empty() && !run.ensemble && run.listed == 0) {
+  if (std::ranges::all_of(run.axes, &Axis::stays_in_center) && !run.ensemble && !run.table) {
     measure.refuse(
         "would compare each start with itself; add a sweep, a spread or starts, or give perturb in "
         "place of against");
   }
-  if (run.listed > 0 && !root["start"])
+  if (run.table && !root["start"])
     measure.warn("compares with hanging rest; to compare with another start, set start");
   for (const Axis& axis : run.axes) check_swept_center(root, measure, axis, run);
+  // The sweep and the table never reach this pendulum, so they have not shown that it can exist.
+  Run central = run;
+  std::erase_if(central.axes, [](const Axis& axis) { return !axis.stays_in_center(); });
+  central.table = {};
+  central.ensemble = {};
+  check_cells(root, central);
 }
 
 }  // namespace dpchaos::detail

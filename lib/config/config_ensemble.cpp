@@ -2,26 +2,13 @@
 
 #include "config/config_sections.hpp"
 #include "config/limits.hpp"
+#include "sweep/ranges.hpp"
 
 namespace dpchaos::detail {
 namespace {
 
-/// Where the config sets a key: in its section, in the sweep or in a case.
-std::vector<Field> settings_of(const Field& root, Key key) {
-  const Group group = quantity(key).group;
-  std::vector<Field> places{root[group == Group::start   ? "start"
-                                 : group == Group::shell ? "ensemble"
-                                                         : "pendulum"],
-                            root["sweep"]};
-  for (const Field& each : root["cases"].children()) places.push_back(each);
-  std::vector<Field> found;
-  for (const Field& place : places) {
-    if (const Field field = place[std::string(quantity(key).name)]) found.push_back(field);
-  }
-  return found;
-}
-
 void check_shell(const Field& root, const Run& run) {
+  const Ranges ranges = ranges_of(run);
   const Field energy = settings_of(root, *run.ensemble.shell)[0];
   for (const Key key : start_keys) {
     for (const Field& field : settings_of(root, key)) {
@@ -29,26 +16,33 @@ void check_shell(const Field& root, const Run& run) {
     }
   }
   for (const Key key : {Key::damping1, Key::damping2}) {
-    if (run.range(key).second == 0) continue;
-    settings_of(root, key).back().refuse("must be 0: a damped pendulum leaves its energy shell");
+    if (ranges.most[key] == 0) continue;
+    const std::string cause = ": a damped pendulum leaves its energy shell";
+    if (run.table.sets(key)) root["starts"].refuse("must have no damping" + cause);
+    settings_of(root, key).back().refuse("must be 0" + cause);
   }
-  if (run.ensemble.shell == Key::energy_ratio && run.range(Key::g).first == 0) {
+  if (run.ensemble.shell == Key::energy_ratio && ranges.least[Key::g] == 0) {
     energy.refuse_key("has no meaning without gravity; give the energy in joules");
   }
 }
 
 void check_cloud(const Field& root, const Run& run) {
-  for (const auto& [key, width] : run.ensemble.spread) {
+  for (const Offset& width : run.ensemble.spread) {
+    const Key key = width.key;
     const Field field = root["ensemble"]["spread"][std::string(quantity(key).name)];
-    const auto [least, most] = run.range(key);
-    const double reach = run.ensemble.uniform ? width : 3 * width;
-    if (width > 0 && quantity(key).sign != Sign::any && least < reach) {
-      field.refuse(fmt::format("takes {} from {:g} to below 0{}", field.key(), least,
+    if (width.value == 0) continue;
+    const auto stays_physical = [&](const Ranges& ranges) {
+      return quantity(key).sign == Sign::any ||
+             ranges.least[key] >= run.ensemble.reach(width, ranges.least[key]);
+    };
+    if (const auto bad = find_bad_cell(run, Spread::left_out, stays_physical)) {
+      field.refuse(fmt::format("takes {} from {:g} to below 0{}", field.key(), bad->setup[key],
                                run.ensemble.uniform ? "" : " within three standard deviations"));
     }
-    if (width > 0 && width < 0x1p-52 * larger(abs(least), abs(most))) {
+    const double size = ranges_of(run)[key].size();
+    if (width.beside(size) == 0) field.refuse("is a percentage of 0, which spreads nothing");
+    if (width.beside(size) < 0x1p-52 * size)
       field.refuse("is too small for double precision: rounding would lose it");
-    }
   }
 }
 
@@ -68,7 +62,10 @@ void read_ensemble(const Field& root, Run& run) {
   if (!section) return;
   ensemble.count = section["count"].whole_number(1, limits::axis_values);
   if (section["seed"]) ensemble.seed = section["seed"].whole_number(0, 0x1p53 - 1);
-  for (const auto& [key, value] : read_settings(section, Shape::point)) run.base[key] = value;
+  for (const Field& field : section.children()) {
+    if (const Quantity* each = quantity_of(field, Shape::point))
+      run.base[each->key] = field.number(*each);
+  }
 
   const Field spread = section["spread"];
   if (ensemble.shell) {
@@ -77,12 +74,8 @@ void read_ensemble(const Field& root, Run& run) {
     }
     return;
   }
-  spread.allow_keys(keys_of({Group::start, Group::pendulum, Group::rigid}));
-  for (const Field& field : spread.children()) {
-    const Quantity& each = *quantity_of(field, run.base.pendulum.shape);
-    ensemble.spread.push_back({each.key, field.number(each.units, Sign::non_negative)});
-  }
-  if (std::ranges::count(ensemble.spread, 0.0, &Setting::value) == std::ssize(ensemble.spread)) {
+  ensemble.spread = read_offsets(spread, run.base.pendulum.shape, Sign::non_negative);
+  if (std::ranges::count(ensemble.spread, 0.0, &Offset::value) == std::ssize(ensemble.spread)) {
     section.refuse("needs a spread above 0, such as spread: {theta1: 1e-6}, or an energy");
   }
   ensemble.uniform =

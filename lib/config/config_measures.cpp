@@ -4,34 +4,72 @@
 #include "config/config_sections.hpp"
 #include "config/limits.hpp"
 #include "measures/registry.hpp"
+#include "sweep/ranges.hpp"
 
 namespace dpchaos::detail {
 namespace {
 
-OptionValue read_option(const Field& field, const Option& option) {
+/// The changes must leave every start physical.
+Offsets read_changes(const Field& field, const Run& run) {
+  Offsets offsets = read_offsets(field, run.base.pendulum.shape, Sign::any);
+  for (const Offset& offset : offsets) {
+    const Quantity& moved = quantity(offset.key);
+    if (moved.sign == Sign::any || offset.value >= 0) continue;
+    const auto stays_physical = [&](const Ranges& ranges) {
+      return moved.can_be(ranges.least[offset.key] + offset.beside(ranges.least[offset.key]));
+    };
+    if (const auto bad = find_bad_cell(run, Spread::included, stays_physical))
+      field[std::string(moved.name)].refuse(fmt::format("takes {} from {:g} to 0 or below",
+                                                        moved.name, bad->ranges.least[offset.key]));
+  }
+  return offsets;
+}
+
+std::vector<double> read_times(const Field& field) {
+  if (!field.is(YamlNode::Kind::list)) field.refuse("must be a list of times, such as [0, 5, 10]");
+  std::vector<double> times;
+  for (const Field& item : field.children()) {
+    times.push_back(item.number("s", Sign::non_negative));
+    if (times.size() > 1 && times.back() <= times[times.size() - 2])
+      item.refuse("must be later than the time before it");
+  }
+  if (times.empty() || times.back() == 0) field.refuse("needs a time above 0");
+  return times;
+}
+
+OptionValue read_option(const Field& field, const Option& option, const Run& run) {
   if (!field) return option.default_value;
   if (std::holds_alternative<bool>(option.default_value)) return field.flag();
   if (std::holds_alternative<double>(option.default_value))
     return field.number(option.units, option.sign);
   if (std::holds_alternative<std::string>(option.default_value))
     return option.choices[field.choice(option.choices)];
-  if (std::holds_alternative<Offsets>(option.default_value)) {
-    field.allow_keys(keys_of({Group::start}));
-    return read_settings(field, Shape::point);
-  }
+  if (std::holds_alternative<Offsets>(option.default_value)) return read_changes(field, run);
+  if (std::holds_alternative<Names>(option.default_value)) return field.choices(option.choices);
   return static_cast<std::int64_t>(field.whole_number(1, limits::samples));
 }
 
-Request read_request(const Field& root, const Field& field, const Measure& measure) {
+Request read_request(const Field& root, const Field& field, const Measure& measure,
+                     const Run& run) {
   Names keys{"duration"};
-  if (measure.history != History::none) keys.emplace_back("every");
+  if (measure.history != History::none) keys.insert(keys.end(), {"every", "times"});
   for (const Option& option : measure.options) keys.push_back(option.name);
   field.allow_keys(keys);
 
   Request request{.measure = &measure};
+  for (const Option& option : measure.options)
+    request.options[option.name] = read_option(field[option.name], option, run);
   const Field duration = field["duration"] ? field["duration"] : root["duration"];
-  request.duration = duration.number("s", Sign::positive);
   const Field every = field["every"];
+  if (field["times"]) {
+    if (every) every.refuse_key("cannot go with times; keep one");
+    request.times = read_times(field["times"]);
+    request.duration = request.times.back();
+    if (field["duration"] && duration.number("s", Sign::positive) != request.duration)
+      duration.refuse("must be the last of the times, or left out");
+    return request;
+  }
+  request.duration = duration.number("s", Sign::positive);
   request.every = every                                ? every.number("s", Sign::positive)
                   : measure.history == History::always ? 0.01
                                                        : 0;
@@ -40,19 +78,19 @@ Request read_request(const Field& root, const Field& field, const Measure& measu
                              grouped(request.duration / request.every), request.duration,
                              grouped(limits::samples)));
   }
-  for (const Option& option : measure.options) {
-    request.options[option.name] = read_option(field[option.name], option);
-  }
   return request;
 }
 
 /// The largest size that each number has among the starts.
 Setup largest_numbers(const Run& run) {
+  const Ranges ranges = ranges_of(run);
   Setup largest = run.base;
   for (const Quantity& each : quantities) {
-    if (each.group == Group::shell) continue;
-    const auto [least, most] = run.range(each.key);
-    largest[each.key] = larger(abs(least), abs(most)) + run.ensemble.spread_of(each.key);
+    const Offset* width = run.ensemble.spread_of(each.key);
+    const double size = ranges[each.key].size();
+    // Where a formula's bounds say nothing, its first cell must serve.
+    largest[each.key] = std::isfinite(size) ? size + (width != nullptr ? width->beside(size) : 0)
+                                            : abs(run.center(0)[each.key]);
   }
   if (run.ensemble.shell) largest.start.theta1 = pi;
   return largest;
@@ -60,7 +98,7 @@ Setup largest_numbers(const Run& run) {
 
 }  // namespace
 
-void read_measures(const Field& root, Run& run) {
+void read_measures(const Field& root, bool is_stored, Run& run) {
   Names names;
   for (const Measure& measure : measures()) names.push_back(measure.name);
   const Field section = root["measure"];
@@ -74,15 +112,15 @@ void read_measures(const Field& root, Run& run) {
       field.refuse_key("is an unknown measure; " + suggestion(field.key(), names));
     if (std::ranges::count(run.requests, &*measure, &Request::measure) > 0)
       field.refuse_key("is given twice");
-    run.requests.push_back(read_request(root, field, *measure));
+    run.requests.push_back(read_request(root, field, *measure, run));
     try {
-      if (measure->check) measure->check(run.requests.back(), largest_numbers(run));
+      if (measure->check && !is_stored) measure->check(run.requests.back(), largest_numbers(run));
     } catch (const ConfigProblem& problem) {
       field.at(problem.path).refuse(problem.what());
     }
   }
   if (root["duration"] && std::ranges::all_of(section.children(), [](const Field& each) {
-        return !!each["duration"];
+        return each["duration"] || each["times"];
       })) {
     root["duration"].warn("is not used, because every measure has its own");
   }

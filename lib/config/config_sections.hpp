@@ -14,8 +14,19 @@ void spell_out_measures(YamlNode& root);
 Names keys_of(std::initializer_list<Group> groups, Names others = {});
 /// The quantity that a field's key names, or null. Refuses one that the shape does not have.
 const Quantity* quantity_of(const Field& field, Shape shape);
-/// The section's keys that name quantities.
-std::vector<Setting> read_settings(const Field& section, Shape shape);
+/// Where the config sets a key: in its section, in the sweep or in a case.
+std::vector<Field> settings_of(const Field& root, Key key);
+/// A section whose keys are those of `start` and `pendulum`.
+Offsets read_offsets(const Field& section, Shape shape, Sign sign);
+
+/// The names that formulas may use, by key. It also refuses a bad name for an axis.
+Names formula_names(const Field& root, const Run& run);
+/// Refuses the field if the run has too many starts so far.
+void check_count(const Field& field, const Run& run);
+/// `sweep`.
+void read_axes(const Field& root, const Names& names, Run& run);
+/// Refuses a cycle of formulas, and a start anywhere in the run that is not physical.
+void check_cells(const Field& root, const Run& run);
 
 /// `ensemble` is read before the sweep and the cases, and checked against them afterwards.
 void read_ensemble(const Field& root, Run& run);
@@ -28,7 +39,7 @@ void read_starts(const Field& root, const Origin& origin, Run& run);
 /// `integrator`, and the cases' own.
 void read_integrators(const Field& root, Run& run);
 /// `measure` and `duration`.
-void read_measures(const Field& root, Run& run);
+void read_measures(const Field& root, bool is_stored, Run& run);
 /// Whether `start` and the measures that compare with it fit together.
 void check_center(const Field& root, const Run& run);
 /// `verify`. It also refuses measures that an integrator's precision does not have.

@@ -4,19 +4,33 @@
 
 #include "config/config.hpp"
 #include "config/limits.hpp"
+#include "config/yaml_tree.hpp"
 #include "numeric/checksum.hpp"
 #include "text/numbers.hpp"
 
 namespace dpchaos::detail {
 namespace {
 
-/// A large angle gets its unit, so that reading it back gives no warning about degrees.
-std::string value_text(Key key, double value) {
-  return yaml_number(value) + (quantity(key).is_angle() && abs(value) > 6.3 ? " rad" : "");
+/// A large angle gets its unit, so that reading it back gives no warning about degrees. An own axis
+/// has no other way to keep it.
+std::string value_text(const Quantity& of, double value) {
+  const bool with_units =
+      of.group == Group::own ? of.units != "1" : of.is_angle() && abs(value) > 6.3;
+  return yaml_number(value) + (with_units ? " " + std::string(of.units) : "");
 }
 
 std::string entry(Key key, double value) {
-  return fmt::format("{}: {}", quantity(key).name, value_text(key, value));
+  return fmt::format("{}: {}", quantity(key).name, value_text(quantity(key), value));
+}
+
+std::string in_yaml_quotes(const std::string& text) {
+  YAML::Emitter emitter;
+  emitter << YAML::DoubleQuoted << text;
+  return emitter.c_str();
+}
+
+std::string entry(const Tie& tie) {
+  return fmt::format("{}: {}", quantity(tie.key).name, in_yaml_quotes(tie.text));
 }
 
 std::string flow_map(const Names& entries) {
@@ -27,9 +41,11 @@ std::string section(std::string_view name, const Names& lines) {
   return lines.empty() ? "" : fmt::format("{}:\n  {}\n", name, fmt::join(lines, "\n  "));
 }
 
-Names entries_of(const std::vector<Setting>& settings) {
+Names entries_of(const Offsets& offsets) {
   Names entries;
-  for (const auto& [key, value] : settings) entries.push_back(entry(key, value));
+  for (const auto& [key, value, in_percent] : offsets)
+    entries.push_back(in_percent ? fmt::format("{}: {}%", quantity(key).name, value)
+                                 : entry(key, value));
   return entries;
 }
 
@@ -46,13 +62,22 @@ Names ensemble_lines(const Run& run) {
   return lines;
 }
 
-Names listed_lines(const Run& run) {
-  if (run.listed > limits::written_starts) return {fmt::format("count: {}", run.listed)};
+Names listed_lines(const StartTable& table) {
   Names lines;
-  for (const auto& [theta1, theta2, omega1, omega2] : run.starts) {
-    lines.push_back(fmt::format("- [{}, {}, {}, {}]", value_text(Key::theta1, theta1),
-                                value_text(Key::theta2, theta2), yaml_number(omega1),
-                                yaml_number(omega2)));
+  Names columns;
+  for (const Key key : table.keys) columns.emplace_back(quantity(key).name);
+  if (table && !table.is_of_states())
+    lines.push_back(fmt::format("columns: [{}]", fmt::join(columns, ", ")));
+  if (table.rows > limits::written_starts) {
+    lines.push_back(fmt::format("count: {}", table.rows));
+    return lines;
+  }
+  if (!lines.empty()) lines.emplace_back("rows:");
+  for (std::size_t first = 0; first < table.values.size(); first += columns.size()) {
+    Names row;
+    for (const Key key : table.keys)
+      row.push_back(value_text(quantity(key), table.values[first + row.size()]));
+    lines.push_back(fmt::format("- [{}]", fmt::join(row, ", ")));
   }
   return lines;
 }
@@ -60,11 +85,11 @@ Names listed_lines(const Run& run) {
 std::string axis_yaml(const Axis& axis) {
   if (axis.form == Axis::Form::list) {
     Names values;
-    for (const double value : axis.values) values.push_back(value_text(axis.key, value));
+    for (const double value : axis.values) values.push_back(value_text(axis.swept(), value));
     return fmt::format("[{}]", fmt::join(values, ", "));
   }
-  const std::string first = value_text(axis.key, axis.first);
-  const std::string second = value_text(axis.key, axis.second);
+  const std::string first = value_text(axis.swept(), axis.first);
+  const std::string second = value_text(axis.swept(), axis.second);
   if (axis.form == Axis::Form::window) {
     return fmt::format("{{center: {}, width: {}, count: {}}}", first, second, axis.values.size());
   }
@@ -87,46 +112,82 @@ std::string integrator_yaml(const Integrator& integrator) {
 }
 
 std::string case_yaml(const Case& each) {
-  Names entries = entries_of(each.settings);
+  Names entries;
+  for (const auto& [key, value] : each.settings) entries.push_back(entry(key, value));
+  for (const Tie& tie : each.ties) entries.push_back(entry(tie));
   if (each.integrator) entries.push_back("integrator: " + integrator_yaml(*each.integrator));
-  YAML::Emitter name;
-  name << YAML::DoubleQuoted << each.name;
-  return fmt::format("{}: {}", name.c_str(), flow_map(entries));
+  return fmt::format("{}: {}", in_yaml_quotes(each.name), flow_map(entries));
 }
 
 struct OptionText {
   std::string operator()(double value) const { return yaml_number(value); }
   std::string operator()(const Offsets& value) const { return flow_map(entries_of(value)); }
+  std::string operator()(const Names& value) const {
+    return fmt::format("[{}]", fmt::join(value, ", "));
+  }
   std::string operator()(const auto& value) const { return fmt::format("{}", value); }
 };
 
 std::string request_yaml(const Request& request) {
-  Names entries{"duration: " + yaml_number(request.duration)};
+  Names times;
+  std::ranges::transform(request.times, std::back_inserter(times), yaml_number);
+  Names entries{times.empty() ? "duration: " + yaml_number(request.duration)
+                              : "times: " + option_text(times)};
   if (request.every > 0) entries.push_back("every: " + yaml_number(request.every));
   for (const Option& option : request.measure->options) {
+    if (request.options.at(option.name) == OptionValue(Names())) continue;
     entries.push_back(option.name + ": " + option_text(request.options.at(option.name)));
   }
   return request.measure->name + ": " + flow_map(entries);
 }
 
+std::string flow_text(const YamlNode& node) {
+  Names items;
+  for (const YamlNode& child : node.children) items.push_back(flow_text(child));
+  return node.kind == YamlNode::Kind::list ? fmt::format("[{}]", fmt::join(items, ", "))
+                                           : node.text;
+}
+
+void add_flat_keys(const YamlNode& node, const std::string& path,
+                   std::vector<std::pair<std::string, std::string>>& to) {
+  if (node.kind != YamlNode::Kind::map || node.children.empty()) {
+    to.emplace_back(path, node.kind == YamlNode::Kind::map ? "{}" : flow_text(node));
+    return;
+  }
+  for (const YamlNode& child : node.children)
+    add_flat_keys(child, path + (path.empty() ? "" : ".") + child.key, to);
+}
+
 }  // namespace
+
+std::vector<std::pair<std::string, std::string>> flat_keys(const Run& run) {
+  std::vector<std::pair<std::string, std::string>> all;
+  add_flat_keys(parse_yaml(resolved_yaml(run), "config", false, limits::stored_config_nodes), "",
+                all);
+  return all;
+}
 
 std::string option_text(const OptionValue& value) { return std::visit(OptionText(), value); }
 
 std::string starts_digest(const Run& run) {
-  if (run.starts.size() <= limits::written_starts) return "";
-  return fmt::format("{:08x}", checksum({reinterpret_cast<const char*>(run.starts.data()),
-                                         run.starts.size() * sizeof(State)}));
+  const std::vector<double>& values = run.table.values;
+  if (run.table.rows <= limits::written_starts || values.empty()) return "";
+  return fmt::format("{:08x}", checksum({reinterpret_cast<const char*>(values.data()),
+                                         values.size() * sizeof(double)}));
 }
 
-std::string setup_yaml(const Setup& setup, bool with_start) {
+std::string setup_yaml(const Setup& setup, const Ties& ties, bool with_start) {
   const Shape shape = setup.pendulum.shape;
   Names pendulum{fmt::format("shape: {}", shape_names[static_cast<std::size_t>(shape)])};
   Names start;
   for (const Quantity& each : quantities) {
     if (each.group == Group::rigid && shape != Shape::rigid) continue;
-    if (each.group == Group::shell || (each.group == Group::start && !with_start)) continue;
-    (each.group == Group::start ? start : pendulum).push_back(entry(each.key, setup[each.key]));
+    if (each.group == Group::shell || each.group == Group::own ||
+        (each.group == Group::start && !with_start))
+      continue;
+    const Tie* tie = find_tie(ties, each.key);
+    (each.group == Group::start ? start : pendulum)
+        .push_back(tie != nullptr ? entry(*tie) : entry(each.key, setup[each.key]));
   }
   return section("pendulum", pendulum) + section("start", start);
 }
@@ -134,15 +195,18 @@ std::string setup_yaml(const Setup& setup, bool with_start) {
 std::string resolved_yaml(const Run& run) {
   Names sweep;
   for (const Axis& axis : run.axes)
-    sweep.push_back(fmt::format("{}: {}", quantity(axis.key).name, axis_yaml(axis)));
+    sweep.push_back(fmt::format(
+        "{}: {}",
+        axis.own_name.empty() ? std::string(axis.swept().name) : in_yaml_quotes(axis.own_name),
+        axis_yaml(axis)));
   Names cases;
   for (const Case& each : run.cases) cases.push_back(case_yaml(each));
   Names requests;
   for (const Request& request : run.requests) requests.push_back(request_yaml(request));
 
-  return setup_yaml(run.base, !run.ensemble.shell) + section("starts", listed_lines(run)) +
-         section("sweep", sweep) + section("cases", cases) +
-         section("ensemble", ensemble_lines(run)) +
+  return setup_yaml(run.base, run.ties, !run.ensemble.shell) +
+         section("starts", listed_lines(run.table)) + section("sweep", sweep) +
+         section("cases", cases) + section("ensemble", ensemble_lines(run)) +
          "integrator: " + integrator_yaml(run.integrator) + "\n" + section("measure", requests) +
          (run.verify ? fmt::format("verify: {{refine: {}, within: {}}}\n", run.verify->refine,
                                    yaml_number(run.verify->within))

@@ -73,28 +73,49 @@ const std::string& Field::text() const {
   return node_->text;
 }
 
+std::string number_fault(double value, std::string_view units, Sign sign) {
+  const auto fault = [value](std::string_view rule, double bound) {
+    return fmt::format("must be {} {:g}, got {}", rule, bound, value);
+  };
+  const double largest = units == "rad" ? limits::angle : limits::largest;
+  if (!std::isfinite(value)) return fmt::format("must be finite, got {}", value);
+  if (sign == Sign::positive && value <= 0) return fault("above", 0);
+  if (sign == Sign::non_negative && value < 0) return fault("at least", 0);
+  if (sign != Sign::any && value != 0 && value < limits::smallest)
+    return fault(sign == Sign::positive ? "at least" : "0 or at least", limits::smallest);
+  return abs(value) > largest ? fault("no larger in size than", largest) : "";
+}
+
 double Field::number(std::string_view units, Sign sign) const {
+  return read(text(), units, sign).value;
+}
+
+TypedNumber Field::formula(const Quantity& quantity, const Names& names) const {
+  return read(text(), quantity.units, quantity.sign, names);
+}
+
+Offset Field::offset(const Quantity& quantity, Sign sign) const {
+  const std::string_view typed = text();
+  if (!typed.ends_with('%')) return {quantity.key, number(quantity.units, sign)};
+  return {quantity.key, read(typed.substr(0, typed.size() - 1), "", sign).value, true};
+}
+
+TypedNumber Field::read(std::string_view text, std::string_view units, Sign sign,
+                        const Names& names) const {
   TypedNumber number;
   try {
-    number = parse_number(text(), units == "1" ? "" : units);
+    number = parse_number(text, units == "1" ? "" : units, names);
   } catch (const std::invalid_argument& error) {
     refuse(error.what());
   }
+  if (!number.formula.names().empty()) return number;
   const double value = number.value;
-  const auto require = [&](bool holds, std::string_view rule, double bound) {
-    if (!holds) refuse(fmt::format("must be {} {:g}, got {}", rule, bound, value));
-  };
-  require(sign != Sign::positive || value > 0, "above", 0);
-  require(sign != Sign::non_negative || value >= 0, "at least", 0);
-  require(sign == Sign::any || value == 0 || value >= limits::smallest,
-          sign == Sign::positive ? "at least" : "0 or at least", limits::smallest);
-  const double largest = units == "rad" ? limits::angle : limits::largest;
-  require(abs(value) <= largest, "no larger in size than", largest);
+  if (const std::string fault = number_fault(value, units, sign); !fault.empty()) refuse(fault);
   if (units == "rad" && number.bare && abs(value) > 6.3) {
     warn(fmt::format(
         "is {0} radians; write \"{0} deg\" for degrees, or \"{0} rad\" to silence this", value));
   }
-  return value;
+  return number;
 }
 
 std::size_t Field::whole_number(double least, double most) const {
@@ -115,11 +136,25 @@ bool Field::flag(const std::string& expected) const {
 
 std::size_t Field::choice(const Names& names) const {
   std::string word = lower_case(text());
-  std::ranges::replace(word, '_', '-');
-  const auto found = std::ranges::find(names, word);
+  const auto dashed = [](std::string name) {
+    std::ranges::replace(name, '_', '-');
+    return name;
+  };
+  const auto found = std::ranges::find(names, dashed(word), dashed);
   if (found == names.end())
     refuse(fmt::format("cannot be {}; {}", in_quotes(text()), suggestion(word, names)));
   return static_cast<std::size_t>(found - names.begin());
+}
+
+Names Field::choices(const Names& names) const {
+  const std::vector<Field> items = is(YamlNode::Kind::list) ? children() : std::vector{*this};
+  if (items.empty()) refuse("must list some of " + alternatives(names, "and"));
+  Names chosen;
+  for (const Field& item : items) {
+    chosen.push_back(names[item.choice(names)]);
+    if (std::ranges::count(chosen, chosen.back()) > 1) item.refuse("is listed twice");
+  }
+  return chosen;
 }
 
 std::string Field::sentence(const std::string& cause) const {

@@ -3,9 +3,13 @@
 
 #include "config/yaml_tree.hpp"
 #include "model/quantities.hpp"
-#include "text/text.hpp"
+#include "text/numbers.hpp"
 
 namespace dpchaos::detail {
+
+/// How a number breaks the rules of its key, as in "must be above 0, got -1". Empty if it keeps
+/// them.
+std::string number_fault(double value, std::string_view units, Sign sign);
 
 class Field {
  public:
@@ -36,10 +40,19 @@ class Field {
   [[nodiscard]] double number(const Quantity& quantity) const {
     return number(quantity.units, quantity.sign);
   }
+  /// A number, or a formula of these names. Only a number is checked against the quantity's limits.
+  [[nodiscard]] TypedNumber formula(const Quantity& quantity, const Names& names) const;
+  /// A number, or a percentage such as 1%.
+  [[nodiscard]] Offset offset(const Quantity& quantity, Sign sign) const;
   [[nodiscard]] std::size_t whole_number(double least, double most) const;
   [[nodiscard]] bool flag(const std::string& expected = "true or false") const;
   /// The index of the name given, in any case and with - and _ alike.
   [[nodiscard]] std::size_t choice(const Names& names) const;
+  /// One such name, or a list of them.
+  [[nodiscard]] Names choices(const Names& names) const;
+
+  /// Whether it stands in a file, and not in a flag or a dict.
+  [[nodiscard]] bool is_in_file() const { return place_->line > 0; }
 
   /// `cause` completes a sentence that begins with the path.
   [[noreturn]] void refuse(const std::string& cause) const;
@@ -47,6 +60,8 @@ class Field {
   void warn(const std::string& cause) const;
 
  private:
+  [[nodiscard]] TypedNumber read(std::string_view text, std::string_view units, Sign sign,
+                                 const Names& names = {}) const;
   [[nodiscard]] Field child(const YamlNode* node, std::string path) const;
   [[nodiscard]] std::string sentence(const std::string& cause) const;
 

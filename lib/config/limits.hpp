@@ -9,6 +9,7 @@ inline constexpr std::size_t config_bytes = std::size_t{64} << 20U;
 inline constexpr std::size_t config_nodes = 1'000'000;  ///< With aliases expanded.
 /// A stored config is longer than the one that was given, because its defaults are filled in.
 inline constexpr std::size_t stored_config_nodes = 10 * config_nodes;
+inline constexpr std::size_t table_bytes = std::size_t{2} << 30U;
 inline constexpr std::size_t config_depth = 32;
 inline constexpr std::size_t cases = 10'000;
 inline constexpr double axis_values = 1e7;             ///< Also the members of an ensemble.

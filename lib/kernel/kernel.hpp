@@ -12,6 +12,7 @@ namespace dpchaos::detail {
 struct Job {
   Setup setup;
   const Setup* center = nullptr;  ///< The start of the case, before any sweep or spread.
+  std::shared_ptr<const Setup> own_center{};  ///< Holds that, if it differs from cell to cell.
   Row row;
   StateOf<double>* end = nullptr;  ///< If not null, gets the state at which the orbit was left.
   double needed_until = infinity;  ///< A bounded kernel may stop here, in s.

@@ -90,18 +90,12 @@ class LaneKernel : public Kernel {
     if (health.failure == Failure::none) {
       finish(lane);
     } else {
-      for (std::size_t i = 0; i < out.stored_count; ++i) {
+      for (std::size_t i = 0; i < out.variables.size(); ++i) {
         std::ranges::fill(rows[lane][Output{i}], out.variables[i].when_failed);
       }
-      if (spec.bounded) forget_bounds(rows[lane]);
     }
     if (ends_[lane] != nullptr) *ends_[lane] = orbits[0].state_on(lane);
     rows[lane].close(health);
-  }
-
-  void forget_bounds(const Row& row) const {
-    for (std::size_t i = out.stored_count; i < out.variables.size(); ++i)
-      std::ranges::fill(row[Output{i}], not_a_number);
   }
 
   std::array<StateOf<double>*, lanes> ends_{};

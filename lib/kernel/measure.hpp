@@ -22,15 +22,16 @@ class ConfigProblem : public std::runtime_error {
   std::string path;
 };
 
-/// Changes to the keys of `start`.
-using Offsets = std::vector<Setting>;
-using OptionValue = std::variant<double, std::int64_t, bool, std::string, Offsets>;
+/// Changes to the keys of `start` and `pendulum`.
+using Offsets = std::vector<Offset>;
+using OptionValue =
+    std::variant<double, std::int64_t, bool, std::string, Offsets, std::vector<std::string>>;
 
 /// The default's type is the option's type.
 struct Option {
   std::string name;
   OptionValue default_value;
-  std::vector<std::string> choices{};  ///< For text.
+  std::vector<std::string> choices{};  ///< For text, or a list of it.
   Sign sign = Sign::positive;          ///< For numbers.
   std::string units{};
 };
@@ -41,7 +42,9 @@ struct Measure;
 struct Request {
   const Measure* measure = nullptr;
   double duration = 0;
-  double every = 0;  ///< The time between samples of the history; 0 for no history.
+  double every = 0;  ///< The time between samples of the history, if they are evenly spaced.
+  std::vector<double>
+      times{};  ///< Otherwise their rising times, of which the last is the duration.
   std::map<std::string, OptionValue> options;
 
   template <class Value>
@@ -49,20 +52,24 @@ struct Request {
     return std::get<Value>(options.at(name));
   }
 
-  /// Samples are `every` apart from t = 0, and the last one is at the duration.
+  [[nodiscard]] bool has_history() const { return every > 0 || !times.empty(); }
+
+  /// Even samples are `every` apart from t = 0, and the last one is at the duration.
   [[nodiscard]] std::size_t sample_count() const {
-    if (every == 0) return 0;
+    if (every == 0) return times.size();
     // The slack keeps 0.3 / 0.1 from giving two samples a rounding error apart.
     return static_cast<std::size_t>(std::ceil(larger(duration / every * (1 - 1e-12), 1.0))) + 1;
   }
   [[nodiscard]] double sample_time(std::size_t index) const {
+    if (every == 0) return times[index];
     return index + 1 < sample_count() ? static_cast<double>(index) * every : duration;
   }
   /// The same within rounding, as a person would write it: 0.3 where 3 * 0.1 is
   /// 0.30000000000000004.
   [[nodiscard]] double sample_label(std::size_t index) const {
     double scale = 1;
-    for (int decimals = 0; decimals <= 22 && index + 1 < sample_count(); ++decimals, scale *= 10) {
+    for (int decimals = 0; decimals <= 22 && every > 0 && index + 1 < sample_count();
+         ++decimals, scale *= 10) {
       const double digits = std::round(every * scale);
       const double product = static_cast<double>(index) * digits;
       if (digits / scale == every && product < 0x1p53) return product / scale;

@@ -38,9 +38,9 @@ Statistics verdict_statistics() {
 
 }  // namespace
 
-Measure Chaos::declaration() { return {.name = "chaos", .cost = 6}; }
+Measure Chaos::declaration() { return {.name = "chaos", .history = History::optional, .cost = 6}; }
 
-Chaos::Chaos(const Request& /*request*/, const Context& /*context*/) {
+Chaos::Chaos(const Request& request, const Context& /*context*/) {
   symmetric = true;
   megno = declare({.name = "megno", .units = "1", .long_name = "mean MEGNO", .role = Role::detail});
   sali = declare({.name = "sali",
@@ -62,6 +62,19 @@ Chaos::Chaos(const Request& /*request*/, const Context& /*context*/) {
                               "transient_chaos", "failed"},
                     .when_failed = reason_failed,
                     .role = Role::detail});
+  if (request.has_history()) {
+    megno_history = declare({.name = "megno_history",
+                             .units = "1",
+                             .long_name = "mean MEGNO so far",
+                             .axis = history_axis,
+                             .is_main = true});
+    sali_history = declare({.name = "sali_history",
+                            .units = "1",
+                            .long_name = "smaller alignment index",
+                            .axis = history_axis,
+                            .logarithmic = true,
+                            .is_main = true});
+  }
   statistics = {verdict_statistics()};
 }
 

@@ -12,7 +12,7 @@ struct Chaos : Outputs {
 
   enum Verdict { undecided, regular, chaotic, failed };
   enum Reason { agree, too_short, inconclusive, calmed, transient, reason_failed };
-  Output megno, sali, verdict, reason;
+  Output megno, sali, verdict, reason, megno_history, sali_history;
 };
 
 }  // namespace dpchaos::detail

@@ -15,9 +15,10 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
 
  public:
   explicit ChaosKernel(const KernelSpec& given)
-      : Base(given, Neighbours<Number, 2>::orbit_count), neighbours_(orbits), nodes_(node_count, [this](std::size_t i) {
-          return fraction_at(i + 1) * orbits.duration();
-        }) {}
+      : Base(given, Neighbours<Number, 2>::orbit_count),
+        neighbours_(orbits),
+        nodes_(node_count,
+               [this](std::size_t i) { return fraction_at(i + 1) * orbits.duration(); }) {}
 
  private:
   using enum Chaos::Verdict;
@@ -32,26 +33,41 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
 
   /// With G the logarithm of a tangent's growth, MEGNO is Y = 2 (G - the mean of G so far).
   struct Megno {
-    double growth = 0, growth_integral = 0, y = 0, mean = 0;
+    double fraction = 0, growth = 0, growth_integral = 0, y = 0, mean = 0;
     double growth_at_half = 0, growth_at_three_quarters = 0;  ///< Of the duration.
 
-    void add(std::size_t node, double next_growth) {
-      const double half_gap = (fraction_at(node) - fraction_at(node - 1)) / 2;
+    /// `mean` is an integral over fractions of the duration, and so the mean only at the end.
+    void add(double next_fraction, double next_growth) {
+      const double half_gap = (next_fraction - fraction) / 2;
       growth_integral += half_gap * (growth + next_growth);
-      const double next_y = 2 * (next_growth - growth_integral / fraction_at(node));
+      const double next_y = 2 * (next_growth - growth_integral / next_fraction);
       mean += half_gap * (y + next_y);
+      fraction = next_fraction;
       growth = next_growth;
       y = next_y;
-      if (fraction_at(node) <= 0.5) growth_at_half = growth;
-      if (fraction_at(node) <= 0.75) growth_at_three_quarters = growth;
+      if (fraction <= 0.5) growth_at_half = growth;
+      if (fraction <= 0.75) growth_at_three_quarters = growth;
     }
   };
+
+  /// The shorter of the sum and the difference of two unit vectors.
+  static Real alignment_of(const std::array<Displacement<Real>, 2>& tangents) {
+    Displacement<Real> sum;
+    Displacement<Real> gap;
+    for (std::size_t i = 0; i < 4; ++i) {
+      sum[i] = tangents[0][i] + tangents[1][i];
+      gap[i] = tangents[0][i] - tangents[1][i];
+    }
+    return sqrt(smaller(dot(sum, sum), dot(gap, gap)));
+  }
 
   void begin(std::size_t lane, const Job& job) override {
     neighbours_.begin(lane, job.setup);
     nodes_.restart(lane);
     set_lane(growth_, lane, 0.0);
     megno_[lane] = {};
+    history_.restart(lane);
+    if (out.megno_history) at_nodes_[lane] = {Megno()};
     keeps_energy_[lane] = forces_of(job.setup).keeps_energy;
     start_energy_[lane] = energy_of(job.setup.pendulum, job.setup.start);
   }
@@ -68,7 +84,19 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
           return growth_ + logarithm(normalise(first));
         },
         [this](const Real& growth, std::size_t lane, std::size_t i) {
-          megno_[lane].add(i + 1, lane_of(growth, lane));
+          megno_[lane].add(fraction_at(i + 1), lane_of(growth, lane));
+          if (out.megno_history) at_nodes_[lane].push_back(megno_[lane]);
+        });
+    history_.visit(
+        orbits, running(),
+        [this](const Real& elapsed) {
+          auto tangents = neighbours_.at(elapsed);
+          const Real growth = growth_ + logarithm(normalise(tangents[0]));
+          normalise(tangents[1]);
+          return std::pair(growth, alignment_of(tangents));
+        },
+        [this](const std::pair<Real, Real>& found, std::size_t lane, std::size_t i) {
+          store_sample(lane, i, lane_of(found.first, lane), lane_of(found.second, lane));
         });
     tangents_ = neighbours_.now();
     growth_ = growth_ + logarithm(normalise(tangents_[0]));
@@ -77,14 +105,18 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
     return 0;
   }
 
+  /// A sample extends the integrals from the last node before it, and leaves them as they are.
+  void store_sample(std::size_t lane, std::size_t i, double growth, double alignment) {
+    rows[lane][out.sali_history][i] = alignment;
+    const double fraction = this->spec.request.sample_time(i) / orbits.duration();
+    if (fraction == 0) return;
+    Megno so_far = *(std::ranges::lower_bound(at_nodes_[lane], fraction, {}, &Megno::fraction) - 1);
+    so_far.add(fraction, growth);
+    rows[lane][out.megno_history][i] = so_far.mean / fraction;
+  }
+
   void finish(std::size_t lane) override {
-    Displacement<double> sum{};
-    Displacement<double> gap{};
-    for (std::size_t i = 0; i < 4; ++i) {
-      sum[i] = lane_of(tangents_[0][i], lane) + lane_of(tangents_[1][i], lane);
-      gap[i] = lane_of(tangents_[0][i], lane) - lane_of(tangents_[1][i], lane);
-    }
-    const double alignment = sqrt(smaller(dot(sum, sum), dot(gap, gap)));
+    const double alignment = lane_of(alignment_of(tangents_), lane);
     const Row& row = rows[lane];
     row.set(out.megno, megno_[lane].mean);
     row.set(out.sali, alignment);
@@ -127,6 +159,8 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
   Neighbours<Number, 2> neighbours_;
   std::array<Displacement<Real>, 2> tangents_{};
   Schedule<Real> nodes_;
+  Schedule<Real> history_{this->spec.request};
+  std::array<std::vector<Megno>, lanes> at_nodes_;
   Real growth_{};
   std::array<Megno, lanes> megno_{};
   std::array<double, lanes> start_energy_{};

@@ -20,20 +20,25 @@ void check_divergence(const Request& request, const Setup& largest) {
     if (offsets == usual_perturbation()) return;
     throw ConfigProblem("perturb", "has no meaning against the start; use a sweep or a spread");
   }
-  if (std::ranges::count(offsets, 0.0, &Setting::value) == std::ssize(offsets)) {
+  if (std::ranges::count(offsets, 0.0, &Offset::value) == std::ssize(offsets)) {
     throw ConfigProblem("perturb", "must move at least one key, as in {theta1: 1e-9}");
   }
   // The motion mixes all components, so an offset is lost beside the largest of them.
   const double tau = time_scale(largest.pendulum, largest.start);
   const auto [theta1, theta2, omega1, omega2] = largest.start;
   const double size = std::max({theta1, theta2, tau * omega1, tau * omega2, 1e-100});
-  for (const auto& [key, value] : offsets) {
-    if (value == 0) continue;
-    const std::string path = "perturb." + std::string(quantity(key).name);
-    const bool is_angle = quantity(key).is_angle();
-    if (is_angle && abs(wrapped(value)) < 0x1p-50 * abs(value))
+  for (const Offset& offset : offsets) {
+    if (offset.value == 0) continue;
+    const Quantity& moved = quantity(offset.key);
+    const std::string path = "perturb." + std::string(moved.name);
+    const double value = offset.beside(largest[offset.key]);
+    if (value == 0) throw ConfigProblem(path, "is a percentage of 0, which changes nothing");
+    if (moved.is_angle() && abs(wrapped(value)) < 0x1p-50 * abs(value))
       throw ConfigProblem(path, "is a whole number of turns, which changes nothing");
-    if (abs(value) * (is_angle ? 1 : tau) < 0x1p-52 * size)
+    const double beside = moved.group != Group::start ? largest[offset.key]
+                          : moved.is_angle()          ? size
+                                                      : size / tau;
+    if (abs(value) < 0x1p-52 * beside)
       throw ConfigProblem(path, "is too small for double precision: rounding would lose it");
   }
 }
@@ -124,7 +129,7 @@ Divergence::Divergence(const Request& request, const Context& /*context*/) {
                  .codes = {"fitted", "began_too_far_apart", "too_short", "no_separation", "failed"},
                  .when_failed = fit_failed,
                  .role = Role::detail});
-  if (request.every > 0) {
+  if (request.has_history()) {
     separation = declare({.name = "separation",
                           .units = "rad",
                           .long_name = "separation",

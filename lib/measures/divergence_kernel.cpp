@@ -20,11 +20,22 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
   void begin(std::size_t lane, const Job& job) override {
     const Request& request = spec.request;
     Setup other = job.setup;
+    double mismatch = 0;
     if (Divergence::is_against_start(request)) {
       other = *job.center;
     } else {
-      for (const auto& [key, value] : request.option<Offsets>("perturb")) other[key] += value;
+      for (const Offset& offset : request.option<Offsets>("perturb")) {
+        const double own = other[offset.key];
+        other[offset.key] += offset.beside(own);
+        if (quantity(offset.key).group != Group::start && own != 0)
+          mismatch = larger(mismatch, abs(offset.beside(own) / own));
+      }
     }
+    // Two pendulums from one state part as a power of time, until their separation reaches the size
+    // of their mismatch. Only what follows can be a rate.
+    const double swing =
+        distance(state_of(job.setup.start), {}, time_scale(job.setup.pendulum, job.setup.start));
+    set_lane(fit_from_, lane, mismatch * smaller(swing, 1.0));
     orbits[1].load(lane, other);
     history_.restart(lane);
     const bool with_velocities = request.option<std::string>("metric") == "state";
@@ -68,7 +79,7 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
     const Real& began = orbits.began();
     const Real& ended = orbits.time();
     const Real& length = orbits.length();
-    const auto counts = peak_ < fit_ceiling && smaller(gap, gap_) > fit_floor;
+    const auto counts = peak_ < fit_ceiling && peak_ >= fit_from_ && smaller(gap, gap_) > fit_floor;
     const Real log_gap = logarithm(larger(gap, Real(fit_floor)));
     const Real area = 0.5 * length * (log_gap_ + log_gap);
     const Real moment =
@@ -144,7 +155,7 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
   /// Within one swing even a regular orbit's separation changes severalfold. So a slope is a rate
   /// only if it covers a tenfold change or a whole period.
   [[nodiscard]] Fit judge_fit(std::size_t lane, double span, double slope) const {
-    const double first_gap = lane_of(fit_first_gap_, lane);
+    const double first_gap = larger(lane_of(fit_first_gap_, lane), lane_of(fit_from_, lane));
     if (first_gap <= fit_floor) return Fit::no_separation;
     if (first_gap > fit_ceiling / 10 * (1 + 1e-9)) return Fit::too_far_apart;
     const bool changed =
@@ -160,6 +171,7 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
   Real peak_{};
   Real fit_first_{}, fit_last_{}, fit_sum_{}, fit_moment_{};
   Real fit_first_gap_{};
+  Real fit_from_{};  ///< The separation at which the fit may begin.
   std::array<double, lanes> frequency_{};
   double threshold_;
   std::uint64_t waiting_ = 0;  ///< The lanes that have not reached the threshold.

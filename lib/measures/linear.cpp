@@ -21,7 +21,7 @@ Linear::Linear(const Request& request, const Context& /*context*/) {
                             .long_name = "angular frequency of the normal mode",
                             .axis = "mode",
                             .role = Role::detail});
-  for (std::size_t arm = 0; arm < 2 && request.every > 0; ++arm) {
+  for (std::size_t arm = 0; arm < 2 && request.has_history(); ++arm) {
     const std::string number = std::to_string(arm + 1);
     angles[arm] = declare({.name = "linear_theta" + number,
                            .units = "rad",

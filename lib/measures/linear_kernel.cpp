@@ -15,12 +15,8 @@ class LinearKernel final : public LaneKernel<Linear, Block> {
 
  private:
   void begin(std::size_t lane, const Job& job) override {
-    StateOf<double> start = state_of(job.setup.start);
-    for (std::size_t arm = 0; arm < 2; ++arm) {
-      set_lane(start_turns_[arm], lane, excess_turns(start[arm]));
-      start[arm] = wrapped(start[arm]);
-    }
-    const Coefficients<double> k = coefficients(job.setup.pendulum);
+    const auto [k, start, turns] = NearRest(job.setup);
+    for (std::size_t arm = 0; arm < 2; ++arm) set_lane(start_turns_[arm], lane, turns[arm]);
     theory_.load(lane, k, start);
     history_.restart(lane);
     set_lane(worst_, lane, 0.0);

@@ -37,7 +37,7 @@ Lyapunov::Lyapunov(const Request& request, const Context& /*context*/) {
                         .axis = "exponent",
                         .role = Role::detail});
   }
-  if (request.every > 0) {
+  if (request.has_history()) {
     history = declare({.name = "lyapunov_history",
                        .units = "1/s",
                        .long_name = "largest Lyapunov exponent so far",

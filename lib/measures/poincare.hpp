@@ -1,4 +1,4 @@
-// The section theta1 = 0 mod 2 pi, crossed with omega1 > 0.
+// The other arm's state whenever one arm passes an angle in one direction.
 #pragma once
 
 #include "kernel/measure.hpp"

@@ -7,7 +7,11 @@ namespace {
 
 class PoincareKernel final : public LaneKernel<Poincare, Block> {
  public:
-  explicit PoincareKernel(const KernelSpec& given) : LaneKernel(given) {}
+  explicit PoincareKernel(const KernelSpec& given)
+      : LaneKernel(given),
+        arm_(given.request.option<std::string>("arm") == "1" ? 0 : 1),
+        at_(wrapped(given.request.option<double>("at"))),
+        sign_(given.request.option<std::string>("direction") == "forward" ? 1 : -1) {}
 
  private:
   bool answer_without_integrating(const Job& job) override {
@@ -19,18 +23,26 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
 
   std::uint64_t observe() override {
     const BlockOrbit<Real>& orbit = orbits[0];
-    const Real low = smaller(orbit.before.theta1, orbit.state.theta1) - orbit.overshoot[0];
-    const Real high = larger(orbit.before.theta1, orbit.state.theta1) + orbit.overshoot[0];
-    const auto near = (low <= 0.0 && high > 0.0) || high - low > pi;
+    const Real first = past_section(orbit.before[arm_]);
+    const Real last = past_section(orbit.state[arm_]);
+    const Real low = smaller(first, last) - orbit.overshoot[arm_];
+    const Real high = larger(first, last) + orbit.overshoot[arm_];
+    const auto near = (low <= 0.0 && high > 0.0) || low <= -2 * pi || high >= 2 * pi;
     std::uint64_t full = 0;
     for_each_lane(lane_bits(near) & running(), [&](std::size_t lane) {
       // A step that turns the arm further than this has blown up, or is about to.
-      const double first = std::ceil(larger(lane_of(low, lane) / (2 * pi), -1000.0));
-      const double last = smaller(lane_of(high, lane) / (2 * pi), 1000.0);
-      for (auto turn = static_cast<int>(first); turn <= last; ++turn) record(lane, turn);
+      const double least = std::ceil(larger(lane_of(low, lane) / (2 * pi), -1000.0));
+      const double most = smaller(lane_of(high, lane) / (2 * pi), 1000.0);
+      for (auto turn = static_cast<int>(least); turn <= most; ++turn) record(lane, turn);
       if (is_full(rows[lane])) full |= std::uint64_t{1} << lane;
     });
     return full;
+  }
+
+  /// It rises through a whole number of turns at each crossing.
+  template <class Angle>
+  [[nodiscard]] Angle past_section(const Angle& angle) const {
+    return sign_ * (angle - at_);
   }
 
   [[nodiscard]] bool is_full(const Row& row) const {
@@ -41,21 +53,28 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
     BlockOrbit<Real>& orbit = orbits[0];
     const Row& row = rows[lane];
     const auto pick = [lane](const Real& x) { return lane_of(x, lane); };
-    Polynomial angle = orbit.change(0, lane);
-    angle.terms[0] = subtract_turns(pick(orbit.before.theta1), turn);
-    RiseFinder rises(angle, subtract_turns(pick(orbit.state.theta1), turn));
+    Polynomial angle = orbit.change(arm_, lane);
+    angle.scale(sign_);
+    angle.terms[0] = subtract_turns(past_section(pick(orbit.before[arm_])), turn);
+    RiseFinder rises(angle, subtract_turns(past_section(pick(orbit.state[arm_])), turn));
     for (std::optional<double> fraction; !is_full(row) && (fraction = rises.next());) {
       StateOf<double> state{};
-      for (std::size_t i = 1; i < state.size; ++i) {
-        state[i] = pick(orbit.before[i]) + orbit.change(i, lane).at(*fraction).value;
+      for (std::size_t i = 0; i < state.size; ++i) {
+        state[i] =
+            i == arm_ ? at_ : pick(orbit.before[i]) + orbit.change(i, lane).at(*fraction).value;
       }
-      if (state.omega1 <= 0) continue;
+      if (sign_ * state[arm_ + 2] <= 0) continue;
       const auto point = static_cast<std::size_t>(row[out.count][0]++);
-      row[out.angle][point] = wrapped(state.theta2);
-      row[out.momentum][point] = momentum2(each_coefficient(pick, orbit.pendulum), state);
+      const Pair<double> both = momenta(each_coefficient(pick, orbit.pendulum), state);
+      row[out.angle][point] = wrapped(state[1 - arm_]);
+      row[out.momentum][point] = arm_ == 0 ? both.second : both.first;
       row[out.time][point] = fma(*fraction, pick(orbits.length()), pick(orbits.began()));
     }
   }
+
+  std::size_t arm_;
+  double at_;
+  double sign_;
 };
 
 }  // namespace

@@ -1,38 +1,105 @@
 #include "measures/trajectory.hpp"
 
-#include "model/observables.hpp"
+#include <algorithm>
 
 namespace dpchaos::detail {
+namespace {
+
+using Words = std::vector<std::string>;
+enum class Given { always, for_point_masses, on_request };
+
+struct Offer {
+  Output& (*handle)(Trajectory&);
+  std::string_view name, units, long_name;
+  bool odd;
+  Given given = Given::always;
+};
+
+template <auto Member>
+Output& member(Trajectory& all) {
+  return all.*Member;
+}
+template <auto Group, auto Member>
+Output& member(Trajectory& all) {
+  return all.*Group.*Member;
+}
+
+std::vector<Offer> offers() {
+  using T = Trajectory;
+  using Ends = Positions<Output>;
+  using Two = Pair<Output>;
+  const auto of_state = [](Output& (*handle)(Trajectory&), Key key) {
+    return Offer{handle, quantity(key).name, quantity(key).units, quantity(key).long_name, true};
+  };
+  return {of_state(member<&T::state, &StateOf<Output>::theta1>, Key::theta1),
+          of_state(member<&T::state, &StateOf<Output>::theta2>, Key::theta2),
+          of_state(member<&T::state, &StateOf<Output>::omega1>, Key::omega1),
+          of_state(member<&T::state, &StateOf<Output>::omega2>, Key::omega2),
+          {member<&T::ends, &Ends::x1>, "x1", "m", "x of the end of arm 1", true},
+          {member<&T::ends, &Ends::y1>, "y1", "m", "y of the end of arm 1", false},
+          {member<&T::ends, &Ends::x2>, "x2", "m", "x of the end of arm 2", true},
+          {member<&T::ends, &Ends::y2>, "y2", "m", "y of the end of arm 2", false},
+          {member<&T::energy>, "energy", "J", "energy above hanging rest", false},
+          {member<&T::tensions, &Two::first>, "tension1", "N", "tension in rod 1", false,
+           Given::for_point_masses},
+          {member<&T::tensions, &Two::second>, "tension2", "N", "tension in rod 2", false,
+           Given::for_point_masses},
+          {member<&T::kinetic_energy>, "kinetic_energy", "J", "kinetic energy", false,
+           Given::on_request},
+          {member<&T::potential_energy>, "potential_energy", "J", "potential energy", false,
+           Given::on_request},
+          {member<&T::arm_energies, &Two::first>, "energy1", "J", "energy of arm 1", false,
+           Given::on_request},
+          {member<&T::arm_energies, &Two::second>, "energy2", "J", "energy of arm 2", false,
+           Given::on_request},
+          {member<&T::momenta, &Two::first>, "momentum1", "J s", "momentum of arm 1", true,
+           Given::on_request},
+          {member<&T::momenta, &Two::second>, "momentum2", "J s", "momentum of arm 2", true,
+           Given::on_request}};
+}
+
+void check_trajectory(const Request& request, const Setup& largest) {
+  for (const Offer& offer : offers()) {
+    if (offer.given == Given::for_point_masses && largest.pendulum.shape != Shape::point &&
+        std::ranges::count(request.option<Words>("variables"), offer.name) > 0)
+      throw ConfigProblem("variables",
+                          "has " + std::string(offer.name) + ", which only point masses have");
+  }
+}
+
+}  // namespace
 
 Measure Trajectory::declaration() {
-  return {.name = "trajectory", .history = History::always, .has_double_double = true};
+  Words names;
+  for (const Offer& offer : offers()) names.emplace_back(offer.name);
+  return {.name = "trajectory",
+          .options = {{"variables", Words(), names}},
+          .history = History::always,
+          .check = check_trajectory,
+          .has_double_double = true};
 }
 
 Trajectory::Trajectory(const Request& request, const Context& context) {
   symmetric = true;
-  for (std::size_t i = 0; i < start_keys.size(); ++i) {
-    const Quantity& each = quantity(start_keys[i]);
-    state[i] = declare({.name = std::string(each.name),
-                        .units = std::string(each.units),
-                        .long_name = std::string(each.long_name),
-                        .axis = history_axis,
-                        .odd = true,
-                        .role = Role::headline,
-                        .is_main = each.is_angle()});
+  const std::vector<Offer> all = offers();
+  Words wanted = request.option<Words>("variables");
+  const bool is_chosen = !wanted.empty();
+  for (const Offer& offer : all) {
+    const bool by_default =
+        offer.given == Given::always ||
+        (offer.given == Given::for_point_masses && context.shape == Shape::point);
+    if (!is_chosen && by_default) wanted.emplace_back(offer.name);
   }
-  const auto history = [this](const char* name, const char* units, const char* long_name,
-                              bool odd) {
-    return declare(
-        {.name = name, .units = units, .long_name = long_name, .axis = history_axis, .odd = odd});
-  };
-  x1 = history("x1", "m", "x of the end of arm 1", true);
-  y1 = history("y1", "m", "y of the end of arm 1", false);
-  x2 = history("x2", "m", "x of the end of arm 2", true);
-  y2 = history("y2", "m", "y of the end of arm 2", false);
-  energy = history("energy", "J", "energy above hanging rest", false);
-  if (context.shape == Shape::point) {
-    tension1 = history("tension1", "N", "tension in rod 1", false);
-    tension2 = history("tension2", "N", "tension in rod 2", false);
+  for (const std::string& name : wanted) {
+    const Offer& offer = *std::ranges::find(all, name, &Offer::name);
+    offer.handle(*this) =
+        declare({.name = name,
+                 .units = std::string(offer.units),
+                 .long_name = std::string(offer.long_name),
+                 .axis = history_axis,
+                 .odd = offer.odd,
+                 .role = variables.size() < 4 || is_chosen ? Role::headline : Role::none,
+                 .is_main = variables.size() < (is_chosen ? 4 : 2)});
   }
   if (!context.verify) return;
   trusted_until = declare({.name = "trusted_until",
@@ -40,7 +107,10 @@ Trajectory::Trajectory(const Request& request, const Context& context) {
                            .long_name = "time until which the motion can be believed",
                            .role = Role::headline});
   complete_verification(request, *context.verify, trusted_until);
-  wording = {state.theta1, "trajectory"};
+  wording = {Output{0}, "trajectory"};
+  for (std::size_t i = 0; i < state.size; ++i) {
+    if (!state[i]) state[i] = declare_scratch({.axis = history_axis});
+  }
   error_bound = declare_scratch({.axis = history_axis});
 }
 
@@ -59,14 +129,16 @@ void Trajectory::report(const Comparison& /*runs*/, double until, const Row& row
 double Trajectory::near_until(const Comparison& runs, std::span<const double> error_bounds) const {
   const double tau = time_scale(runs.setup.pendulum, runs.setup.start);
   const std::size_t count = runs.request.sample_count();
-  double size = 0;
+  double size = distance(state_of(runs.setup.start), {}, tau);
   std::size_t near = 0;
   for (; near < count; ++near) {
     const StateOf<double> stored = state_at(runs.stored.row, near);
     size = larger(distance(stored, {}, tau), size);
     // The start is exact, and so is rest. Anything this small is rest.
     const double error =
-        error_bounds.empty() || near == 0 || size < 1e-100 ? 0 : error_bounds[near];
+        error_bounds.empty() || runs.request.sample_time(near) == 0 || size < 1e-100
+            ? 0
+            : error_bounds[near];
     const double apart = unwrapped_distance(state_at(runs.other.row, near), stored, tau);
     if (!(apart + error <= runs.within * smaller(size, 1.0))) break;
   }

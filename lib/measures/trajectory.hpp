@@ -1,7 +1,8 @@
-// The motion itself, sampled at even times.
+// The motion itself, sampled in time.
 #pragma once
 
 #include "kernel/verified.hpp"
+#include "model/observables.hpp"
 
 namespace dpchaos::detail {
 
@@ -19,9 +20,11 @@ struct Trajectory : VerifiableOutputs {
     return each_component([&](Output output) { return row[output][sample]; }, state);
   }
 
+  // Only those that are asked for are declared.
   StateOf<Output> state;
-  Output x1, y1, x2, y2, energy;
-  Output tension1, tension2;  ///< Only point masses have them.
+  Positions<Output> ends;
+  Output energy, kinetic_energy, potential_energy;
+  Pair<Output> tensions, arm_energies, momenta;
   Output trusted_until;
   Output error_bound;  ///< At each sample, for all the time up to it.
 

@@ -16,17 +16,31 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
 
  private:
   using Real = Plain<Number>;
+  /// The values that are asked for.
   struct Sample {
-    StateOf<Real> state;
-    Positions<Real> ends;
-    Real energy;
-    Pair<Real> tensions;
+    std::array<std::pair<Output, Real>, 18> values;
+    std::size_t count = 0;
+
+    void add(Output output, const Real& value) {
+      if (output) values[count++] = {output, value};
+    }
+    void add(const Pair<Output>& outputs, const Pair<Real>& pair) {
+      add(outputs.first, pair.first);
+      add(outputs.second, pair.second);
+    }
   };
+
+  static bool wants(const Pair<Output>& outputs) { return outputs.first || outputs.second; }
 
   void begin(std::size_t lane, const Job& job) override {
     samples_.restart(lane);
     set_lane(l1_, lane, job.setup.pendulum.l1);
     set_lane(l2_, lane, job.setup.pendulum.l2);
+    if (wants(this->out.arm_energies)) {
+      const auto [first, second] = coefficients_by_arm(job.setup.pendulum);
+      set_lane(by_arm_.first, lane, first);
+      set_lane(by_arm_.second, lane, second);
+    }
     if (!this->spec.bounded) return;
     bound_.restart(lane, job.setup);
     set_lane(needed_until_, lane, job.needed_until);
@@ -37,38 +51,46 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
     if (bounded) bound_.follow(this->orbits[0], this->orbits.length());
     samples_.visit(
         this->orbits, this->running(), [this](const Real& elapsed) { return sample(elapsed); },
-        [this](const Sample& values, std::size_t lane, std::size_t index) {
-          store(values, lane, index);
+        [this](const Sample* found, std::size_t lane, std::size_t index) {
+          for (const auto& [output, value] : std::span(found->values).first(found->count))
+            this->rows[lane][output][index] = lane_of(value, lane);
         });
     return bounded ? lane_bits(this->orbits.began() > needed_until_) : 0;
   }
 
-  [[gnu::noinline]] Sample sample(const Real& elapsed) {
+  [[gnu::noinline]] const Sample* sample(const Real& elapsed) {
+    const Trajectory& out = this->out;
     BlockOrbit<Number>& orbit = this->orbits[0];
     const StateOf<Real> state = rounded(orbit.state_at(elapsed));
-    const Coefficients<Real> pendulum = rounded(orbit.pendulum);
-    const SinCos<Real> arm1 = sin_cos(state.theta1);
-    const SinCos<Real> arm2 = sin_cos(state.theta2);
-    return {orbit.unwrapped(state), positions(l1_, l2_, arm1, arm2), energy(pendulum, state),
-            tensions(pendulum, l1_, l2_, arm1, arm2, state.omega1, state.omega2)};
+    const Coefficients<Real> k = rounded(orbit.pendulum);
+    const StateOf<Real> unwrapped = orbit.unwrapped(state);
+    sample_.count = 0;
+    for (std::size_t i = 0; i < state.size; ++i) sample_.add(out.state[i], unwrapped[i]);
+    if (out.ends.x1 || out.ends.y1 || out.ends.x2 || out.ends.y2 || wants(out.tensions)) {
+      const SinCos<Real> arm1 = sin_cos(state.theta1);
+      const SinCos<Real> arm2 = sin_cos(state.theta2);
+      const Positions<Real> ends = positions(l1_, l2_, arm1, arm2);
+      sample_.add({out.ends.x1, out.ends.y1}, {ends.x1, ends.y1});
+      sample_.add({out.ends.x2, out.ends.y2}, {ends.x2, ends.y2});
+      if (wants(out.tensions))
+        sample_.add(out.tensions, tensions(k, l1_, l2_, arm1, arm2, state.omega1, state.omega2));
+    }
+    if (out.energy || out.kinetic_energy || out.potential_energy || wants(out.arm_energies)) {
+      const Energies energies(k, state);
+      sample_.add(out.energy, energies.total(k));
+      sample_.add({out.kinetic_energy, out.potential_energy},
+                  {energies.kinetic(k), energies.potential(k)});
+      if (wants(out.arm_energies))
+        sample_.add(out.arm_energies,
+                    {energies.total(by_arm_.first), energies.total(by_arm_.second)});
+    }
+    if (wants(out.momenta)) sample_.add(out.momenta, momenta(k, state));
+    if (this->spec.bounded) sample_.add(out.error_bound, bound_.distance());
+    return &sample_;
   }
 
-  void store(const Sample& values, std::size_t lane, std::size_t index) const {
-    const Trajectory& out = this->out;
-    const auto put = [&, &row = this->rows[lane]](Output output, const Real& value) {
-      if (output) row[output][index] = lane_of(value, lane);
-    };
-    for (std::size_t i = 0; i < values.state.size; ++i) put(out.state[i], values.state[i]);
-    put(out.x1, values.ends.x1);
-    put(out.y1, values.ends.y1);
-    put(out.x2, values.ends.x2);
-    put(out.y2, values.ends.y2);
-    put(out.energy, values.energy);
-    put(out.tension1, values.tensions.first);
-    put(out.tension2, values.tensions.second);
-    if (this->spec.bounded) put(out.error_bound, bound_.distance());
-  }
-
+  Sample sample_;
+  Pair<Coefficients<Real>> by_arm_{};
   Schedule<Real> samples_;
   Real l1_{};
   Real l2_{};

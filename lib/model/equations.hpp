@@ -60,20 +60,28 @@ Coefficients<Plain<Number>> rounded(const Coefficients<Number>& k) {
   return each_coefficient([](const Number& x) { return plain(x); }, k);
 }
 
+/// An arm's mass, the distance from its joint to its centre of mass, and its inertia about that
+/// centre.
+template <class Real>
+struct Body {
+  Real mass, com, inertia;
+
+  Body(Shape shape, double own_mass, double length, double given_com, double given_inertia)
+      : mass(own_mass),
+        com(shape == Shape::point   ? Real(length)
+            : shape == Shape::rigid ? Real(given_com)
+                                    : Real(0.5) * Real(length)),
+        inertia(shape == Shape::point   ? Real(0.0)
+                : shape == Shape::rigid ? Real(given_inertia)
+                                        : mass * Real(length) * Real(length) / Real(12.0)) {}
+};
+
 template <class Real = double>
 Coefficients<Real> coefficients(const Pendulum& pendulum) {
-  struct Arm {
-    Real mass, com, inertia;
-  };
-  const auto arm = [&](Real mass, Real length, double com, double inertia) -> Arm {
-    if (pendulum.shape == Shape::point) return {mass, length, Real(0.0)};
-    if (pendulum.shape == Shape::rigid) return {mass, Real(com), Real(inertia)};
-    return {mass, Real(0.5) * length, mass * length * length / Real(12.0)};
-  };
   const Real l1(pendulum.l1);
   const Real g(pendulum.g);
-  const Arm one = arm(Real(pendulum.m1), l1, pendulum.com1, pendulum.inertia1);
-  const Arm two = arm(Real(pendulum.m2), Real(pendulum.l2), pendulum.com2, pendulum.inertia2);
+  const Body<Real> one(pendulum.shape, pendulum.m1, pendulum.l1, pendulum.com1, pendulum.inertia1);
+  const Body<Real> two(pendulum.shape, pendulum.m2, pendulum.l2, pendulum.com2, pendulum.inertia2);
   return {.a = one.inertia + one.mass * one.com * one.com + two.mass * l1 * l1,
           .b = two.inertia + two.mass * two.com * two.com,
           .c = two.mass * l1 * two.com,
@@ -149,6 +157,18 @@ StateOf<Number> derivative(const Coefficients<Constant<Number>>& k, const StateO
   const Pair<Number> alpha = accelerations<with_friction>(
       k, sin_cos(state.theta1), sin_cos(state.theta2), state.omega1, state.omega2);
   return {state.omega1, state.omega2, alpha.first, alpha.second};
+}
+
+/// Sets one lane of a block's coefficients.
+template <class Real, class One>
+void set_lane(Coefficients<Real>& to, std::size_t lane, const Coefficients<One>& k) {
+  set_lane(to.a, lane, k.a);
+  set_lane(to.b, lane, k.b);
+  set_lane(to.c, lane, k.c);
+  set_lane(to.p, lane, k.p);
+  set_lane(to.q, lane, k.q);
+  set_lane(to.d1, lane, k.d1);
+  set_lane(to.d2, lane, k.d2);
 }
 
 }  // namespace dpchaos::detail

@@ -6,17 +6,48 @@
 
 namespace dpchaos::detail {
 
-/// The energy above hanging rest. Half angles keep its digits at small amplitudes.
+/// Energies of a state. Half angles keep their digits at small amplitudes.
+///
+/// They count from hanging rest, the state of least energy. A counterweight makes p or q negative,
+/// and its arm then hangs at an angle of pi.
+template <class Real>
+class Energies {
+ public:
+  Energies(const Coefficients<Real>& k, const StateOf<Real>& state)
+      : omega1_(state.omega1), omega2_(state.omega2) {
+    const SinCos<Real> half1 = sin_cos(0.5 * state.theta1);
+    const SinCos<Real> half2 = sin_cos(0.5 * state.theta2);
+    const Real half_delta = difference(half1, half2).sin;
+    cos_delta_ = fnma(2.0 * half_delta, half_delta, 1.0);
+    lift1_ = select(k.p < 0.0, -(half1.cos * half1.cos), half1.sin * half1.sin);
+    lift2_ = select(k.q < 0.0, -(half2.cos * half2.cos), half2.sin * half2.sin);
+  }
+
+  // Each takes the coefficients of the whole pendulum, or those of one of its arms.
+  [[nodiscard]] Real kinetic(const Coefficients<Real>& k) const {
+    return 0.5 * k.a * omega1_ * omega1_ + 0.5 * k.b * omega2_ * omega2_ +
+           k.c * omega1_ * omega2_ * cos_delta_;
+  }
+  [[nodiscard]] Real potential(const Coefficients<Real>& k) const {
+    return 2.0 * (k.p * lift1_ + k.q * lift2_);
+  }
+  [[nodiscard]] Real total(const Coefficients<Real>& k) const { return kinetic(k) + potential(k); }
+
+ private:
+  Real omega1_, omega2_, cos_delta_, lift1_, lift2_;
+};
+
 template <class Real>
 Real energy(const Coefficients<Real>& k, const StateOf<Real>& state) {
-  const SinCos<Real> half1 = sin_cos(0.5 * state.theta1);
-  const SinCos<Real> half2 = sin_cos(0.5 * state.theta2);
-  const Real half_delta = difference(half1, half2).sin;
-  const Real cos_delta = fnma(2.0 * half_delta, half_delta, 1.0);
-  const Real kinetic = 0.5 * k.a * state.omega1 * state.omega1 +
-                       0.5 * k.b * state.omega2 * state.omega2 +
-                       k.c * state.omega1 * state.omega2 * cos_delta;
-  return kinetic + 2.0 * (k.p * (half1.sin * half1.sin) + k.q * (half2.sin * half2.sin));
+  return Energies(k, state).total(k);
+}
+
+/// What the mass of each arm gives to the coefficients.
+inline Pair<Coefficients<double>> coefficients_by_arm(const Pendulum& pendulum) {
+  Pendulum first = pendulum;
+  Pendulum second = pendulum;
+  first.m2 = first.inertia2 = second.m1 = second.inertia1 = 0;
+  return {coefficients(first), coefficients(second)};
 }
 
 inline double energy_of(const Pendulum& pendulum, const State& state) {
@@ -29,18 +60,31 @@ inline bool stays_at_rest(const Setup& setup) {
          energy_of(setup.pendulum, setup.start) == 0;
 }
 
-/// The momentum conjugate to theta2.
-inline double momentum2(const Coefficients<double>& k, const StateOf<double>& state) {
-  return k.b * state.omega2 + k.c * state.omega1 * sin_cos(state.theta1 - state.theta2).cos;
+/// The momenta that are conjugate to the two angles.
+template <class Real>
+Pair<Real> momenta(const Coefficients<Real>& k, const StateOf<Real>& state) {
+  const Real cos_delta = sin_cos(state.theta1 - state.theta2).cos;
+  return {k.a * state.omega1 + k.c * state.omega2 * cos_delta,
+          k.b * state.omega2 + k.c * state.omega1 * cos_delta};
 }
 
-/// The least energy with which an arm (0 or 1) can stand upright.
+/// The energy that it takes to turn an arm (0 or 1) from hanging to balancing.
+inline double lifting_energy(const Coefficients<double>& k, std::size_t arm) {
+  return 2 * abs(arm == 0 ? k.p : k.q);
+}
+
+/// Whether a counterweight makes the arm hang at an angle of pi.
+inline bool hangs_upward(const Coefficients<double>& k, std::size_t arm) {
+  return (arm == 0 ? k.p : k.q) < 0;
+}
+
+/// The least energy with which an arm can have an angle of pi.
 inline double flip_barrier(const Coefficients<double>& k, std::size_t arm) {
-  return 2 * (arm == 0 ? k.p : k.q);
+  return hangs_upward(k, arm) ? 0 : lifting_energy(k, arm);
 }
 
-/// The energy at rest with both arms upright.
-inline double upright_energy(const Coefficients<double>& k) { return 2 * (k.p + k.q); }
+/// The energy at rest with both arms balanced above their joints.
+inline double upright_energy(const Coefficients<double>& k) { return 2 * (abs(k.p) + abs(k.q)); }
 
 /// The time that turns angular velocities into angles in the distance between states, for the orbit
 /// from this start. It is gravity's, or the time in which the faster arm turns by 10 rad if that is

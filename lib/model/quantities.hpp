@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -28,9 +29,13 @@ enum class Key {
   inertia2,
   energy,
   energy_ratio,
+  own1,  ///< Axes with names of the user's own, for formulas.
+  own2,
+  own3,
+  own4,
 };
 
-enum class Group { start, pendulum, rigid, shell };
+enum class Group { start, pendulum, rigid, shell, own };
 enum class Sign { any, positive, non_negative };
 
 /// A pendulum and where it starts.
@@ -39,6 +44,7 @@ struct Setup {
   State start;
   /// The energy of the shell that the start is drawn from, in the terms of the key that set it.
   double shell = 0;
+  std::array<double, 4> own{};
 
   double& operator[](Key key);
   double operator[](Key key) const { return const_cast<Setup&>(*this)[key]; }
@@ -57,6 +63,10 @@ struct Quantity {
   std::uint64_t stream;
 
   [[nodiscard]] constexpr bool is_angle() const { return units == "rad"; }
+  [[nodiscard]] bool can_be(double value) const {
+    return std::isfinite(value) &&
+           (sign == Sign::any || value > 0 || (value == 0 && sign == Sign::non_negative));
+  }
 };
 
 template <double State::*Member>
@@ -68,6 +78,11 @@ double& in_pendulum(Setup& setup) {
   return setup.pendulum.*Member;
 }
 inline double& in_shell(Setup& setup) { return setup.shell; }
+
+template <std::size_t Index>
+double& in_own(Setup& setup) {
+  return setup.own[Index];
+}
 
 inline constexpr std::array quantities = std::to_array<Quantity>({
     {Key::theta1, "theta1", "rad", "angle of arm 1", Group::start, Sign::any,
@@ -92,9 +107,9 @@ inline constexpr std::array quantities = std::to_array<Quantity>({
      Sign::non_negative, in_pendulum<&Pendulum::damping1>, 9},
     {Key::damping2, "damping2", "N m s", "damping of the joint", Group::pendulum,
      Sign::non_negative, in_pendulum<&Pendulum::damping2>, 10},
-    {Key::com1, "com1", "m", "centre of mass of arm 1", Group::rigid, Sign::non_negative,
+    {Key::com1, "com1", "m", "centre of mass of arm 1", Group::rigid, Sign::any,
      in_pendulum<&Pendulum::com1>, 11},
-    {Key::com2, "com2", "m", "centre of mass of arm 2", Group::rigid, Sign::non_negative,
+    {Key::com2, "com2", "m", "centre of mass of arm 2", Group::rigid, Sign::any,
      in_pendulum<&Pendulum::com2>, 12},
     {Key::inertia1, "inertia1", "kg m^2", "moment of inertia of arm 1", Group::rigid,
      Sign::non_negative, in_pendulum<&Pendulum::inertia1>, 13},
@@ -104,6 +119,10 @@ inline constexpr std::array quantities = std::to_array<Quantity>({
      in_shell, 15},
     {Key::energy_ratio, "energy_ratio", "1", "energy over that with both arms upright",
      Group::shell, Sign::non_negative, in_shell, 16},
+    {Key::own1, "", "1", "", Group::own, Sign::any, in_own<0>, 17},
+    {Key::own2, "", "1", "", Group::own, Sign::any, in_own<1>, 18},
+    {Key::own3, "", "1", "", Group::own, Sign::any, in_own<2>, 19},
+    {Key::own4, "", "1", "", Group::own, Sign::any, in_own<3>, 20},
 });
 
 inline const Quantity& quantity(Key key) {
@@ -121,6 +140,8 @@ inline double& Setup::operator[](Key key) { return quantity(key).place(*this); }
 /// The keys of a state, in the order of its components.
 inline constexpr std::array start_keys{Key::theta1, Key::theta2, Key::omega1, Key::omega2};
 
+inline constexpr std::array own_keys{Key::own1, Key::own2, Key::own3, Key::own4};
+
 /// In the order of Shape.
 inline constexpr std::array<std::string_view, 3> shape_names{"point", "rod", "rigid"};
 
@@ -129,6 +150,18 @@ struct Setting {
   Key key;
   double value;
   bool operator==(const Setting&) const = default;
+};
+
+/// A change to one key, or the width of its spread.
+struct Offset {
+  Key key;
+  double value;
+  bool in_percent = false;  ///< Of the size of the key's own value.
+
+  [[nodiscard]] double beside(double own) const {
+    return in_percent ? std::fabs(own) * value / 100 : value;
+  }
+  bool operator==(const Offset&) const = default;
 };
 
 }  // namespace dpchaos::detail

@@ -14,10 +14,11 @@ Real fastest_rate_squared(const Coefficients<Real>& k, const Real& inverse_deter
                           const Real& omega1, const Real& omega2) {
   const Real spin1 = omega1 * omega1;
   const Real spin2 = omega2 * omega2;
-  const Real stiffness = fma(k.b, fma(k.c, spin2, k.p), k.a * fma(k.c, spin1, k.q));
+  const Real c = abs(k.c);
+  const Real stiffness = fma(k.b, fma(c, spin2, abs(k.p)), k.a * fma(c, spin1, abs(k.q)));
   const Real rate = fma(stiffness, inverse_determinant, larger(spin1, spin2));
   if constexpr (!Acting.has_friction) return rate;
-  const Real drag = fma(k.b, k.d1, (k.a + k.b + 2.0 * k.c) * k.d2) * inverse_determinant;
+  const Real drag = fma(k.b, k.d1, (k.a + k.b + 2.0 * c) * k.d2) * inverse_determinant;
   return fma(drag, drag, rate);
 }
 

@@ -11,8 +11,8 @@ namespace dpchaos::detail {
 
 /// The squared angular frequencies of the undamped modes, slow then fast.
 inline Pair<double> squared_mode_frequencies(const Coefficients<double>& k) {
-  const double u = k.p / k.a;
-  const double v = k.q / k.b;
+  const double u = abs(k.p) / k.a;
+  const double v = abs(k.q) / k.b;
   const double coupling = (k.c / k.a) * (k.c / k.b);
   const double sum = u + v + sqrt((u - v) * (u - v) + 4 * coupling * u * v);
   return {sum > 0 ? 2 * u * v / sum : 0, sum / (2 * conditioning(k))};
@@ -26,8 +26,27 @@ inline double typical_frequency(const Coefficients<double>& k, double total_ener
 
 /// Below this energy neither arm swings by more than a few degrees, and the motion is regular.
 inline double small_angle_energy(const Coefficients<double>& k) {
-  return 0.01 * conditioning(k) * smaller(flip_barrier(k, 0), flip_barrier(k, 1));
+  return 0.01 * conditioning(k) * smaller(lifting_energy(k, 0), lifting_energy(k, 1));
 }
+
+/// A start, with its angles counted from the nearest hanging rest.
+struct NearRest {
+  explicit NearRest(const Setup& setup)
+      : k(coefficients(setup.pendulum)), start(state_of(setup.start)) {
+    for (std::size_t arm = 0; arm < 2; ++arm) {
+      turns[arm] =
+          hangs_upward(k, arm) ? std::floor(start[arm] / (2 * pi)) + 0.5 : excess_turns(start[arm]);
+      start[arm] = subtract_turns(start[arm], turns[arm]);
+      if (hangs_upward(k, arm)) k.c = -k.c;
+    }
+    k.p = abs(k.p);
+    k.q = abs(k.q);
+  }
+
+  Coefficients<double> k;  ///< For those angles.
+  StateOf<double> start;
+  std::array<double, 2> turns{};  ///< Where that rest is.
+};
 
 /// The exact solution of the linear equations, for a start on each lane.
 template <class Real>

@@ -24,7 +24,7 @@ Names fixed_numbers(const Run& run, Group group) {
 }
 
 std::string axis_text(const Axis& axis) {
-  const Quantity& swept = quantity(axis.key);
+  const Quantity swept = axis.swept();
   const std::string values = fmt::format(
       "{} of {}", counted(static_cast<double>(axis.values.size()), "value"), swept.name);
   const auto [least, most] = std::ranges::minmax(axis.values);
@@ -39,12 +39,16 @@ std::string axis_text(const Axis& axis) {
 std::string ensemble_text(const Run& run) {
   const Ensemble& ensemble = run.ensemble;
   Names parts;
-  for (const auto& [key, width] : ensemble.spread) {
-    const bool centred = run.axis(key) == nullptr && !run.lists(key) &&
-                         run.range(key).first == run.range(key).second;
-    parts.push_back(fmt::format("{} {}± {:.6g} {}", quantity(key).name,
-                                centred ? fmt::format("{:.6g} ", run.range(key).first) : "", width,
-                                quantity(key).units));
+  Run without_spread = run;
+  without_spread.ensemble = {};
+  for (const auto& [key, width, in_percent] : ensemble.spread) {
+    const std::string center =
+        without_spread.is_fixed(key) ? fmt::format("{:.6g} ", run.center(0)[key]) : "";
+    const std::string_view units = quantity(key).units;
+    parts.push_back(
+        in_percent ? fmt::format("{} {}{}± {:.6g}%", quantity(key).name, center,
+                                 center.empty() ? "" : fmt::format("{} ", units), width)
+                   : fmt::format("{} {}± {:.6g} {}", quantity(key).name, center, width, units));
   }
   if (ensemble.shell && run.axis(*ensemble.shell) == nullptr) {
     parts.push_back(fmt::format("{} {:.6g}{}", quantity(*ensemble.shell).name, run.base.shell,
@@ -72,6 +76,8 @@ std::string integrator_text(const Run& run) {
 std::string request_text(const Request& request) {
   Names parts{fmt::format("{} for {} s", request.measure->name, request.duration)};
   if (request.every > 0) parts.push_back(fmt::format("sampled every {} s", request.every));
+  if (!request.times.empty())
+    parts.push_back("sampled at " + counted(static_cast<double>(request.times.size()), "time"));
   for (const Option& option : request.measure->options) {
     const OptionValue& value = request.options.at(option.name);
     if (value == option.default_value) continue;
@@ -102,7 +108,11 @@ std::string describe(const Run& run) {
   if (run.start_count() > 1) starts.push_back(grouped(run.start_count()) + " in all");
   if (!run.cases.empty()) starts.push_back(counted(static_cast<double>(run.cases.size()), "case"));
   for (const Axis& axis : run.axes) starts.push_back(axis_text(axis));
-  if (run.listed > 0) starts.push_back(counted(static_cast<double>(run.listed), "listed start"));
+  if (run.table) starts.push_back(counted(static_cast<double>(run.table.rows), "listed start"));
+  Names formulas;
+  for (const Tie& tie : run.ties)
+    formulas.push_back(fmt::format("{} = {}", quantity(tie.key).name, tie.text));
+  if (!formulas.empty()) starts.push_back(joined(formulas));
   if (run.ensemble) starts.push_back(ensemble_text(run));
   starts.push_back(joined(fixed_numbers(run, Group::start)));
   add(run.start_count() > 1 ? "Starts" : "Start", starts);

@@ -201,6 +201,7 @@ struct Census {
 }  // namespace
 
 std::string summary(const StoredResult& result) {
+  if (!result.provenance().summary.empty()) return result.provenance().summary;
   std::vector<std::pair<Axes, std::vector<Headline>>> groups;
   for (const StoredVariable& variable : result.variables()) {
     if (variable.role == Role::none) continue;

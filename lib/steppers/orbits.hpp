@@ -21,17 +21,7 @@ class BlockOrbit : public Motion<Number> {
       : stepper_(make_stepper<Number>(integrator, forces)) {}
 
   void load(std::size_t lane, const Setup& setup) {
-    const auto k = coefficients<Scalar<Constant<Number>>>(setup.pendulum);
-    auto& to = this->pendulum;
-    for (const auto& [target, value] : {std::pair{&to.a, k.a},
-                                        {&to.b, k.b},
-                                        {&to.c, k.c},
-                                        {&to.p, k.p},
-                                        {&to.q, k.q},
-                                        {&to.d1, k.d1},
-                                        {&to.d2, k.d2}}) {
-      set_lane(*target, lane, value);
-    }
+    set_lane(this->pendulum, lane, coefficients<Scalar<Constant<Number>>>(setup.pendulum));
     const auto start = state_of<Scalar<Number>>(setup.start);
     for (std::size_t i = 0; i < start.size; ++i) set_lane(this->state[i], lane, start[i]);
     for (Real& turns : this->turns) set_lane(turns, lane, 0.0);

@@ -22,6 +22,8 @@ struct Provenance {
   std::string commit = build_info.commit;
   std::string source = build_info.source;
   std::string compiler = build_info.compiler;
+  /// Only a file that was derived from runs has one, in place of the summary of its starts.
+  std::string summary{};
 };
 
 using AttributeValue =

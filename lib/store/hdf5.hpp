@@ -1,6 +1,7 @@
 // What the writer and the reader of result files share. docs/results.md describes the format.
 //
-// HDF5's C++ API is not thread-safe, destructors included, so only one thread at a time makes calls.
+// HDF5's C++ API is not thread-safe, destructors included, so only one thread at a time makes
+// calls.
 #pragma once
 
 #include <H5Cpp.h>
@@ -11,6 +12,9 @@
 #include "store/chunk.hpp"
 
 namespace dpchaos::detail::hdf5 {
+
+inline constexpr const char* table_group = "table";
+inline constexpr const char* table_values = "values";
 
 /// Settings for opening any file.
 inline H5::FileAccPropList file_access() {
@@ -29,7 +33,9 @@ inline H5::StrType text_type() {
 }
 
 inline const H5::PredType& stored_type(ValueType type) {
-  return type == ValueType::float64 ? H5::PredType::IEEE_F64LE : type == ValueType::int64 ? H5::PredType::STD_I64LE : H5::PredType::STD_I8LE;
+  return type == ValueType::float64 ? H5::PredType::IEEE_F64LE
+         : type == ValueType::int64 ? H5::PredType::STD_I64LE
+                                    : H5::PredType::STD_I8LE;
 }
 
 inline void check(herr_t status) {

@@ -49,13 +49,27 @@ InputFile::InputFile(const std::filesystem::path& name) : path(name) {
                   .version = text_of(file, "version"),
                   .commit = text_of(file, "commit"),
                   .source = text_of(file, "source_digest"),
-                  .compiler = text_of(file, "compiler")};
+                  .compiler = text_of(file, "compiler"),
+                  .summary = text_of(file, "summary")};
     shard = {count("shard_index"), count("shard_count")};
     if (shard && (shard.index >= shard.count || shard.count > Shard::most)) refuse();
   } catch (const H5::Exception&) {
     refuse();
   }
   run = parse_config(provenance.config, "the config in " + path.string(), {}, {.stored = true}).run;
+}
+
+std::vector<double> InputFile::table_values() const {
+  try {
+    if (provenance.starts.empty() || !file.nameExists(hdf5::table_group)) return {};
+    const H5::DataSet dataset = file.openGroup(hdf5::table_group).openDataSet(hdf5::table_values);
+    Run whole{.table = run.table};
+    whole.table.values = hdf5::read(dataset, Box::whole({run.table.rows, run.table.keys.size()}));
+    if (starts_digest(whole) != provenance.starts) refuse();
+    return std::move(whole.table.values);
+  } catch (const H5::Exception&) {
+    refuse();
+  }
 }
 
 void InputFile::refuse(std::string_view cause) const {

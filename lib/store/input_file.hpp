@@ -10,6 +10,9 @@ namespace dpchaos::detail {
 struct InputFile {
   explicit InputFile(const std::filesystem::path& name);
 
+  /// The values of a table that is too long for the config to repeat. Empty if the file has none.
+  [[nodiscard]] std::vector<double> table_values() const;
+
   [[noreturn]] void refuse(std::string_view cause = "it is damaged or cut short") const;
 
   std::filesystem::path path;

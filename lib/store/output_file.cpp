@@ -1,5 +1,7 @@
 #include "store/output_file.hpp"
 
+#include "config/limits.hpp"
+
 namespace dpchaos::detail {
 
 OutputFile::OutputFile(const std::filesystem::path& path) : replacement_(path) {
@@ -40,6 +42,18 @@ void OutputFile::abandon() {
       },
       nullptr);
   errno = cause;
+}
+
+void OutputFile::add_table(const StartTable& table) {
+  if (table.rows <= limits::written_starts || table.values.empty()) return;
+  guarded([&] {
+    // In a group of its own, where xarray does not look for variables.
+    const Index shape{table.rows, table.keys.size()};
+    const H5::Group group = file().createGroup(hdf5::table_group);
+    hdf5::write(
+        group.createDataSet(hdf5::table_values, H5::PredType::IEEE_F64LE, hdf5::space(shape)),
+        Box::whole(shape), table.values);
+  });
 }
 
 void OutputFile::finish(int format, const Provenance& provenance, Existing existing) {

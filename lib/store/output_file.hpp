@@ -18,6 +18,9 @@ class OutputFile {
   H5::H5File& file() { return open_->file; }
   std::map<std::string, H5::DataSet>& datasets() { return open_->datasets; }
 
+  /// Stores a table that is too long for the config to repeat.
+  void add_table(const StartTable& table);
+
   void finish(int format, const Provenance& provenance, Existing existing);
 
  private:

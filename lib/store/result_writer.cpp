@@ -37,16 +37,19 @@ H5::DataSet write_axis(const H5::H5File& file, const Dimension& axis) {
   return scale;
 }
 
-H5::DataSet create_variable(const H5::H5File& file, const Variable& variable, const Index& shape, const Index& chunk) {
+H5::DataSet create_variable(const H5::H5File& file, const Variable& variable, const Index& shape,
+                            const Index& chunk) {
   H5::DSetCreatPropList options = dataset_options();
-  if (type_of(variable) == ValueType::float64) options.setFillValue(PredType::NATIVE_DOUBLE, &not_a_number);
+  if (type_of(variable) == ValueType::float64)
+    options.setFillValue(PredType::NATIVE_DOUBLE, &not_a_number);
   if (!shape.empty()) {
     options.setChunk(static_cast<int>(shape.size()), hdf5::sizes(chunk).data());
     options.setShuffle();
     options.setDeflate(1);
     options.setFletcher32();
   }
-  H5::DataSet dataset = file.createDataSet(variable.name, hdf5::stored_type(type_of(variable)), hdf5::space(shape), options);
+  H5::DataSet dataset = file.createDataSet(variable.name, hdf5::stored_type(type_of(variable)),
+                                           hdf5::space(shape), options);
   annotate(dataset, attributes_of(variable));
   return dataset;
 }
@@ -65,6 +68,7 @@ class ResultWriter final : public Writer {
         create(variable, shape, chunk);
       }
     });
+    output_.add_table(plan.run().table);
   }
 
   void write(const Record& record) override {
@@ -84,9 +88,11 @@ class ResultWriter final : public Writer {
  private:
   /// Its axes are the first of the starts', and then its own.
   void create(const Variable& variable, const Index& shape, const Index& chunk) {
-    const H5::DataSet& dataset = output_.datasets()[variable.name] = create_variable(output_.file(), variable, shape, chunk);
+    const H5::DataSet& dataset = output_.datasets()[variable.name] =
+        create_variable(output_.file(), variable, shape, chunk);
     for (unsigned d = 0; d < shape.size(); ++d) {
-      const std::string& axis = d < layout_.start_axes.size() ? layout_.start_axes[d].name : variable.axis;
+      const std::string& axis =
+          d < layout_.start_axes.size() ? layout_.start_axes[d].name : variable.axis;
       check(H5DSattach_scale(dataset.getId(), output_.datasets()[axis].getId(), d));
     }
   }
@@ -94,7 +100,8 @@ class ResultWriter final : public Writer {
   void write_statistics(const Statistics& statistics) {
     Index shape = layout_.start_shape();
     shape.pop_back();
-    for (const Variable& variable : statistics.variables) create(variable, shape, piece_of(shape, 4096));
+    for (const Variable& variable : statistics.variables)
+      create(variable, shape, piece_of(shape, 4096));
     compute_statistics(
         layout_, statistics,
         [this](const std::string& name, const Box& box) {
@@ -113,7 +120,9 @@ class ResultWriter final : public Writer {
     const H5::DataSet& dataset = output_.datasets().at(variable.name);
     if (piece.box.count.size() != shape.size()) throw H5::Exception();
     if (!shape.empty() && piece.box.count == chunk && blocks_over(piece.box, chunk).size() == 1) {
-      return check(H5Dwrite_chunk(dataset.getId(), H5P_DEFAULT, 0, hdf5::sizes(piece.box.offset).data(), piece.packed.size(), piece.packed.data()));
+      return check(H5Dwrite_chunk(dataset.getId(), H5P_DEFAULT, 0,
+                                  hdf5::sizes(piece.box.offset).data(), piece.packed.size(),
+                                  piece.packed.data()));
     }
     const auto values = unpack_chunk(piece.packed, type_of(variable), piece.box.size());
     if (!values) throw H5::Exception();

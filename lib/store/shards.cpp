@@ -30,7 +30,8 @@ std::string variable_names(const Plan& plan) {
 
 class ShardWriter final : public Writer {
  public:
-  ShardWriter(const fs::path& path, const Plan& plan, Shard shard, std::uint32_t record_key) : output_(path) {
+  ShardWriter(const fs::path& path, const Plan& plan, Shard shard, std::uint32_t record_key)
+      : output_(path) {
     output_.guarded([&] {
       const hsize_t chunk = 1U << 14U;
       const hsize_t none = 0;
@@ -38,13 +39,15 @@ class ShardWriter final : public Writer {
       H5::DSetCreatPropList options;
       options.setChunk(1, &chunk);
       H5::H5File& file = output_.file();
-      output_.datasets()[records] = file.createDataSet(records, PredType::STD_U8LE, H5::DataSpace(1, &none, &unlimited), options);
+      output_.datasets()[records] = file.createDataSet(
+          records, PredType::STD_U8LE, H5::DataSpace(1, &none, &unlimited), options);
       hdf5::annotate(file, {{"shard_index", static_cast<std::int32_t>(shard.index)},
                             {"shard_count", static_cast<std::int32_t>(shard.count)},
                             {"record_key", std::int64_t{record_key}},
                             {"computed_starts", static_cast<std::int64_t>(plan.computed().size())},
                             {"tile_variables", variable_names(plan)}});
     });
+    if (shard.index == 0) output_.add_table(plan.run().table);
   }
 
   void write(const Record& record) override {
@@ -70,11 +73,14 @@ class ShardWriter final : public Writer {
 
 /// A plan with the variables that the shard's tiles hold.
 Plan stored_plan(const InputFile& input) {
-  if (input.format < 2) return Plan(input.run, format_1_options());
+  Run run = input.run;
+  if (run.table.values.empty()) run.table.values = input.table_values();
+  if (input.format < 2) return Plan(std::move(run), format_1_options());
   const std::string stored = hdf5::text_of(input.file, "tile_variables");
   std::istringstream names(stored);
-  Plan plan(input.run, {.variables = {std::istream_iterator<std::string>(names), {}}});
-  if (variable_names(plan) != stored) input.refuse("its tiles are of a kind that this dpchaos does not know; upgrade it");
+  Plan plan(std::move(run), {.variables = {std::istream_iterator<std::string>(names), {}}});
+  if (variable_names(plan) != stored)
+    input.refuse("its tiles are of a kind that this dpchaos does not know; upgrade it");
   return plan;
 }
 
@@ -97,12 +103,16 @@ void visit_records(const InputFile& input, const Plan& plan, const RecordSink& v
                    hdf5::selection(dataset, box));
       return bytes;
     };
-    const auto repack = [&](const Tile& tile) { visit(from_record(to_record(plan, tile, 0, 0), 0).value()); };
+    const auto repack = [&](const Tile& tile) {
+      visit(from_record(to_record(plan, tile, 0, 0), 0).value());
+    };
     const auto pass_on = [&](const Record& record) {
       visit(record);
       return true;
     };
-    const bool sound = input.format < 2 ? read_format_1_tiles(plan, input.provenance.config, read, repack)
+    const bool sound =
+        input.format < 2
+            ? read_format_1_tiles(plan, input.provenance.config, read, repack)
             : !scan_records(whole_attribute(input, "record_key"), read, 0, pass_on).damaged;
     if (!sound) input.refuse();
   } catch (const H5::Exception&) {
@@ -139,7 +149,8 @@ struct RunMark {
 };
 
 /// The run that most of the files belong to is taken for the one that was meant.
-void check_set(const std::vector<fs::path>& paths) {
+/// Returns the path of shard 0.
+fs::path check_set(const std::vector<fs::path>& paths) {
   struct Entry {
     std::string name;
     Shard shard;
@@ -182,11 +193,13 @@ void check_set(const std::vector<fs::path>& paths) {
     faults.push_back(fmt::format("of the shards 0 to {}, these are missing: {}", holders.size() - 1,
                                  ranges_text(missing)));
   if (!faults.empty()) throw InputError(fmt::format("cannot merge: {}", fmt::join(faults, "; ")));
+  return holders[0];
 }
 
 }  // namespace
 
-std::unique_ptr<Writer> shard_writer(const fs::path& path, const Plan& plan, Shard shard, std::uint32_t record_key) {
+std::unique_ptr<Writer> shard_writer(const fs::path& path, const Plan& plan, Shard shard,
+                                     std::uint32_t record_key) {
   return std::make_unique<ShardWriter>(path, plan, shard, record_key);
 }
 
@@ -199,8 +212,7 @@ std::optional<Unfinished> inspect_shard(const fs::path& path) {
 Names merge_shards(const std::vector<fs::path>& shards, const fs::path& output, Existing existing,
                    const std::function<void(double)>& on_progress) {
   for (const fs::path& shard : shards) refuse_same_file(shard, output);
-  check_set(shards);
-  const InputFile first(shards[0]);
+  const InputFile first(check_set(shards));
   const Plan plan = stored_plan(first);
   const std::unique_ptr<Writer> writer = result_writer(output, plan);
   if (existing == Existing::keep) refuse_existing(output);
@@ -208,7 +220,8 @@ Names merge_shards(const std::vector<fs::path>& shards, const fs::path& output, 
   provenance.report = {};
   // One version of dpchaos made all the shards, so tiles with other numbers do not overlap.
   std::unordered_set<std::size_t> seen;
-  const std::size_t all = first.format < 2 ? product(format_1_shape(plan)) : whole_attribute(first, "computed_starts");
+  const std::size_t all =
+      first.format < 2 ? product(format_1_shape(plan)) : whole_attribute(first, "computed_starts");
   std::size_t starts = 0;
   for (const fs::path& path : shards) {
     const InputFile input(path);
@@ -224,7 +237,7 @@ Names merge_shards(const std::vector<fs::path>& shards, const fs::path& output, 
     throw InputError("cannot merge: a shard is cut short, for they hold only " +
                      part_of_all(starts, all, "start"));
   writer->finish(provenance, existing);
-  if (first.run.listed <= limits::written_starts || !provenance.starts.empty()) return {};
+  if (first.run.table.rows <= limits::written_starts || !provenance.starts.empty()) return {};
   return {"these shards are too old to show whether all were given the same list of starts"};
 }
 

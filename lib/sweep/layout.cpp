@@ -10,7 +10,7 @@ Dimension case_axis(const Run& run) {
 }
 
 Dimension swept_axis(const Axis& axis) {
-  const Quantity& swept = quantity(axis.key);
+  const Quantity swept = axis.swept();
   const bool is_start = swept.group == Group::start;
   return {.name = (is_start                      ? "start_"
                    : swept.group == Group::shell ? "shell_"
@@ -26,7 +26,7 @@ Dimension swept_axis(const Axis& axis) {
 Dimension history_of(const Request& request, const Run& run) {
   const bool shared = std::ranges::any_of(run.requests, [&](const Request& other) {
     return other.measure->history == History::always && other.every == request.every &&
-           other.duration == request.duration;
+           other.times == request.times && other.duration == request.duration;
   });
   Dimension axis{.name = shared ? history_axis : history_axis + ("_" + request.measure->name),
                  .units = "s",
@@ -49,7 +49,7 @@ Variable drawn_variable(const Quantity& drawn) {
 Layout::Layout(const Run& run) {
   if (!run.cases.empty()) start_axes.push_back(case_axis(run));
   for (std::size_t i = run.axes.size(); i-- > 0;) start_axes.push_back(swept_axis(run.axes[i]));
-  if (run.listed > 0) start_axes.push_back(counting_axis("start", "start", run.listed));
+  if (run.table) start_axes.push_back(counting_axis("start", "start", run.table.rows));
   if (run.ensemble) start_axes.push_back(counting_axis("member", "member", run.ensemble.count));
 
   const auto declare = [this](Variable variable) {
@@ -60,7 +60,7 @@ Layout::Layout(const Run& run) {
     const Outputs& own = *outputs.emplace_back(
         request.measure->outputs(request, {run.base.pendulum.shape, run.verify}));
     std::vector<Dimension> axes = own.axes;
-    if (request.every > 0) axes.push_back(history_of(request, run));
+    if (request.has_history()) axes.push_back(history_of(request, run));
     first_column.push_back(variables.size());
     for (Variable variable : std::span(own.variables).first(own.stored_count)) {
       if (variable.axis == history_axis) variable.axis = axes.back().name;
@@ -81,10 +81,11 @@ Layout::Layout(const Run& run) {
     }
   }
   for (const Quantity& each : quantities) {
-    if (run.ensemble.draws(each.key) || run.lists(each.key))
+    if (run.follows(each.key,
+                    [&](Key key) { return run.ensemble.draws(key) || run.table.sets(key); }))
       drawn.emplace_back(each.key, declare(drawn_variable(each)));
   }
-  if (!run.cases.empty() || run.ensemble || run.listed > 0) {
+  if (!run.cases.empty() || run.ensemble || run.table) {
     start_energy = declare({.name = "initial_energy",
                             .units = "J",
                             .long_name = "starting energy above hanging rest",

@@ -1,24 +1,10 @@
 #include "sweep/plan.hpp"
 
 #include "model/observables.hpp"
+#include "sweep/symmetry.hpp"
 
 namespace dpchaos::detail {
 namespace {
-
-/// Negating a whole state negates its orbit. That helps if it maps the sweep onto itself.
-std::vector<bool> reversed_axes(const Run& run) {
-  for (const Quantity& each : quantities) {
-    if (each.group != Group::start) continue;
-    const Axis* axis = run.axis(each.key);
-    if (!(axis != nullptr ? axis->is_antisymmetric() : run.is_always_zero(each.key))) return {};
-  }
-  std::vector<bool> reversed(run.cases.empty() ? 0 : 1, false);
-  for (std::size_t i = run.axes.size(); i-- > 0;) {
-    reversed.push_back(quantity(run.axes[i].key).group == Group::start &&
-                       run.axes[i].values.size() > 1);
-  }
-  return std::ranges::count(reversed, true) > 0 ? reversed : std::vector<bool>();
-}
 
 /// A tile holds up to about a second of work and 4 MB.
 std::size_t starts_per_tile(const Run& run, const Layout& layout) {
@@ -58,9 +44,19 @@ std::optional<Index> mirrorable_shape(const Index& shape, const Index& computed,
 
 Plan::Plan(Run run, const PlanOptions& options) : run_(std::move(run)), layout_(run_) {
   if (!options.variables.empty()) layout_.keep_only(options.variables);
-  if (options.use_symmetry && layout_.symmetric && run_.forces().is_odd && !run_.ensemble)
-    reversed_ = reversed_axes(run_);
-  for (std::size_t i = 0; i < run_.case_count(); ++i) centers_.push_back(run_.center(i));
+  if (options.use_symmetry && layout_.symmetric) reversed_ = reversed_axes(run_);
+  for (std::size_t i = 0; i < run_.case_count(); ++i) {
+    centers_.push_back(run_.center(i));
+    ties_.push_back(in_order(run_.ties_of(i)));
+  }
+  forces_ = run_.forces();
+  const auto uses_center = [](const Request& request) {
+    return request.measure->uses_center(request);
+  };
+  for (const Axis& axis : run_.axes) {
+    if (axis.stays_in_center() && std::ranges::any_of(run_.requests, uses_center))
+      kept_in_center_.push_back(axis.key);
+  }
   const Index whole = layout_.start_shape();
   const std::size_t cells = starts_per_tile(run_, layout_);
   Index shape = whole;  // Of what is computed of one case.
@@ -101,7 +97,7 @@ std::unique_ptr<Tile> Plan::make_tile(std::size_t number, Box box) const {
 }
 
 KernelSpec Plan::kernel_spec(std::size_t request, const Integrator& integrator) const {
-  return {run_.requests[request], layout_.outputs[request], integrator, run_.forces()};
+  return {run_.requests[request], layout_.outputs[request], integrator, forces_};
 }
 
 Job Plan::job(Tile& tile, std::size_t row) const {
@@ -115,9 +111,20 @@ Job Plan::job(Tile& tile, std::size_t row) const {
            (row < count ? std::exchange(row, 0) : std::exchange(row, row / count) % count);
   };
   const std::size_t member = run_.ensemble ? next_index() : 0;
-  if (run_.listed > 0) job.setup.start = run_.starts[next_index()];
+  if (run_.table) run_.table.apply(next_index(), job.setup);
   for (const Axis& axis : run_.axes) job.setup[axis.key] = axis.values[next_index()];
-  if (run_.ensemble) run_.ensemble.draw(job.setup, member);
+  const Ties& ties = ties_[case_of(tile)];
+  if (run_.ensemble) {
+    run_.ensemble.draw(job.setup, member, ties);
+  } else if (!ties.empty()) {
+    apply_ties(ties, job.setup);
+  }
+  if (!kept_in_center_.empty()) {
+    Setup own = center;
+    for (const Key key : kept_in_center_) own[key] = job.setup[key];
+    apply_ties(ties, own);
+    job.center = (job.own_center = std::make_shared<const Setup>(own)).get();
+  }
 
   for (const auto& [key, output] : layout_.drawn) job.row.set(output, job.setup[key]);
   if (layout_.start_energy)

@@ -18,7 +18,8 @@ struct Tile {
 
 struct PlanOptions {
   bool use_symmetry = true;  ///< If not, both halves of a symmetric sweep are computed.
-  /// Empty for all. A plan that leaves some out can hold the tiles of an older shard, but cannot compute them.
+  /// Empty for all. A plan that leaves some out can hold the tiles of an older shard, but cannot
+  /// compute them.
   std::vector<std::string> variables{};
 };
 
@@ -32,7 +33,8 @@ class Plan {
   [[nodiscard]] std::size_t tile_count() const { return run_.case_count() * tiling_.size(); }
   /// The starts in all tiles: about half of the run's, if the rest are mirror images.
   [[nodiscard]] const Box& computed() const { return computed_; }
-  /// For each start axis, whether negating the starts reverses it. Empty without symmetry. Only the first half of the first such axis is computed.
+  /// For each start axis, whether negating the starts reverses it. Empty without symmetry. Only the
+  /// first half of the first such axis is computed.
   [[nodiscard]] const std::vector<bool>& reversed() const { return reversed_; }
   [[nodiscard]] const Index& tile_shape() const { return tiling_.piece(); }
   [[nodiscard]] Box box(std::size_t tile) const;
@@ -53,6 +55,9 @@ class Plan {
   Run run_;
   Layout layout_;
   std::vector<Setup> centers_;  ///< Of the cases.
+  std::vector<Ties> ties_;      ///< Of the cases, in order.
+  std::vector<Key> kept_in_center_;
+  Forces forces_{};
   std::vector<bool> reversed_;
   Tiling tiling_;  ///< Of one case.
   Box computed_;

@@ -11,41 +11,35 @@
 #include "steppers/integrator.hpp"
 #include "sweep/axis.hpp"
 #include "sweep/ensemble.hpp"
+#include "sweep/start_table.hpp"
 
 namespace dpchaos::detail {
 
 struct Case {
   std::string name;
-  std::vector<Setting> settings;
-  std::optional<Integrator> integrator;
+  std::vector<Setting> settings{};
+  Ties ties{};
+  std::optional<Integrator> integrator{};
 };
 
 struct Run {
   Setup base;
+  Ties ties{};
   std::vector<Axis> axes;  ///< In the order of the config.
   std::vector<Case> cases;
-  /// Starts that are given one by one. Of a long list, a stored config has only the length.
-  std::vector<State> starts;
-  std::size_t listed = 0;
+  StartTable table{};
   Ensemble ensemble;
   Integrator integrator;
   std::vector<Request> requests;
   std::optional<Verify> verify{};
 
-  [[nodiscard]] bool lists(Key key) const {
-    return listed > 0 && quantity(key).group == Group::start;
-  }
-
   /// A run without cases has one, which changes nothing.
   [[nodiscard]] std::size_t case_count() const { return cases.empty() ? 1 : cases.size(); }
 
+  /// The formulas that hold in a case, in no order.
+  [[nodiscard]] Ties ties_of(std::size_t case_index) const;
   /// The pendulum and the start of a case, before any sweep.
-  [[nodiscard]] Setup center(std::size_t case_index) const {
-    Setup setup = base;
-    if (cases.empty()) return setup;
-    for (const auto& [key, value] : cases[case_index].settings) setup[key] = value;
-    return setup;
-  }
+  [[nodiscard]] Setup center(std::size_t case_index) const;
 
   [[nodiscard]] Integrator integrator_of(std::size_t case_index) const {
     return cases.empty() ? integrator : cases[case_index].integrator.value_or(integrator);
@@ -65,52 +59,25 @@ struct Run {
     return nullptr;
   }
 
+  /// Whether the key is one of those that `is_source` picks, or follows from one by a formula of
+  /// any case.
+  [[nodiscard]] bool follows(Key key, const std::function<bool(Key)>& is_source) const;
+  /// Whether the key differs among the starts of a case.
+  [[nodiscard]] bool varies(Key key) const;
   /// Whether every start has the same value of this key. If so, it is that of center(0).
-  [[nodiscard]] bool is_fixed(Key key) const {
-    for (std::size_t i = 1; i < cases.size(); ++i) {
-      if (center(i)[key] != center(0)[key]) return false;
-    }
-    return axis(key) == nullptr && !ensemble.draws(key) && !lists(key);
-  }
+  [[nodiscard]] bool is_fixed(Key key) const;
 
-  [[nodiscard]] bool is_always_zero(Key key) const { return is_fixed(key) && center(0)[key] == 0; }
-
-  /// The forces that cover every start of these cases.
-  [[nodiscard]] Forces forces(const std::vector<std::size_t>& case_indices) const {
-    return forces_where([&](Key key) {
-      const auto sets_it = [&](std::size_t i) { return center(i)[key] != 0; };
-      return axis(key) != nullptr || ensemble.draws(key) || lists(key) || std::ranges::any_of(case_indices, sets_it);
-    });
-  }
-  [[nodiscard]] Forces forces() const {
-    return forces_where([this](Key key) { return !is_always_zero(key); });
-  }
-
-  /// The least and the most that a key is over the cases and the sweep, before any spread.
-  [[nodiscard]] std::pair<double, double> range(Key key) const {
-    std::vector<double> centers;
-    if (lists(key)) {
-      for (const State& start : starts) centers.push_back(Setup{.start = start}[key]);
-    }
-    if (centers.empty()) {
-      for (std::size_t i = 0; i < case_count(); ++i) centers.push_back(center(i)[key]);
-    }
-    const auto [least, most] =
-        std::ranges::minmax(axis(key) != nullptr ? axis(key)->values : centers);
-    return {least, most};
-  }
+  /// The forces that cover every start of these cases, and their twins.
+  [[nodiscard]] Forces forces(const std::vector<std::size_t>& case_indices) const;
+  /// The same for all cases.
+  [[nodiscard]] Forces forces() const;
 
   [[nodiscard]] bool is_plain_map() const {
-    return cases.empty() && !ensemble && listed == 0 && axes.size() == 2;
+    return cases.empty() && !ensemble && !table && axes.size() == 2;
   }
 
   /// A double, so that a refused size cannot overflow.
-  [[nodiscard]] double start_count() const {
-    auto count = static_cast<double>(case_count() * (ensemble ? ensemble.count : 1));
-    if (listed > 0) count *= static_cast<double>(listed);
-    for (const Axis& each : axes) count *= static_cast<double>(each.values.size());
-    return count;
-  }
+  [[nodiscard]] double start_count() const;
 };
 
 }  // namespace dpchaos::detail

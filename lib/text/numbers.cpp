@@ -2,49 +2,75 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <stdexcept>
 
-#include "numeric/scalar.hpp"
-#include "text/text.hpp"
-
 namespace dpchaos::detail {
 namespace {
 
-/// sum = product {(+|-) product}; product = [+|-] factor {(*|/) factor | pi}; factor = number | pi.
-class Scanner {
+constexpr std::array<std::pair<std::string_view, Operation>, 5> functions{
+    {{"sqrt", Operation::sqrt},
+     {"sin", Operation::sin},
+     {"cos", Operation::cos},
+     {"exp", Operation::exp},
+     {"log", Operation::log}}};
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_in_word(char c) {
+  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+std::string expected_form(std::string_view units) {
+  if (units == "rad") return "an angle such as 1.2, 77 deg or 3*pi/4";
+  if (units == "rad/s") return "an angular velocity such as 1.2 or 90 deg/s";
+  return units.empty() ? "a number" : fmt::format("a number of {}", units);
+}
+
+/// sum = product {(+|-) product}
+/// product = signed {(*|/) signed | pi}
+/// signed = (+|-) signed | atom [^ signed]
+/// atom = number [deg] | pi | name | [function] (sum)
+class FormulaReader {
  public:
-  explicit Scanner(std::string_view text) : rest_(text) {}
+  FormulaReader(std::string_view text, std::string_view units, const Names& names)
+      : text_(text), lower_(lower_case(std::string(text))), units_(units), names_(names) {}
 
-  bool saw_pi = false;
-  bool saw_operator = false;
-  bool out_of_range = false;
-
-  std::optional<double> sum() {
-    std::optional<double> total = product(sign().value_or(1));
-    while (total) {
-      const std::optional<double> next_sign = sign();
-      if (!next_sign) break;
-      saw_operator = true;
-      const std::optional<double> term = product(*next_sign);
-      total = term ? std::optional(*total + *term) : std::nullopt;
+  TypedNumber read() {
+    sum();
+    skip_spaces();
+    // Units keep their case: Ms is not ms.
+    const std::string_view suffix = text_.substr(at_);
+    if (!suffix.empty() && (suffix != units_ || result_.in_degrees)) {
+      const bool is_name =
+          suffix[0] == '(' || std::ranges::count(names_, next_word()) * next_word().size() > 0;
+      refuse(is_name ? "needs a * between two factors" : "");
     }
-    return total;
+    result_.bare = result_.bare && suffix.empty();
+    if (!result_.formula.names().empty()) return result_;
+    if (has_foreign_degrees_) refuse();
+    result_.value = canonical(result_.formula.evaluate([](std::size_t /*name*/) { return 0.0; }));
+    if (!std::isfinite(result_.value)) refuse("must be finite");
+    return result_;
   }
 
-  std::string_view rest() {
-    skip_spaces();
-    return rest_;
+  [[noreturn]] void refuse(const std::string& cause = "", const std::string& advice = "") const {
+    throw std::invalid_argument(
+        fmt::format("{}, got {}{}", cause.empty() ? "must be " + expected_form(units_) : cause,
+                    in_quotes(text_), advice));
   }
 
  private:
-  bool skip(std::string_view token) {
-    const bool found = rest_.starts_with(token);
-    if (found) rest_.remove_prefix(token.size());
-    return found;
+  void add(Operation operation, double constant = 0, std::size_t name = 0) {
+    result_.formula.steps.push_back({operation, constant, name});
   }
 
+  bool skip(std::string_view token) {
+    const bool found = std::string_view(lower_).substr(at_).starts_with(token);
+    at_ += found ? token.size() : 0;
+    return found;
+  }
   // Text pasted from a paper has no-break spaces, the minus sign and the letter pi.
   void skip_spaces() {
     while (skip(" ") || skip("\t") || skip("\u00a0") || skip("\u202f")) {
@@ -54,86 +80,135 @@ class Scanner {
     skip_spaces();
     return skip(token);
   }
-  std::optional<double> sign() {
-    if (take("-") || take("\u2212")) return -1;
-    return take("+") ? std::optional(1.0) : std::nullopt;
+  bool take_minus() { return take("-") || take("\u2212"); }
+  std::string next_word() {
+    skip_spaces();
+    const std::string_view rest = text_.substr(at_);
+    return {rest.begin(), std::ranges::find_if_not(rest, is_in_word)};
   }
+  bool take_word(std::string_view word) { return lower_case(next_word()) == word && skip(word); }
   bool take_pi() {
-    const bool found = take("pi") || take("\u03c0");
-    saw_pi = saw_pi || found;
+    const bool found = take_word("pi") || take("\u03c0");
+    if (found) add(Operation::constant, pi);
+    result_.bare = result_.bare && !found;
     return found;
   }
 
-  std::optional<double> factor() {
-    if (take_pi()) return pi;
-    if (rest_.starts_with(".inf") || rest_.starts_with(".nan")) skip(".");
-    double value = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    if (error == std::errc::invalid_argument) return std::nullopt;
-    out_of_range = out_of_range || error == std::errc::result_out_of_range;
-    rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
-    return value;
+  void sum() {
+    product();
+    for (bool minus = false; (minus = take_minus()) || take("+");) {
+      product();
+      add(minus ? Operation::subtract : Operation::add);
+    }
   }
 
-  std::optional<double> product(double sign) {
-    std::optional<double> result = factor();
-    for (bool divided = false; result;) {
-      // "1/2 pi" could be read in two ways, so it is not read.
+  void product() {
+    signed_power();
+    for (bool divided = false;;) {
+      // "1/2 pi" could be read in two ways, so it is not read. Nor are "1/2 deg" and "2 pi^2".
       if (!divided && take_pi()) {
-        *result *= pi;
+        add(Operation::multiply);
         continue;
       }
       divided = take("/");
-      if (!divided && !take("*")) return sign * *result;
-      saw_operator = true;
-      const std::optional<double> next = factor();
-      if (!next) break;
-      result = divided ? *result / *next : *result * *next;
+      if (!divided && !take("*")) return;
+      signed_power(!divided);
+      add(divided ? Operation::divide : Operation::multiply);
     }
-    return std::nullopt;
   }
 
-  std::string_view rest_;
+  void signed_power(bool may_have_degrees = true) {
+    if (depth_++ > Formula::deepest)
+      refuse(fmt::format("is nested more than {} deep", Formula::deepest));
+    if (const bool minus = take_minus(); minus || take("+")) {
+      signed_power(may_have_degrees);
+      if (minus) add(Operation::negate);
+    } else {
+      atom(may_have_degrees);
+      if (take("^") || take("**")) {
+        signed_power(false);
+        add(Operation::power);
+      }
+    }
+    --depth_;
+  }
+
+  void in_brackets() {
+    sum();
+    if (!take(")")) refuse("has a bracket that is not closed");
+  }
+
+  void atom(bool may_have_degrees) {
+    if (take("(")) return in_brackets();
+    if (take_pi()) return;
+    if (take(".inf") || take(".nan") || take_word("inf") || take_word("nan") ||
+        take_word("infinity"))
+      refuse("must be finite");
+    const std::string word = next_word();
+    if (word.empty() || is_digit(word[0])) return number(may_have_degrees);
+    at_ += word.size();
+    if (take("(")) {
+      const auto* function = std::ranges::find(functions, lower_case(word),
+                                               [](const auto& each) { return each.first; });
+      if (function == functions.end())
+        refuse("has the unknown function " + in_quotes(word),
+               "; choose from sqrt, sin, cos, exp or log");
+      in_brackets();
+      return add(function->second);
+    }
+    const auto found = std::ranges::find(names_, word);
+    if (found != names_.end())
+      return add(Operation::name, 0, static_cast<std::size_t>(found - names_.begin()));
+    Names known = names_;
+    std::erase(known, "");
+    if (known.empty()) refuse();
+    refuse("has the unknown name " + in_quotes(word), "; " + suggestion(word, known));
+  }
+
+  void number(bool may_have_degrees) {
+    double value = 0;
+    const auto [end, error] =
+        std::from_chars(lower_.data() + at_, lower_.data() + lower_.size(), value);
+    if (error == std::errc::invalid_argument) refuse();
+    if (error == std::errc::result_out_of_range) refuse("is beyond the range of a double");
+    at_ = static_cast<std::size_t>(end - lower_.data());
+    if (may_have_degrees &&
+        (take_word("deg") || take_word("degrees") || take("\u00b0") || take("\u00ba"))) {
+      const std::size_t before = at_;
+      const bool per_second = skip("/") && take_word("s");
+      at_ = per_second ? at_ : before;
+      has_foreign_degrees_ = has_foreign_degrees_ || units_ != (per_second ? "rad/s" : "rad");
+      value = from_degrees(value);
+      result_.bare = false;
+      result_.in_degrees = true;
+    }
+    add(Operation::constant, value);
+  }
+
+  std::string_view text_;
+  std::string lower_;
+  std::string_view units_;
+  const Names& names_;
+  std::size_t at_ = 0;
+  std::size_t depth_ = 0;
+  bool has_foreign_degrees_ = false;
+  TypedNumber result_;
 };
-
-bool is_degrees(std::string_view suffix, std::string_view units) {
-  const std::string_view per_second = units.substr(3);
-  if (!suffix.ends_with(per_second)) return false;
-  suffix.remove_suffix(per_second.size());
-  return suffix == "deg" || suffix == "degrees" || suffix == "\u00b0" || suffix == "\u00ba";
-}
-
-std::string expected_form(std::string_view units) {
-  if (units == "rad") return "an angle such as 1.2, 77 deg or 3*pi/4";
-  if (units == "rad/s") return "an angular velocity such as 1.2 or 90 deg/s";
-  return units.empty() ? "a number" : fmt::format("a number of {}", units);
-}
 
 }  // namespace
 
-TypedNumber parse_number(std::string_view text, std::string_view units) {
-  const auto refusal = [&](std::string_view cause) {
-    return std::invalid_argument(fmt::format("{}, got {}", cause, in_quotes(text)));
-  };
-  if (text.find(',') != std::string_view::npos) {
-    throw refusal("has a comma; write a decimal point and no thousands separator");
-  }
-  const std::string lower = lower_case(std::string(text));
-  Scanner scanner(lower);
-  const std::optional<double> value = scanner.sum();
-  const std::string_view suffix = scanner.rest();
-  const bool angular = units.starts_with("rad");
-  const bool degrees = angular && !scanner.saw_pi && is_degrees(suffix, units);
-  // Units keep their case: Ms is not ms.
-  const bool own_units = suffix.size() == units.size() && text.ends_with(units);
-  const bool known_suffix = suffix.empty() || degrees || own_units;
-  if (!value || !known_suffix || (scanner.saw_pi ? !angular : scanner.saw_operator)) {
-    throw refusal("must be " + expected_form(units));
-  }
-  if (scanner.out_of_range) throw refusal("is beyond the range of a double");
-  if (!std::isfinite(*value)) throw refusal("must be finite");
-  // Dividing first makes 180 deg exactly pi, which is the border of a flip.
-  return {canonical(degrees ? *value / 180 * pi : *value), suffix.empty() && !scanner.saw_pi};
+TypedNumber parse_number(std::string_view text, std::string_view units, const Names& names) {
+  FormulaReader reader(text, units, names);
+  if (text.find(',') != std::string_view::npos)
+    reader.refuse("has a comma; write a decimal point and no thousands separator");
+  return reader.read();
+}
+
+bool can_be_name(const std::string& word) {
+  const Names taken{"pi",  "inf",  "nan", "infinity", "deg", "degrees",
+                    "rad", "sqrt", "sin", "cos",      "exp", "log"};
+  return !word.empty() && word.size() <= 60 && !is_digit(word[0]) && word[0] != '_' &&
+         std::ranges::all_of(word, is_in_word) && std::ranges::count(taken, lower_case(word)) == 0;
 }
 
 std::string yaml_number(double value) {

@@ -1,21 +1,30 @@
-// Numbers as people type them, and as every YAML reader takes them.
+// Numbers and formulas as people type them, and numbers as every YAML reader takes them.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "numeric/formula.hpp"
+#include "text/text.hpp"
 
 namespace dpchaos::detail {
 
 struct TypedNumber {
-  double value = 0;
-  bool bare = true;  ///< Whether it came with neither a unit nor pi.
+  double value = 0;  ///< Unless the formula has names.
+  Formula formula{};
+  bool bare = true;         ///< Whether it came with neither a unit nor pi.
+  bool in_degrees = false;  ///< Whether any part of it did.
 };
 
-/// Reads a decimal number, which its `units` may follow. Where those are rad or rad/s, degrees and
-/// expressions such as `3*pi/4` and `pi - 1e-9` are read too.
+/// Reads a decimal number or a formula of + - * / ^, brackets, pi, sqrt, sin, cos, exp and log,
+/// which its `units` may follow. A formula may use `names`, and refers to each by its index.
+/// Degrees are read where the units are rad or rad/s, and in any formula with names.
 ///
 /// Throws std::invalid_argument, whose text completes a sentence that begins with the key.
-TypedNumber parse_number(std::string_view text, std::string_view units);
+TypedNumber parse_number(std::string_view text, std::string_view units, const Names& names = {});
+
+/// Whether a formula would read this word as a name.
+bool can_be_name(const std::string& word);
+
+/// Dividing first makes 180 deg exactly pi, which is the border of a flip.
+inline double from_degrees(double degrees) { return degrees / 180 * pi; }
 
 /// The shortest text that reads back as the same double, with the point that YAML 1.1 requires
 /// before an exponent.

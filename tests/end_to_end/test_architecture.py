@@ -20,7 +20,7 @@ def test_each_folder_of_lib_uses_only_those_above_it():
 
 
 def test_the_python_package_imports_downward():
-    layers = ["_engine", "_results", "_numerics", "_figures", "_commands"]
+    layers = ["_engine", "_words", "_results", "_numerics", "_studies", "_figures", "_commands"]
     for rank, layer in enumerate(layers[1:], 1):
         folder = ROOT / "analysis/dpchaos"
         for path in [*folder.glob(f"{layer}.py"), *folder.glob(f"{layer}/**/*.py")]:
@@ -41,7 +41,10 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
         "verify": "refine",
     }
     # Names such as theta1, energy and lyapunov are also those of keys and measures.
-    words = {*dp._engine.Config.parse("measure: flip\nduration: 1", [], None).numbers(0), *MEASURES}
+    words = {
+        *dp._engine.Config.parse("measure: flip\nduration: 1", [], None).numbers(0, {}),
+        *MEASURES,
+    }
     names = {name for name, data in dp.run(config).items() if data.origin in MEASURES} - words
     assert {"flip_time", "chaotic_fraction", "trusted_until"} <= names
     # These draw or analyse trajectories, with what other measures add to them.

@@ -27,8 +27,8 @@ def succeed(*command, **options):
 @pytest.fixture
 def small_configs(dpchaos):
     Path("configs").mkdir()
-    for path in ROOT.glob("configs/*.yaml"):
-        small = re.sub(r"count: (\d+)", lambda m: f"count: {min(int(m[1]), 24)}", path.read_text())
+    for path in ROOT.glob("configs/*"):
+        small = re.sub(r"count: (\d+)", lambda m: f"count: {min(int(m[1]), 32)}", path.read_text())
         Path("configs", path.name).write_text(small)
 
 

@@ -1,4 +1,4 @@
-"""Files that release 1 wrote, on another machine."""
+"""Files that releases wrote. They are never made again."""
 
 import h5py
 import pytest
@@ -6,7 +6,7 @@ from matplotlib.text import Text
 
 import dpchaos as dp
 
-STORED = ["format-1", "format-1-map", "format-1-cloud", "format-1-shell"]
+STORED = ["format-1", "format-1-map", "format-1-cloud", "format-1-shell", "format-2"]
 
 
 def test_format_1_is_read_by_every_reader(dpchaos, root):

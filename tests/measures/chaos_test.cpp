@@ -79,5 +79,17 @@ TEST(Chaos, SpinsThatDwarfGravityAreJudgedAsWithoutIt) {
   EXPECT_GE(std::ranges::count(v["verdict"], regular), 18);
 }
 
+TEST(Chaos, AHistoryHasWhatShorterRunsEndWithAndChangesNoBit) {
+  const std::string start = yaml_of({}, {2, 2});
+  const Values v = compute(start + "duration: 20\nmeasure: {chaos: {every: 5}}");
+  EXPECT_TRUE(same_bits(compute(start + "duration: 20\nmeasure: chaos"), v));
+  for (const std::size_t i : {2, 3, 4}) {
+    const Values shorter = compute(start + fmt::format("duration: {}\nmeasure: chaos", 5 * i));
+    // The two runs sum MEGNO's integrals over different nodes.
+    EXPECT_NEAR(v["megno_history"][i], shorter["megno"][0], 0.05);
+    EXPECT_NEAR(v["sali_history"][i] / shorter["sali"][0], 1, 1e-4);
+  }
+}
+
 }  // namespace
 }  // namespace dpchaos::test

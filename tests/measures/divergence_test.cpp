@@ -109,5 +109,17 @@ TEST(Divergence, RefusesAPerturbationOfAWholeTurn) {
               testing::HasSubstr("whole number of turns"));
 }
 
+TEST(Divergence, ATwinCanBeAnotherPendulum) {
+  const State a = final_state({}, {1, 0.5}, "{}", 3);
+  const State b = final_state({.l2 = 1.01}, {1, 0.5}, "{}", 3);
+  for (const std::string change : {"1%", "0.01"}) {
+    const Values v = compute(
+        yaml_of({}, {1, 0.5}) +
+        "duration: 3\nmeasure: {divergence: {metric: angles, perturb: {l2: " + change + "}}}");
+    EXPECT_NEAR(v["final_separation"][0], std::hypot(a.theta1 - b.theta1, a.theta2 - b.theta2),
+                1e-10);
+  }
+}
+
 }  // namespace
 }  // namespace dpchaos::test

@@ -47,5 +47,33 @@ TEST(Poincare, StopsWhenFullAndIsEmptyWithNoCrossing) {
   EXPECT_THAT(none["section_p2"], testing::Each(testing::IsNan()));
 }
 
+TEST(Poincare, TakesEitherArmAtAnyAngleInEitherDirection) {
+  const State start{2, 2, -1, -6};
+  for (const auto& [arm, at, sign] :
+       {std::tuple{2, 0.0, 1}, {2, pi, -1}, {1, -1.0, -1}, {2, 7.0, 1}}) {
+    const Values v = compute(yaml_of({}, start) +
+                             fmt::format("duration: 9\nmeasure: {{poincare: {{arm: {}, at: {} rad, "
+                                         "direction: {}}}, trajectory: {{every: 0.001}}}}",
+                                         arm, at, sign > 0 ? "forward" : "backward"));
+    const std::vector<double>& angles = v[arm == 1 ? "theta1" : "theta2"];
+    std::size_t passes = 0;
+    for (std::size_t i = 1; i < angles.size(); ++i)
+      passes += std::floor(sign * (angles[i] - at) / turn) >
+                        std::floor(sign * (angles[i - 1] - at) / turn)
+                    ? 1
+                    : 0;
+    ASSERT_GT(passes, 0);
+    ASSERT_EQ(v["section_count"][0], passes);
+    const State s = final_state({}, start, "{}", v["section_time"][passes - 1]);
+    const double coupling = std::cos(s.theta1 - s.theta2);
+    EXPECT_NEAR(std::remainder((arm == 1 ? s.theta1 : s.theta2) - at, turn), 0, 1e-7);
+    EXPECT_NEAR(v[arm == 1 ? "section_theta2" : "section_theta1"][passes - 1],
+                std::remainder(arm == 1 ? s.theta2 : s.theta1, turn), 1e-7);
+    EXPECT_NEAR(v[arm == 1 ? "section_p2" : "section_p1"][passes - 1],
+                arm == 1 ? s.omega2 + s.omega1 * coupling : 2 * s.omega1 + s.omega2 * coupling,
+                1e-6);
+  }
+}
+
 }  // namespace
 }  // namespace dpchaos::test

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from .._engine import InputError, find_cuts, with_ending, write_derived_file
+from .._engine import InputError, find_cuts, with_ending
 from .shell import Parser, exit_status, pair, say
 
 _FILMS = (".gif", ".mp4")
@@ -27,13 +27,7 @@ def _arguments() -> argparse.Namespace:
         type=Path,
         help=".png, .pdf or .svg; .gif or .mp4 animates (default: FILE.figure.png)",
     )
-    add(
-        "--variable",
-        metavar="NAME,...",
-        type=lambda text: text.split(","),
-        action="extend",
-        help="What to draw (default: each measure's main variables)",
-    )
+    parser.add_variables("What to draw (default: each measure's main variables)")
     add("--kind", choices=KINDS, help="The figure (default: the first that fits)")
     add(
         "--slice",
@@ -51,10 +45,9 @@ def _arguments() -> argparse.Namespace:
 
 
 def _draw(arguments: argparse.Namespace) -> Path:
-    import matplotlib as mpl
-
     from .. import _results
     from .._figures import animate, plot
+    from .._figures.style import save
 
     result = _results.open(arguments.result).isel(find_cuts(arguments.result, arguments.slice))
     output: Path = arguments.output or with_ending(arguments.result, ".figure.png")
@@ -65,22 +58,18 @@ def _draw(arguments: argparse.Namespace) -> Path:
     if output.exists() and output.samefile(arguments.result):
         raise InputError(f"cannot write {output}: it is the input")
 
-    def write_figure(partial: Path) -> None:
-        figure = plot(
-            result,
-            arguments.variable,
-            kind=arguments.kind,
-            colors=arguments.colors,
-            color_range=arguments.color_range,
-            mark_untrusted=arguments.mark_untrusted,
-        )
-        with mpl.rc_context({"pdf.fonttype": 42}):  # Journals refuse Type 3 fonts.
-            figure.savefig(partial, format=output.suffix[1:].lower())
-
     if output.suffix.lower() in _FILMS:
         animate(result, output)
-    else:
-        write_derived_file(output, write_figure)
+        return output
+    figure = plot(
+        result,
+        arguments.variable,
+        kind=arguments.kind,
+        colors=arguments.colors,
+        color_range=arguments.color_range,
+        mark_untrusted=arguments.mark_untrusted,
+    )
+    save(figure, output)
     return output
 
 

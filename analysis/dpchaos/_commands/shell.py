@@ -1,6 +1,7 @@
 """What the commands share: reading flags, printing, and the exit status."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -18,6 +19,15 @@ class Parser(argparse.ArgumentParser):
 
     def read(self) -> argparse.Namespace:
         return self.parse_args(_with_negative_values(sys.argv[1:]))
+
+    def add_variables(self, help: str) -> None:
+        self.add_argument(
+            "--variable",
+            metavar="NAME,...",
+            type=lambda text: text.split(","),
+            action="extend",
+            help=help,
+        )
 
 
 def pair(text: str) -> tuple[float, float]:
@@ -46,9 +56,17 @@ def say(text: object, stream: TextIO | None) -> None:
             os.write(stream.fileno(), os.fsencode(f"{text}\n"))
 
 
+def is_watched() -> bool:
+    """Whether someone would see a progress bar."""
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
 def exit_status(command: Callable[[], None]) -> int:
     """Runs a command, and turns an error into one line. Slow imports belong inside the command."""
     leave_on_signals()
+    # Searching the libraries' objects for cycles, while they load and at exit, takes half a second.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin beside the engine's.
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}", sys.stderr)
     try:
         command()
@@ -58,4 +76,8 @@ def exit_status(command: Callable[[], None]) -> int:
     except OSError as error:
         say(error.strerror or error, sys.stderr)
         return 1
+    except RuntimeError as error:  # As the engine's failures arrive.
+        say(error, sys.stderr)
+        return 1
+    gc.freeze()
     return 0

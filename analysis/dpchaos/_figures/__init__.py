@@ -4,7 +4,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from .._engine import InputError
-from . import integrators, overview, regimes, statistics, trajectory
+from . import integrators, overview, regimes, sensitivity, statistics, trajectory
 from .animation import animate
 from .selection import squeezed
 from .style import Look, styled, with_plain_ticks
@@ -26,7 +26,8 @@ def plot(
 ) -> Figure:
     """Draws a result, or a part of it that `sel` or `isel` has chosen.
 
-    It also draws what `power_spectrum` and `uncertainty_exponent` return.
+    It also draws what `sensitivity`, `power_spectrum` and `uncertainty_exponent` return, and the
+    file that `compare` writes.
 
     Args:
         result: From `run` or `open`.
@@ -38,7 +39,13 @@ def plot(
     """
     if kind not in (None, *KINDS):
         raise InputError(f"there is no kind {kind!r}; choose from {', '.join(KINDS)}")
+    names = [variable] if isinstance(variable, str) else variable
+    study = getattr(result, "attrs", {}).get("kind")
+    if study and kind not in (None, "overview"):
+        raise InputError(f"the kind {kind} needs a run, and this is the result of {study}")
     with styled():
+        if study == "sensitivity":
+            return with_plain_ticks(sensitivity.draw(result, names))
         if isinstance(result, xr.Dataset) and statistics.fits(result):
             return statistics.draw(result)
         result = squeezed(result)
@@ -49,9 +56,8 @@ def plot(
         for name, figure in _SPECIAL.items():
             if kind == name and not figure.fits(result):
                 raise InputError(f"the kind {name} needs {figure.NEEDS}")
-            if kind == name or (kind is None and not variable and figure.fits(result)):
+            if kind == name or (not (kind or variable or study) and figure.fits(result)):
                 return with_plain_ticks(figure.draw(result))
-        names = [variable] if isinstance(variable, str) else variable
         return with_plain_ticks(
             overview.draw(result, names, Look(colors, color_range, mark_untrusted))
         )

@@ -13,15 +13,16 @@ from PIL import Image
 
 from .._engine import InputError
 from .._results import Array
+from .._words import position
 from .film_file import check_film_name, write_film
 from .selection import parts, squeezed, start_axes
 from .style import (
     ARM_COLORS,
     new_figure,
-    position,
     set_title,
     styled,
 )
+from .trajectory import ENDS, has_motion
 
 _FRAME_RATE = 25
 _LONGEST = 30  # Seconds of film.
@@ -33,7 +34,7 @@ def _joints(result: xr.Dataset) -> Array:
     axes = start_axes(result)
     while np.prod([result.sizes[axis] for axis in axes]) > _MOST_PENDULUMS:
         result = result.isel({max(axes, key=result.sizes.__getitem__): slice(None, None, 2)})
-    ends = np.stack([result[name].values for name in ("x1", "y1", "x2", "y2")], axis=-1)
+    ends = np.stack([result[name].values for name in ENDS], axis=-1)
     ends = ends.reshape(-1, result.sizes["time"], 2, 2)
     return np.concatenate([np.zeros_like(ends[:, :, :1]), ends], axis=2)
 
@@ -72,8 +73,10 @@ def animate(result: xr.Dataset, path: str | PathLike[str]) -> None:
     """
     result = squeezed(result)
     check_film_name(path)
-    if "x1" not in result or "time" not in result.dims:
-        raise InputError("a film needs the measure trajectory")
+    if not has_motion(result, ENDS):
+        raise InputError(
+            "a film needs the measure trajectory, with x1, y1, x2 and y2 at two or more times"
+        )
     if result.x1.isel(time=0).isnull().all():
         raise InputError("there is nothing to film: every integration failed")
     panel_axes = ["case"] if 1 < result.sizes.get("case", 1) <= 6 else []

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from .._numerics.members import median_of
+from .._words import position
 from .additions import additions_for
 from .selection import MEMBERS, parts, start_axes, time_axis
 from .style import (
@@ -18,7 +19,6 @@ from .style import (
     is_log,
     label,
     log_scale,
-    position,
     shade_untrusted,
 )
 

@@ -5,7 +5,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._results import STATE, Array, case_of, config_of
+from .._results import STATE, Array, case_of, config_of, numbers_of
 from .selection import parts, start_axes
 from .style import (
     PALETTE,
@@ -13,17 +13,17 @@ from .style import (
     log_scale,
     new_figure,
 )
+from .trajectory import has_motion
 
 NEEDS = "trajectories of cases that differ in their integrator alone"
 
 
 def fits(result: xr.Dataset) -> bool:
-    if "x1" not in result or "time" not in result.dims or start_axes(result) != ["case"]:
+    if not has_motion(result, STATE) or start_axes(result) != ["case"]:
         return False
-    config = config_of(result)
-    cases = [config.cases().index(name) for name in result["case"].values]
-    alike = all(config.numbers(case) == config.numbers(cases[0]) for case in cases)
-    return alike and len({config.integrator(case) for case in cases}) > 1
+    cases = list(parts(result, ["case"], result.sizes["case"]))
+    alike = all(numbers_of(case) == numbers_of(cases[0]) for case in cases)
+    return alike and len(set(map(_integrator, cases))) > 1
 
 
 def _integrator(case: xr.Dataset) -> tuple[str, float, float]:

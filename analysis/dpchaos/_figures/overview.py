@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from .._engine import InputError
 from .._results import config_of, has_trait
+from .._words import position
 from .additions import additions_for
 from .additions.base import Drawer
 from .curves import draw_curves
@@ -18,7 +19,6 @@ from .selection import MEMBERS, parts, start_axes, swept_axes, time_axis
 from .style import (
     Look,
     new_figure,
-    position,
     set_title,
 )
 
@@ -48,7 +48,7 @@ def _main_variables(result: xr.Dataset) -> list[str]:
 
     names = [
         each
-        for name in config_of(result).declarations()
+        for name in dict.fromkeys([*config_of(result).declarations(), *map(str, result)])
         if name in result and has_trait(result[name].attrs, "main")
         for each in shown_for(name)
     ]

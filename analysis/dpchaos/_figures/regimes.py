@@ -8,7 +8,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._numerics.spectrum import power_spectrum
+from .._numerics.spectrum import is_evenly_sampled, power_spectrum
 from .additions.lyapunov import exponent_text
 from .histories import draw_history
 from .selection import parts, start_axes
@@ -18,14 +18,14 @@ from .style import (
     new_figure,
     set_title,
 )
-from .trajectory import draw_arms, draw_paths
+from .trajectory import draw_arms, draw_paths, has_motion
 
 NEEDS = "the trajectories of one to six cases, with no further axis"
 
 
 def fits(result: xr.Dataset) -> bool:
     few = start_axes(result) in ([], ["case"]) and result.sizes.get("case", 1) <= 6
-    return few and "x1" in result and "time" in result.dims
+    return few and has_motion(result)
 
 
 def _motion(axes: Axes, case: xr.Dataset) -> None:
@@ -66,7 +66,7 @@ def _heading(case: xr.Dataset) -> str:
 
 def draw(result: xr.Dataset) -> Figure:
     rows: list[Callable[[Axes, xr.Dataset], None]] = [_motion, partial(draw_paths, width=0.35)]
-    if result.sizes["time"] > 64:
+    if result.sizes["time"] > 64 and is_evenly_sampled(result.time.values):
         rows.append(_spectrum)
     if "separation" in result:
         rows.append(_separation)

@@ -5,12 +5,12 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from .._words import position
 from .selection import parts
 from .style import (
     label,
     log_scale,
     new_figure,
-    position,
     set_title,
 )
 

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -15,8 +16,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullFormatter
 
-from .._engine import code_color
+from .._engine import code_color, write_derived_file
 from .._results import Array, config_of
+from .._words import position, pretty, units_of
 from .selection import trust_of
 
 Entries = list[tuple[Artist, str]]  # Of a legend.
@@ -54,10 +56,11 @@ def new_figure(result: xr.Dataset, width: float, height: float) -> Figure:
     """With a caption that names the pendulum."""
     figure = NotebookFigure((width, height), dpi=160, layout="constrained")
     if "config" in result.attrs:
-        caption = textwrap.fill(_pretty(config_of(result).pendulum_text()), int(14 * width))
+        caption = textwrap.fill(pretty(config_of(result).pendulum_text()), int(14 * width))
         cuts = position(result, [str(name) for name in result.coords if name not in result.dims])
         # A large map shows its failures in colour, and counting them would read all of it.
-        codes = result.failed.values if result.failed.size < 2e7 else np.zeros(1)
+        failed = result.get("failed")
+        codes = failed.values if failed is not None and failed.size < 2e7 else np.zeros(1)
         counts = {"failed, and have no values": codes > 0, "are masked": np.isnan(codes)}
         notes = [
             f"{each.sum():,} of {each.size:,} starts {words}"
@@ -73,13 +76,11 @@ def new_figure(result: xr.Dataset, width: float, height: float) -> Figure:
     return figure
 
 
-def _pretty(units: str) -> str:
-    return units.replace("^2", "²")
-
-
-def units_of(data: xr.DataArray) -> str:
-    units = data.attrs.get("units", "1")
-    return "" if units == "1" else _pretty(units)
+def save(figure: Figure, path: Path) -> None:
+    with mpl.rc_context({"pdf.fonttype": 42}):  # Journals refuse Type 3 fonts.
+        write_derived_file(
+            path, lambda partial: figure.savefig(partial, format=path.suffix[1:].lower())
+        )
 
 
 def label(data: xr.DataArray, suffix: str = "", width: int = 42) -> str:
@@ -96,18 +97,6 @@ def is_list(axis: xr.DataArray) -> bool:
     """A few uneven values get cells of one size, each with its own tick."""
     gaps = np.diff(axis.values)
     return bool(axis.size <= 16 and not is_log(axis) and np.ptp(gaps) > 0.01 * gaps.mean())
-
-
-def point_text(point: xr.DataArray) -> str:
-    """A case's name, or an axis with its value."""
-    if point.name == "case":
-        return str(point.item())
-    name = str(point.name).removeprefix("start_").removeprefix("shell_")
-    return f"{name} = {point.item():.6g} {units_of(point)}".strip()
-
-
-def position(result: xr.Dataset, axes: Sequence[str]) -> str:
-    return ", ".join(point_text(result[axis]) for axis in axes)
 
 
 def set_title(axes: Axes, text: str, width: int = 34) -> None:

@@ -5,7 +5,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._results import case_of, config_of
+from .._results import STATE, numbers_of
 from .selection import start_axes
 from .style import (
     ARM_COLORS,
@@ -14,14 +14,21 @@ from .style import (
     shade_untrusted,
 )
 
-NEEDS = "the trajectory of one start"
+ENDS = ("x1", "y1", "x2", "y2")
+NEEDS = "the trajectory of one start, with its usual variables"
+
+
+def has_motion(result: xr.Dataset, names: tuple[str, ...] = (*STATE, *ENDS)) -> bool:
+    """Whether it has these variables of a trajectory, at more than one time."""
+    is_run = "kind" not in result.attrs
+    return is_run and set(names) <= set(result) and result.sizes.get("time", 0) > 1
 
 
 def fits(result: xr.Dataset) -> bool:
-    others = {"linear_error", "separation", "lyapunov_history", "section_count"}
+    others = {"linear_error", "separation", "lyapunov_history", "megno_history", "section_count"}
     return (
-        "x1" in result
-        and "time" in result.dims
+        has_motion(result)
+        and "energy" in result
         and not start_axes(result)
         and not others & set(result)
     )
@@ -46,12 +53,9 @@ def draw_paths(axes: Axes, result: xr.Dataset, width: float) -> None:
 
 
 def _draw_energy(axes: Axes, result: xr.Dataset) -> None:
-    numbers = config_of(result).numbers(case_of(result))
+    numbers = numbers_of(result)
     energy = result.energy.values
-    if (
-        any(result.coords.get(key, numbers[key]) for key in ("damping1", "damping2"))
-        or not energy[0]
-    ):
+    if numbers["damping1"] or numbers["damping2"] or not energy[0]:
         axes.plot(result.time, energy, color="0.25")
         axes.set(ylabel="energy (J)")
         axes.set_title(

@@ -28,7 +28,7 @@ def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5)
         )
     series = result[variable].transpose(..., "time")
     gaps = np.diff(series["time"].values)
-    if gaps.size < 16 or np.ptp(gaps[:-1]) > 1e-6 * gaps[0]:
+    if gaps.size < 16 or not is_evenly_sampled(series["time"].values):
         raise InputError("a spectrum needs at least 17 evenly spaced samples")
     # The last sample may come early, at the duration.
     frequency, power = _periodogram(series.values[..., :-1], gaps[0])
@@ -68,6 +68,12 @@ def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5)
         {name: each for name, each in series.coords.items() if name != "time"}
         | {"frequency": ("frequency", frequency, _about("angular frequency", "rad/s"))},
     )
+
+
+def is_evenly_sampled(time: Array) -> bool:
+    """But for the last sample."""
+    gaps = np.diff(time[:-1])
+    return bool(np.ptp(gaps) <= 1e-6 * gaps[0])
 
 
 def _periodogram(values: Array, gap: float) -> tuple[Array, Array]:

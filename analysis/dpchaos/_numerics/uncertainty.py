@@ -36,7 +36,9 @@ def uncertainty_exponent(
         if has_trait(about, "basin")
     }
     if not basins or not config.is_sweep() or set(window) - set(STATE):
-        raise InputError("the uncertainty exponent needs flips over a sweep of start keys alone")
+        raise InputError(
+            "the uncertainty exponent needs flips over a sweep of start keys, with no formulas"
+        )
     low, high = np.array(list(window.values())).T
     sizes = np.unique(np.asarray(epsilons, dtype=float))
     least, most = 1e-14 * np.abs([low, high]).max(), (high - low).min() / 10
@@ -49,7 +51,7 @@ def uncertainty_exponent(
     middles = random.uniform(low, high, (sizes.size, pairs, low.size))
     directions = random.normal(size=middles.shape)
     halves = directions * (sizes[:, None] / 2 / np.linalg.norm(directions, axis=-1))[..., None]
-    starts = np.tile([config.numbers(0)[key] for key in STATE], (2, sizes.size, pairs, 1))
+    starts = np.tile([config.numbers(0, {})[key] for key in STATE], (2, sizes.size, pairs, 1))
     starts[..., [STATE.index(key) for key in window]] = middles + halves, middles - halves
     basin, measure = next(iter(basins.items()))
     others = [f"measure.{name}=null" for name in measures if name != measure]

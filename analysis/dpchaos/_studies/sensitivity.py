@@ -1,0 +1,180 @@
+"""Which input matters most: Sobol' indices of what a config measures."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from .._engine import Config, InputError, write_result
+from .._numerics.sobol import RANKINGS, sobol_indices
+from .._results import ConfigSource, FilePath, compute, has_trait, read_config
+from .._words import listed
+from .files import coded, write_whole
+from .rankings import summary
+
+_LEAST_SAMPLE = 32
+_MOST_BYTES = 4 << 30
+_PIECE = 1 << 20  # Values that are analysed at once.
+
+
+def sensitivity(
+    config: ConfigSource,
+    variable: str | Sequence[str] | None = None,
+    *,
+    overrides: Sequence[str] = (),
+    output: FilePath | None = None,
+    force: bool = False,
+    threads: int | None = None,
+    progress: bool = True,
+) -> xr.Dataset:
+    """The share of each measured variable's variance that each key of `ensemble.spread` causes.
+
+    For d such inputs it computes `ensemble.count` × (d + 2) starts. The result has
+    `NAME_first_order` and `NAME_total_order` on the axis `input`, each with the `_low` and `_high`
+    of its 95% interval, and `NAME_ranking`, which says whether they mean anything. Its attribute
+    `summary` is a ranked table, and `plot` draws it.
+
+    `variable` chooses the variables. The other arguments are as for `run`.
+    """
+    names = [variable] if isinstance(variable, str) else list(variable or ())
+    parsed = read_config(config, overrides)
+    _check_ensemble(parsed)
+    names = _chosen(parsed.declarations(), parsed.measures(), names)
+    needed = parsed.only_for(names).for_sobol_indices()
+    if (size := needed.bytes_in_memory()) > _MOST_BYTES:
+        raise InputError(
+            f"the runs would take {size / 2**30:.3g} GiB of memory, and the limit is "
+            f"{_MOST_BYTES >> 30}; choose fewer variables, samples in time or members"
+        )
+    studies: list[xr.Dataset] = []
+
+    def work(partial: Path | None) -> None:
+        studies.append(_analyse(parsed, compute(needed, None, False, threads, progress), names))
+        if partial:
+            write_whole(partial, studies[0])
+
+    if output is None:
+        work(None)
+    else:
+        write_result(output, [config] if isinstance(config, str | PathLike) else [], force, work)
+    return studies[0]
+
+
+def _check_ensemble(config: Config) -> None:
+    if len(config.inputs()) < 2:
+        raise InputError(
+            "sensitivity ranks the keys of ensemble.spread, and needs at least two, as in "
+            "ensemble: {count: 1024, spread: {theta1: 0.5 deg, m2: 1%}}"
+        )
+    if config.members() < _LEAST_SAMPLE:
+        raise InputError(
+            f"ensemble.count is the base sample, and must be at least {_LEAST_SAMPLE} for the "
+            f"intervals to mean anything, got {config.members()}"
+        )
+
+
+def _chosen(
+    declared: Mapping[str, Mapping[str, Any]], measures: Mapping[str, Any], names: list[str]
+) -> list[str]:
+    numeric = [
+        name
+        for name, about in declared.items()
+        if about["origin"] in measures
+        and "flag_values" not in about
+        and not has_trait(about, "pooled")
+    ]
+    for name in names:
+        if name not in numeric:
+            cause = "is not a number measured on each start" if name in declared else "is unknown"
+            raise InputError(f"the variable {name!r} {cause}; choose from {', '.join(numeric)}")
+    return list(dict.fromkeys(names)) or numeric
+
+
+def _with_times_capped(
+    runs: xr.Dataset, name: str, duration: float
+) -> tuple[xr.DataArray, list[str]]:
+    """The variable, with the duration for an event that never came, and what to say of its gaps."""
+    data = runs[name]
+    notes = []
+    missing = data.isnull()
+    reason = runs.get(data.attrs.get("explained_by"))
+    words = data.attrs.get("nan_means", "no value")
+    if reason is not None and "none_in_time" in (meanings := reason.flag_meanings.split()):
+        never = missing & (reason != meanings.index("failed"))
+        data, missing = data.where(~never, duration), missing & ~never
+        if count := int(never.sum()):
+            notes.append(
+                f"{count:,} of {never.size:,} starts had {words} in time, and count as the "
+                f"duration, {duration:g} s."
+            )
+    missing = missing.any([axis for axis in missing.dims if axis not in runs.failed.dims])
+    counts = {"failed": missing & (runs.failed > 0), f"had {words}": missing & (runs.failed == 0)}
+    if gaps := [f"{int(each.sum()):,} {what}" for what, each in counts.items() if each.any()]:
+        notes.append(
+            f"Of {missing.size:,} starts, {listed(gaps)}. The rows of the base sample that hold "
+            "them are left out."
+        )
+    return data, notes
+
+
+def _indices(data: xr.DataArray, inputs: list[str]) -> dict[str, xr.Variable]:
+    member = data.dims.index("member")
+    outer, own = data.dims[:member], data.dims[member + 1 :]
+    shape = data.shape[:member] + data.shape[member + 1 :]
+    blocks = len(inputs) + 2
+    cells = data.values.reshape(
+        int(np.prod(data.shape[:member])), blocks, -1, *data.shape[member + 1 :] or (1,)
+    )
+    step = max(1, _PIECE // data.sizes["member"])
+    pieces = [
+        sobol_indices(np.ascontiguousarray(cell[..., first : first + step].swapaxes(1, 2)))
+        for cell in cells
+        for first in range(0, cell.shape[-1], step)
+    ]
+    name, words = data.name, data.attrs["long_name"]
+    shared = {"origin": "sensitivity"} | ({"own_axis": own[0]} if own else {})
+    found = {}
+    for order in ("first", "total"):
+        values = np.concatenate([getattr(piece, order) for piece in pieces], axis=1)
+        index = f"{name}_{order}_order"
+        links = {"lower_bound": f"{index}_low", "upper_bound": f"{index}_high", "of": name}
+        links |= (
+            {"traits": "main"}
+            if has_trait(data.attrs, "main") or "stands_for" in data.attrs
+            else {}
+        )
+        ends = {"": "", "_low": ", lower 95% bound", "_high": ", upper 95% bound"}
+        for (end, bound), each in zip(ends.items(), values, strict=True):
+            about = {"units": "1", "long_name": f"{order}-order index of {words}{bound}"}
+            found[index + end] = xr.Variable(
+                (*outer, *own, "input"),
+                each.reshape(*shape, -1),
+                about | shared | ({} if end else links),
+            ).transpose(*outer, "input", *own)
+    for end, about in {
+        "ranking": coded(f"whether the indices of {words} rank the inputs", RANKINGS),
+        "samples": {"units": "1", "long_name": f"rows of the base sample used for {words}"},
+    }.items():
+        values = np.concatenate([getattr(piece, end) for piece in pieces])
+        found[f"{name}_{end}"] = xr.Variable((*outer, *own), values.reshape(shape), about | shared)
+    return found
+
+
+def _analyse(config: Config, runs: xr.Dataset, names: list[str]) -> xr.Dataset:
+    variables: dict[str, xr.Variable] = {}
+    notes = {}
+    for name in names:
+        duration = config.measures()[runs[name].attrs["origin"]]["duration"]
+        data, notes[name] = _with_times_capped(runs, name, duration)
+        variables |= _indices(data, config.inputs())
+    axes = {axis for each in variables.values() for axis in each.dims}
+    study = xr.Dataset(
+        variables,
+        {axis: runs[axis].variable for axis in runs.coords if axis in axes}
+        | {"input": xr.Variable("input", config.inputs(), {"long_name": "input"})},
+        runs.attrs | {"config": config.yaml(), "kind": "sensitivity"},
+    )
+    return study.assign_attrs(summary=summary(config, study, notes))

@@ -1,0 +1,17 @@
+#include "api/load.hpp"
+
+#include "store/input_file.hpp"
+#include "store/result_file.hpp"
+
+namespace dpchaos::detail {
+
+Config load_config_or_result(const std::filesystem::path& path, const Names& overrides,
+                             Origin origin) {
+  if (!is_hdf5(path)) return load_config(path, overrides, origin);
+  const InputFile input(path);
+  origin.table_values = input.table_values();
+  origin.resolved = true;
+  return parse_config(input.provenance.config, "the config in " + path.string(), overrides, origin);
+}
+
+}  // namespace dpchaos::detail

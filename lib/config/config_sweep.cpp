@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "config/config_sections.hpp"
+#include "config/limits.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+using Kind = YamlNode::Kind;
+
+void read_range(const Field& field, const Quantity& swept, double default_center, Axis& axis) {
+  field.allow_keys({"from", "to", "count", "scale", "center", "width"});
+  const bool logarithmic = field["scale"] && field["scale"].choice({"linear", "log"}) == 1;
+  if (field["center"] || field["width"]) {
+    if (field["from"] || field["to"])
+      field.refuse("takes from and to, or center and width, but not both");
+    if (logarithmic) field["scale"].refuse("log needs from and to");
+    axis.form = Axis::Form::window;
+    axis.first = field["center"] ? field["center"].number(swept) : default_center;
+    axis.second = field["width"].number(swept.units, Sign::positive);
+  } else {
+    axis.form = logarithmic ? Axis::Form::log_range : Axis::Form::range;
+    axis.first = field["from"].number(swept.units, logarithmic ? Sign::positive : swept.sign);
+    axis.second = field["to"].number(swept.units, logarithmic ? Sign::positive : swept.sign);
+  }
+  const std::size_t count = field["count"].whole_number(1, limits::axis_values);
+  if (count == 1 && axis.form != Axis::Form::window && axis.first != axis.second) {
+    field["count"].refuse("must be at least 2, because both ends are included");
+  }
+  axis.values = spaced_values(axis.form, axis.first, axis.second, count);
+
+  const double least = std::ranges::min(axis.values);
+  if ((swept.sign == Sign::positive && least < limits::smallest) ||
+      (swept.sign == Sign::non_negative && least < 0)) {
+    field.refuse(fmt::format("reaches {:g}, but must stay {} 0", least,
+                             swept.sign == Sign::positive ? "above" : "at least"));
+  }
+  if (std::ranges::adjacent_find(axis.values) != axis.values.end()) {
+    field.refuse(fmt::format("is too narrow for {} distinct values in double precision", count));
+  }
+}
+
+/// Those that any of an own axis's numbers is typed with.
+std::string units_of(const Field& axis) {
+  for (const Field& field : axis.children()) {
+    for (const char* units :
+         {"", "rad", "rad/s", "kg", "m", "s", "J", "m/s^2", "N m s", "kg m^2"}) {
+      try {
+        if (field.is(Kind::text)) parse_number(field.text(), units);
+        if (*units == '\0') break;
+        return units;
+      } catch (const std::invalid_argument&) {
+        continue;
+      }
+    }
+  }
+  return "1";
+}
+
+Axis read_axis(const Field& field, Key key, const Setup& base) {
+  Axis axis{.key = key};
+  if (quantity(key).group == Group::own) {
+    axis.own_name = field.key();
+    axis.own_units = units_of(field);
+  }
+  const Quantity swept = axis.swept();
+  if (field.is(Kind::map)) {
+    read_range(field, swept, base[swept.key], axis);
+    return axis;
+  }
+  if (!field.is(Kind::list) || field.children().empty()) {
+    field.refuse("must be a list of values, {from, to, count} or {center, width, count}");
+  }
+  for (const Field& item : field.children()) axis.values.push_back(item.number(swept));
+  std::vector<double> sorted = axis.values;
+  std::ranges::sort(sorted);
+  if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
+    field.refuse(fmt::format("lists {} twice", *twice));
+  }
+  return axis;
+}
+
+bool is_used(const Run& run, Key key) {
+  const auto uses_it = [key](const Tie& tie) { return std::ranges::count(tie.inputs(), key) > 0; };
+  return std::ranges::any_of(run.ties, uses_it) ||
+         std::ranges::any_of(
+             run.cases, [&](const Case& each) { return std::ranges::any_of(each.ties, uses_it); });
+}
+
+Names sweep_keys() { return keys_of({Group::start, Group::pendulum, Group::rigid, Group::shell}); }
+
+}  // namespace
+
+Names formula_names(const Field& root, const Run& run) {
+  const Field sweep = root["sweep"];
+  if (!sweep.is(Kind::map)) sweep.allow_keys(sweep_keys());
+  Names names(quantities.size());
+  for (const Quantity& each : quantities) {
+    const bool is_known = each.group == Group::start   ? !run.ensemble.shell
+                          : each.group == Group::rigid ? run.base.pendulum.shape == Shape::rigid
+                          : each.group == Group::shell ? run.ensemble.shell == each.key
+                                                       : true;
+    if (is_known) names[static_cast<std::size_t>(each.key)] = each.name;
+  }
+  std::size_t own = 0;
+  for (const Field& field : sweep.children()) {
+    const std::string& name = field.key();
+    if (quantity_of(field, run.base.pendulum.shape) != nullptr) continue;
+    if (!can_be_name(name))
+      field.refuse_key("is an unknown key, and no formula could use it as a name; " +
+                       suggestion(name, sweep_keys()));
+    const bool is_taken = name == "case" || name == "start" || name == "member" ||
+                          name == "input" || name.starts_with(history_axis) ||
+                          name.starts_with("start_") || name.starts_with("shell_");
+    if (is_taken) field.refuse_key("is like the name of another kind of axis; choose another");
+    if (own == own_keys.size())
+      field.refuse_key(
+          fmt::format("is an unknown key, and a sweep can have at most {} names of its own", own));
+    names[static_cast<std::size_t>(own_keys[own++])] = name;
+  }
+  return names;
+}
+
+void read_axes(const Field& root, const Names& names, Run& run) {
+  for (const Field& field : root["sweep"].children()) {
+    const Quantity* known = quantity_of(field, run.base.pendulum.shape);
+    const Key key = known != nullptr
+                        ? known->key
+                        : static_cast<Key>(std::ranges::find(names, field.key()) - names.begin());
+    if (known == nullptr && !is_used(run, key))
+      field.refuse_key("is an unknown key, and no formula uses it; " +
+                       suggestion(field.key(), sweep_keys()));
+    const Axis& axis = run.axes.emplace_back(read_axis(field, key, run.base));
+    if (known == nullptr)
+      run.base[key] = axis.form == Axis::Form::window ? axis.first : axis.values[0];
+    check_count(field, run);
+  }
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "config/field.hpp"
+#include "sweep/start_table.hpp"
+
+namespace dpchaos::detail {
+
+/// Reads a table of starts, in the forms that docs/config.md lists. `named_by` is the key that
+/// names the file, and gets the warnings. Throws InputError with the row and the column.
+StartTable read_table_file(const std::filesystem::path& path, Shape shape, const Field& named_by);
+
+}  // namespace dpchaos::detail

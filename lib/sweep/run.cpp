@@ -1,0 +1,79 @@
+#include "sweep/run.hpp"
+
+namespace dpchaos::detail {
+
+Ties Run::ties_of(std::size_t case_index) const {
+  if (cases.empty()) return ties;
+  const Case& own = cases[case_index];
+  Ties all = own.ties;
+  std::ranges::copy_if(ties, std::back_inserter(all), [&](const Tie& tie) {
+    return find_tie(own.ties, tie.key) == nullptr &&
+           std::ranges::count(own.settings, tie.key, &Setting::key) == 0;
+  });
+  return all;
+}
+
+Setup Run::center(std::size_t case_index) const {
+  Setup setup = base;
+  for (std::size_t i = 0; !cases.empty() && i < cases[case_index].settings.size(); ++i)
+    setup[cases[case_index].settings[i].key] = cases[case_index].settings[i].value;
+  apply_ties(in_order(ties_of(case_index)), setup);
+  return setup;
+}
+
+bool Run::follows(Key key, const std::function<bool(Key)>& is_source) const {
+  std::vector<Key> reached{key};
+  const auto add_inputs = [&](const Ties& among, Key tied) {
+    const Tie* tie = find_tie(among, tied);
+    for (const Key input : tie != nullptr ? tie->inputs() : std::vector<Key>()) {
+      if (std::ranges::count(reached, input) == 0) reached.push_back(input);
+    }
+  };
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    add_inputs(ties, reached[i]);
+    for (const Case& each : cases) add_inputs(each.ties, reached[i]);
+  }
+  return std::ranges::any_of(reached, is_source);
+}
+
+bool Run::varies(Key key) const {
+  return follows(key, [this](Key each) {
+    return axis(each) != nullptr || ensemble.draws(each) || table.sets(each);
+  });
+}
+
+bool Run::is_fixed(Key key) const {
+  const double first = center(0)[key];
+  for (std::size_t i = 1; i < cases.size(); ++i) {
+    if (center(i)[key] != first) return false;
+  }
+  return !varies(key);
+}
+
+Forces Run::forces(const std::vector<std::size_t>& case_indices) const {
+  return forces_where([&](Key key) {
+    for (const Request& request : requests) {
+      for (const auto& [name, option] : request.options) {
+        const auto* offsets = std::get_if<Offsets>(&option);
+        if (offsets != nullptr && std::ranges::count(*offsets, key, &Offset::key) > 0) return true;
+      }
+    }
+    return varies(key) ||
+           std::ranges::any_of(case_indices, [&](std::size_t i) { return center(i)[key] != 0; });
+  });
+}
+
+Forces Run::forces() const {
+  std::vector<std::size_t> all(case_count());
+  std::iota(all.begin(), all.end(), 0);
+  return forces(all);
+}
+
+double Run::start_count() const {
+  auto count = static_cast<double>(case_count() * (ensemble ? ensemble.count : 1));
+  if (table) count *= static_cast<double>(table.rows);
+  for (const Axis& each : axes) count *= static_cast<double>(each.values.size());
+  return count;
+}
+
+}  // namespace dpchaos::detail

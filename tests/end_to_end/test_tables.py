@@ -1,0 +1,107 @@
+"""Starts from a CSV file."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from test_resuming import MPIRUN, wait_for_tiles
+
+import dpchaos as dp
+
+CONFIG = "starts: s.csv\nduration: 0.1\nmeasure: flip\n"
+ROWS = [[120.5, -10, 0.5], [90, 1e-3, 1.25]]
+
+
+def starts_of(text):
+    Path("s.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return dp.run(CONFIG)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "theta1 (deg),omega2,m2\n120.5,-10,0.5\n90,0.001,1.25\n",
+        "\ufefftheta1 (deg);omega2;m2\r\n120,5;-10;0,5\r\n90;1,00E-03;1,25\r\n;;\r\n",
+        "Theta1 [°]\tOMEGA2 (rad/s)\tM2 (g)\n120,5\t-10\t500\n\n90\t0,001\t1250",
+        '"theta1 (deg)","omega2","m2"\r"120,5","-10","0,5"\r"90","0,001","1,25"\r',
+        "Releases of theta1, 3 May,,\n,,\n"
+        "theta1_deg, omega2, m2,\n 120.5, \u221210, .5,\n90, +1e-3, 1.25,\n",
+        "sep=;\nθ₁/°;ω₂;m₂\n120.5;-10;0.5\n90;0.001;1.25\n",
+        ",theta1,omega2,m2\n0,120.5 deg,-10,0.5\n1,90°,0.001,1.25\n",
+        "# theta1 (deg) omega2 m2\n1.205e+02 -1.0e+01 5.0e-01\n9.0e+01   1.0e-03 1.25e+00\n",
+        "theta1,omega2,m2\ndeg,-,kg\n120.5,-10,0.5\n# a comment\n90,0.001,1.25\n",
+    ],
+)
+def test_every_usual_form_gives_the_same_starts(dpchaos, text):
+    result = starts_of(text)
+    found = np.transpose(
+        [np.degrees(result.initial_theta1), result.initial_omega2, result.drawn_m2]
+    )
+    np.testing.assert_allclose(found, ROWS, rtol=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("theta1,m2\n1,1\n\n2,-1\n", r'row 4, column 2 \("m2"\) must be above 0'),
+        ("theta1,m2\n1,\n", "row 2, column 2 .* is empty"),
+        ("theta1,theta2\n1,5,2,5\n", "row 2 has 4 cells.*semicolons"),
+        ("theta1,thetta2\n1,2\n", "did you mean theta2"),
+        ("theta1,l1 (in)\n1,2\n", "units that are not known"),
+        ("theta1,Theta1\n1,2\n", "second column of theta1"),
+        ("theta1\tomega1\n1\t1,234\n", "may be thousands"),
+        ("theta1;omega1\n1,5;1.234\n", "one decimal mark"),
+        ("theta1,omega1\n1,2026-01-05\n", "plain number"),
+        ("theta1,omega1\n1,#N/A\n", "row 2, column 2"),
+        ('theta1,omega1\n1,"2\n', "never closed"),
+        ("1,2,0,0\n", "no line names the columns"),
+        ("theta1,theta2\n", "no rows"),
+        ("theta1\n1\n".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_what_is_wrong_or_ambiguous_is_refused_with_its_place(dpchaos, text, message):
+    with pytest.raises(dp.InputError, match=message):
+        starts_of(text)
+
+
+def test_unused_columns_and_likely_degrees_get_a_warning(dpchaos):
+    with pytest.warns(UserWarning) as caught:
+        assert starts_of('trial,theta1,note\nA,120,"fell, twice"\n').initial_theta1 == 120
+    assert '"trial" and "note"' in str(caught[0].message)
+    assert "theta1 (deg)" in str(caught[1].message)
+
+
+def test_the_file_lies_beside_the_config_and_the_result_repeats_it_alone(dpchaos, bits):
+    Path("in").mkdir()
+    Path("in/s.csv").write_text("theta1,l2\n2,0.5\n3,0.25\n")
+    Path("in/a.yaml").write_text(CONFIG + "pendulum: {l1: 1 - l2}\nsweep: {g: [1, 9]}")
+    dpchaos("run", "in/a.yaml")
+    Path("in/s.csv").unlink()
+    dpchaos("run", "a.h5", "-o", "b.h5")
+    assert bits("a.h5") == bits("b.h5")
+    assert dp.open("b.h5").drawn_l1.values.tolist() == [[0.5, 0.75]] * 2
+    assert "a.h5" in dpchaos.refusal("run", "a.h5", "--force")
+
+
+def test_a_million_rows_resume_shard_and_run_under_mpi(dpchaos, bits):
+    rows = np.random.default_rng(1).integers(1000, 3000, (1_000_000, 2))
+    Path("s.csv").write_text("theta1,m2\n" + "".join(f"{a}e-3,{b}e-3\n" for a, b in rows.tolist()))
+    config = CONFIG.replace("0.1", "1") + "start: {omega2: 5}"
+    dpchaos.run(config, "-o", "whole.h5")
+    np.testing.assert_array_equal(dp.open("whole.h5").drawn_m2, rows[:, 1] / 1000)
+    process = dpchaos.start("run", "a.yaml")
+    wait_for_tiles(process)
+    process.kill()
+    process.communicate()
+    assert "Resum" in dpchaos("run", "a.yaml").stderr
+    for shard in ("0/2", "1/2"):
+        dpchaos("run", "a.yaml", "--shard", shard)
+    subprocess.run([*MPIRUN, "2", dpchaos.path, "run", "a.yaml", "-o", "mpi.h5"], check=True)
+    Path("s.csv").unlink()
+    dpchaos("merge", "a.0-of-2.h5", "a.1-of-2.h5", "-o", "merged.h5")
+    dpchaos("run", "merged.h5", "-o", "again.h5")
+    expected = bits("whole.h5")
+    assert [
+        name for name in ("a", "mpi", "merged", "again") if bits(f"{name}.h5") != expected
+    ] == []
