@@ -102,6 +102,31 @@ Names axes_of_states(const Config& config) {
   return names;
 }
 
+Names listed_axes(const Config& config) {
+  Names names;
+  for (const Axis& axis : config.run.axes) {
+    if (axis.form == Axis::Form::list) names.emplace_back(axis.swept().name);
+  }
+  return names;
+}
+
+Names table_keys(const Config& config) {
+  Names names;
+  for (const Key key : config.run.table.keys) names.emplace_back(quantity(key).name);
+  return names;
+}
+
+Names on_request(const Config& config) {
+  Names names;
+  for (const Request& request : config.run.requests) {
+    for (const Option& option : request.measure->options) {
+      if (option.name == "variables")
+        names.insert(names.end(), option.choices.begin(), option.choices.end());
+    }
+  }
+  return names;
+}
+
 Names inputs_of(const Config& config) {
   Names names;
   for (const Offset& width : config.run.ensemble.spread)
@@ -199,6 +224,9 @@ void bind_config(py::module_& module) {
       .def("members", [](const Config& config) { return config.run.ensemble.count; })
       .def("axes", axes_of)
       .def("axes_of_states", axes_of_states)
+      .def("listed_axes", listed_axes)
+      .def("table_keys", table_keys)
+      .def("on_request", on_request)
       .def("inputs", inputs_of)
       .def("only_for", only_for)
       .def("for_sobol_indices", for_sobol_indices)

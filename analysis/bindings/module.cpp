@@ -2,6 +2,7 @@
 #include "dpchaos/errors.hpp"
 #include "measures/divergence.hpp"
 #include "numeric/default_arithmetic.hpp"
+#include "text/numbers.hpp"
 
 namespace dpchaos::detail {
 
@@ -14,6 +15,11 @@ PYBIND11_MODULE(_engine, module) {
   bind_files(module);
   bind_colors(module);
   module.attr("divergence_fit_range") = std::pair(Divergence::fit_floor, Divergence::fit_ceiling);
+  module.def("suggestion", suggestion);
+  module.def("parse_number", [](const std::string& text, const std::string& units) {
+    const TypedNumber number = parse_number(text, units);
+    return std::pair(number.value, number.bare);
+  });
   module.def("with_default_arithmetic", [](const py::function& work) {
     const DefaultArithmetic arithmetic;
     return work();

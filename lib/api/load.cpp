@@ -11,7 +11,10 @@ Config load_config_or_result(const std::filesystem::path& path, const Names& ove
   const InputFile input(path);
   origin.table_values = input.table_values();
   origin.resolved = true;
-  return parse_config(input.provenance.config, "the config in " + path.string(), overrides, origin);
+  Config config =
+      parse_config(input.provenance.config, "the config in " + path.string(), overrides, origin);
+  if (config.run.angles.empty()) config.run.angles = input.provenance.angles;
+  return config;
 }
 
 }  // namespace dpchaos::detail

@@ -12,7 +12,7 @@ std::shared_ptr<MemoryResult> run_in_memory(const Run& run, const EngineOptions&
   const EngineReport report =
       compute(plan, options, [&](const Tile& tile) { result->write(tile); });
   if (!report.complete) return nullptr;
-  result->finish({resolved_yaml(run), starts_digest(run), report});
+  result->finish({resolved_yaml(run), starts_digest(run), report, run.angles});
   return result;
 }
 

@@ -80,7 +80,8 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
     if (!options.on_progress(progress)) throw Stopped();
   };
   const std::unique_ptr<Writer> writer =
-      file.shard ? shard_writer(output, plan, file.shard, record_key(run, file.shard)) : result_writer(output, plan, {on_work});
+      file.shard ? shard_writer(output, plan, file.shard, record_key(run, file.shard))
+                 : result_writer(output, plan, {on_work});
   Checkpoint checkpoint(output, run, file.shard);
   const Existing existing =
       file.force ? Existing::replace : refuse_loss(output, run, file.shard, checkpoint.found());
@@ -102,12 +103,14 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
       file.on_note(fmt::format("Resuming from {}, which has {}", name, kept()));
 
     const RecordStamp stamp = checkpoint.stamp();
-    report = file.computer(plan, for_the_rest(options, plan, file.shard, own_tiles, checkpoint), stamp, [&](const Record& record) {
-          if (file.checkpointed) checkpoint.add(record);
-          writer->write(record);
-        });
+    report = file.computer(plan, for_the_rest(options, plan, file.shard, own_tiles, checkpoint),
+                           stamp, [&](const Record& record) {
+                             if (file.checkpointed) checkpoint.add(record);
+                             writer->write(record);
+                           });
     report.seconds += stamp.earlier_seconds;
-    if (report.complete) writer->finish({resolved_yaml(run), starts_digest(run), report}, existing);
+    if (report.complete)
+      writer->finish({resolved_yaml(run), starts_digest(run), report, run.angles}, existing);
   } catch (const Stopped&) {
     report.complete = false;
   } catch (const NameTaken&) {

@@ -10,9 +10,29 @@
 #include "dpchaos/errors.hpp"
 #include "numeric/default_arithmetic.hpp"
 #include "sweep/layout.hpp"
+#include "text/numbers.hpp"
 
 namespace dpchaos::detail {
 namespace {
+
+bool any_value(const YamlNode* node, bool (*has_it)(const std::string&)) {
+  return node != nullptr &&
+         (has_it(node->text) || std::ranges::any_of(node->children, [&](const YamlNode& child) {
+            return any_value(&child, has_it);
+          }));
+}
+
+std::string angles_as_typed(const YamlNode& tree, const Run& run) {
+  const auto in_starts = [&](bool (*has_it)(const std::string&)) {
+    const YamlNode* list = tree.find("starts");
+    return (list != nullptr && list->kind != YamlNode::Kind::text && any_value(list, has_it)) ||
+           std::ranges::any_of(std::array{"start", "sweep", "cases"},
+                               [&](const char* key) { return any_value(tree.find(key), has_it); });
+  };
+  return run.table.has_degrees || in_starts(mentions_degrees) ? "deg"
+         : in_starts(mentions_pi)                             ? "pi"
+                                                              : "";
+}
 
 void check_result(const Field& root, const Run& run) {
   for (std::size_t i = 0; i < run.case_count(); ++i) {
@@ -69,6 +89,7 @@ Config parse_config(const std::string& yaml, const std::string& source, const Na
   if (!origin.stored) check_center(root, config.run);
   read_verify(root, config.run);
   check_result(root, config.run);
+  config.run.angles = angles_as_typed(tree, config.run);
   return config;
 }
 

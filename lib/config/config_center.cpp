@@ -51,6 +51,13 @@ void check_center(const Field& root, const Run& run) {
         "gets a twin of its own");
   }
   if (std::ranges::all_of(run.axes, &Axis::stays_in_center) && !run.ensemble && !run.table) {
+    if (!run.axes.empty()) {
+      measure.refuse(
+          fmt::format("would compare each start with itself, because {} has no value before the "
+                      "sweep; sweep it "
+                      "with center and width, or give perturb in place of against",
+                      run.axes[0].own_name));
+    }
     measure.refuse(
         "would compare each start with itself; add a sweep, a spread or starts, or give perturb in "
         "place of against");

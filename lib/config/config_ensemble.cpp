@@ -41,6 +41,9 @@ void check_cloud(const Field& root, const Run& run) {
     }
     const double size = ranges_of(run)[key].size();
     if (width.beside(size) == 0) field.refuse("is a percentage of 0, which spreads nothing");
+    const Axis* axis = run.axis(key);
+    if (width.beside(0) == 0 && axis != nullptr && std::ranges::count(axis->values, 0.0) > 0)
+      field.warn("is a percentage, so it spreads nothing where the sweep has 0");
     if (width.beside(size) < 0x1p-52 * size)
       field.refuse("is too small for double precision: rounding would lose it");
   }

@@ -9,6 +9,23 @@
 namespace dpchaos::detail {
 namespace {
 
+/// A twin is its start with the changes added, so that it has the same bits however that start was
+/// written.
+void warn_of_broken_ties(const Field& field, const Offsets& offsets, const Run& run) {
+  const auto is_changed = [&](Key key) {
+    return std::ranges::count(offsets, key, &Offset::key) > 0;
+  };
+  Names left;
+  for (const Quantity& each : quantities) {
+    if (!is_changed(each.key) && run.follows(each.key, is_changed)) left.emplace_back(each.name);
+  }
+  if (!left.empty())
+    field.warn(
+        fmt::format("does not change {}, because a twin follows no formula; to move it too, "
+                    "give its own offset",
+                    alternatives(left, "or")));
+}
+
 /// The changes must leave every start physical.
 Offsets read_changes(const Field& field, const Run& run) {
   Offsets offsets = read_offsets(field, run.base.pendulum.shape, Sign::any);
@@ -22,6 +39,7 @@ Offsets read_changes(const Field& field, const Run& run) {
       field[std::string(moved.name)].refuse(fmt::format("takes {} from {:g} to 0 or below",
                                                         moved.name, bad->ranges.least[offset.key]));
   }
+  warn_of_broken_ties(field, offsets, run);
   return offsets;
 }
 
@@ -96,6 +114,16 @@ Setup largest_numbers(const Run& run) {
   return largest;
 }
 
+void pass_on_caution(const Field& field, const Request& request, const Run& run) {
+  if (request.measure->caution == nullptr) return;
+  std::vector<Setup> samples{ranges_of(run).least};
+  for (std::size_t i = 0; i < run.case_count(); ++i) samples.push_back(run.center(i));
+  for (const Setup& sample : samples) {
+    if (const std::string words = request.measure->caution(request, sample); !words.empty())
+      return field.warn(words);
+  }
+}
+
 }  // namespace
 
 void read_measures(const Field& root, bool is_stored, Run& run) {
@@ -118,6 +146,7 @@ void read_measures(const Field& root, bool is_stored, Run& run) {
     } catch (const ConfigProblem& problem) {
       field.at(problem.path).refuse(problem.what());
     }
+    if (!is_stored) pass_on_caution(field, run.requests.back(), run);
   }
   if (root["duration"] && std::ranges::all_of(section.children(), [](const Field& each) {
         return each["duration"] || each["times"];

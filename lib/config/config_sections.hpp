@@ -27,6 +27,8 @@ void check_count(const Field& field, const Run& run);
 void read_axes(const Field& root, const Names& names, Run& run);
 /// Refuses a cycle of formulas, and a start anywhere in the run that is not physical.
 void check_cells(const Field& root, const Run& run);
+/// A bare 120 in an angle's formula, or on an axis that it uses, was probably meant as degrees.
+void warn_of_likely_degrees(const Field& root, const Run& run);
 
 /// `ensemble` is read before the sweep and the cases, and checked against them afterwards.
 void read_ensemble(const Field& root, Run& run);

@@ -148,8 +148,10 @@ void read_starts(const Field& root, const Origin& origin, Run& run) {
 
   if (shape == Shape::rigid) check_rigid_keys(root, run);
   // A stored config has been checked, and may lack its table.
-  if (!origin.stored) check_cells(root, run);
-  if (!origin.stored) check_ensemble(root, run);
+  if (origin.stored) return;
+  check_cells(root, run);
+  warn_of_likely_degrees(root, run);
+  check_ensemble(root, run);
 }
 
 }  // namespace dpchaos::detail

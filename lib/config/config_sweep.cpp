@@ -18,7 +18,8 @@ void read_range(const Field& field, const Quantity& swept, double default_center
       field.refuse("takes from and to, or center and width, but not both");
     if (logarithmic) field["scale"].refuse("log needs from and to");
     axis.form = Axis::Form::window;
-    axis.first = field["center"] ? field["center"].number(swept) : default_center;
+    axis.first = field["center"] || swept.group == Group::own ? field["center"].number(swept)
+                                                              : default_center;
     axis.second = field["width"].number(swept.units, Sign::positive);
   } else {
     axis.form = logarithmic ? Axis::Form::log_range : Axis::Form::range;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <cstring>
 #include <fstream>
@@ -159,8 +160,10 @@ class TableReader {
     for (std::size_t i = 0; i < header_.cells.size(); ++i) {
       const std::string& cell = header_.cells[i];
       if (cell.empty() || std::ranges::count(columns_, i, &Column::index) > 0) continue;
-      if (const std::optional<Heading> heading = read_heading(cell);
-          heading && !table_.sets(heading->key))
+      unused.push_back(in_quotes(cell));
+      const std::optional<Heading> heading = read_heading(cell);
+      if (heading && (table_.sets(heading->key) || heading->is_uncertainty())) continue;
+      if (heading)
         refuse(i, fmt::format("has units that are not known; write them as {}{}",
                               quantity(heading->key).units,
                               quantity(heading->key).group == Group::start ? " or in deg" : ""));
@@ -168,7 +171,6 @@ class TableReader {
       if (const std::string advice = suggestion(name, missing);
           name.size() >= 4 && advice.starts_with("did you mean"))
         refuse(i, "is an unknown key; " + advice);
-      unused.push_back(in_quotes(cell));
     }
     if (!unused.empty())
       named_by_.warn(fmt::format("has columns that name no key, and are not used: {}",
@@ -199,11 +201,15 @@ class TableReader {
         header_.cells.rend() - std::ranges::find_if_not(header_.cells.rbegin(),
                                                         header_.cells.rend(), &std::string::empty));
     if (cells.size() > named) {
-      refuse_row(fmt::format("has {} cells, and the header has {}{}", cells.size(), named,
-                             header_.separator == ','
-                                 ? "; with decimal commas, separate the cells by semicolons"
-                                 : ""));
+      refuse_row(fmt::format(
+          "has {} cells, and the header has {}{}", cells.size(), named,
+          header_.separator == ','   ? "; with decimal commas, separate the cells by semicolons"
+          : header_.separator == ' ' ? "; give every column a name, also that of the rows' numbers"
+                                     : ""));
     }
+    if (cells.size() == 1 && columns_.size() > 1 &&
+        cells[0].find_first_of(",;\t|") != std::string::npos)
+      refuse_row("has one cell; use the same separator in the header and the rows");
     cells.resize(header_.cells.size());
     if (static_cast<double>(++table_.rows) > limits::axis_values)
       refuse_row("is past the limit of " + counted(limits::axis_values, "start"));
@@ -226,6 +232,7 @@ class TableReader {
                                                          : number.value / column.divisor);
     if (const std::string fault = number_fault(value, of.units, of.sign); !fault.empty())
       refuse(column.index, fault);
+    table_.has_degrees = table_.has_degrees || number.in_degrees || column.divisor == 0;
     if (of.is_angle() && number.bare && column.heading.units.empty() && abs(value) > 6.3 &&
         !std::exchange(column.has_warned, true))
       named_by_.warn(fmt::format(
@@ -236,6 +243,17 @@ class TableReader {
 
   [[nodiscard]] TypedNumber read_typed(const Column& column, const std::string& cell) const {
     TypedNumber number;
+    const auto [end, failure] =
+        std::from_chars(cell.data(), cell.data() + cell.size(), number.value);
+    // These units keep their case: Mm is not mm.
+    const std::string_view units = trimmed(std::string_view(end, cell.data() + cell.size()));
+    const double divisor = Heading{column.heading.key, std::string(units)}.divisor().value_or(1);
+    if (failure == std::errc() && divisor > 1 &&
+        (column.heading.units.empty() || divisor == column.divisor)) {
+      number.value /= divisor;
+      number.bare = false;
+      return number;
+    }
     try {
       number = parse_number(cell, quantity(column.heading.key).units);
     } catch (const std::invalid_argument& error) {
@@ -295,12 +313,15 @@ class TableReader {
 StartTable read_table_file(const fs::path& path, Shape shape, const Field& named_by) {
   const std::string text = text_of_file(path, named_by);
   const Header header = find_header(text);
-  if (header.keys == 0) {
+  try {
+    if (header.keys > 0) return TableReader(path, header, shape, named_by).read();
     throw InputError(path.string() +
                      ": no line names the columns; begin with a header of start or pendulum keys, "
                      "such as theta1 (deg),theta2 (deg)");
+  } catch (const InputError& error) {
+    if (boost::locale::conv::utf_to_utf<char>(text) == text) throw;
+    throw InputError(std::string(error.what()) + ". The file is not UTF-8; save it as CSV UTF-8");
   }
-  return TableReader(path, header, shape, named_by).read();
 }
 
 }  // namespace dpchaos::detail

@@ -1,5 +1,6 @@
 #include "config/table_header.hpp"
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "text/delimited.hpp"
@@ -31,6 +32,11 @@ std::optional<double> Heading::divisor() const {
   if (own == "m" && units == "cm") return 100;
   if ((own == "m" && units == "mm") || (own == "kg" && units == "g")) return 1000;
   return std::nullopt;
+}
+
+bool Heading::is_uncertainty() const {
+  return std::ranges::any_of(Names{"err", "unc", "std", "sd", "sigma"},
+                             [this](const std::string& word) { return units.starts_with(word); });
 }
 
 std::optional<Heading> read_heading(std::string_view cell) {

@@ -17,6 +17,8 @@ struct Heading {
   /// How many of the column's units make one of the key's, or 0 for degrees. Nothing if they are
   /// not units of the key.
   [[nodiscard]] std::optional<double> divisor() const;
+  /// As in m2_err.
+  [[nodiscard]] bool is_uncertainty() const;
 };
 
 std::optional<Heading> read_heading(std::string_view cell);

@@ -126,6 +126,8 @@ struct Measure {
   double cost = 1;
   /// Throws ConfigProblem for options that make no sense, given the largest size of each number.
   void (*check)(const Request&, const Setup& largest) = nullptr;
+  /// A warning about what it means for such a start, or nothing.
+  std::string (*caution)(const Request&, const Setup&) = nullptr;
   /// Whether each start is compared with that of its case, before any sweep or spread.
   bool (*uses_center)(const Request&) = [](const Request& /*request*/) { return false; };
   /// Whether its kernel also runs on double-double numbers.

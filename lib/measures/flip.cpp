@@ -1,10 +1,23 @@
 #include "measures/flip.hpp"
 
 namespace dpchaos::detail {
+namespace {
+
+std::string caution(const Request& request, const Setup& setup) {
+  for (std::size_t arm = 0; arm < 2; ++arm) {
+    if (!watched_arms(request)[arm] || !hangs_upward(coefficients(setup.pendulum), arm)) continue;
+    return "counts an angle of pi as a flip, but its counterweight makes arm " +
+           std::to_string(arm + 1) + " hang at that angle, so its smallest swing flips";
+  }
+  return "";
+}
+
+}  // namespace
 
 Measure Flip::declaration() {
   return {.name = "flip",
           .options = {{"arm", std::string("either"), {"either", "1", "2"}}},
+          .caution = caution,
           .has_double_double = true};
 }
 

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "dpchaos/errors.hpp"
+#include "sweep/layout.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -33,6 +34,30 @@ void append_number(std::string& line, double value) {
   }
 }
 
+std::vector<Key> tied_to_axes(const Run& run) {
+  const auto is_swept = [&](Key key) { return run.axis(key) != nullptr; };
+  const auto is_stored = [&](Key key) { return run.ensemble.draws(key) || run.table.sets(key); };
+  std::vector<Key> keys;
+  for (const Quantity& each : quantities) {
+    if (!is_swept(each.key) && run.follows(each.key, is_swept) && !run.follows(each.key, is_stored))
+      keys.push_back(each.key);
+  }
+  return keys;
+}
+
+/// The index begins with the case, if there are any, and then has the swept keys from last to
+/// first.
+void append_tied(std::string& line, const Run& run, const std::vector<Key>& keys,
+                 const Index& index) {
+  std::size_t d = 0;
+  const std::size_t case_index = run.cases.empty() ? 0 : index[d++];
+  Setup setup = run.center(case_index);
+  for (std::size_t i = run.axes.size(); i-- > 0;)
+    setup[run.axes[i].key] = run.axes[i].values[index[d++]];
+  apply_ties(in_order(run.ties_of(case_index)), setup);
+  for (const Key key : keys) append_number(line, setup[key]);
+}
+
 }  // namespace
 
 CsvTable::CsvTable(const StoredResult& result, const Names& names) {
@@ -48,6 +73,7 @@ CsvTable::CsvTable(const StoredResult& result, const Names& names) {
                                  widest.name, column->name));
   }
   if (!names.empty()) return;
+  if (result.is_as_computed()) tied = tied_to_axes(result.run());
   for (const StoredVariable& variable : result.variables()) {
     if (fits(variable, axes)) {
       columns.push_back(&variable);
@@ -65,6 +91,7 @@ void CsvTable::write(const StoredResult& result, std::ostream& out,
     header.push_back(axis->name);
     all.append(0, axis->size());
   }
+  for (const Key key : tied) header.push_back(drawn_name(quantity(key)));
   for (const StoredVariable* column : columns) header.push_back(column->name);
   out << fmt::format("{}\n", fmt::join(header, ","));
 
@@ -90,6 +117,7 @@ void CsvTable::write(const StoredResult& result, std::ostream& out,
           lines += text_cell(axes[d]->labels[index[d]]) + ",";
         }
       }
+      if (!tied.empty()) append_tied(lines, result.run(), tied, index);
       for (const std::vector<double>& column : values)
         append_number(lines, column[row / (rows / column.size())]);
       lines.back() = '\n';

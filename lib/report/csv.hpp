@@ -10,7 +10,8 @@ namespace dpchaos::detail {
 struct CsvTable {
   std::vector<const Dimension*> axes;
   std::vector<const StoredVariable*> columns;
-  Names left_out;  ///< The variables that were not asked for and need other rows.
+  std::vector<Key> tied;  ///< The numbers that formulas make from the axes, which no result stores.
+  Names left_out;         ///< The variables that were not asked for and need other rows.
 
   /// With no names, the table of the first variable and of all that fit its rows.
   CsvTable(const StoredResult& result, const Names& names);

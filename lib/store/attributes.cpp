@@ -69,6 +69,7 @@ Attributes attributes_of(const Provenance& provenance, int format) {
                              {"compiler", provenance.compiler},
                              {"config", provenance.config},
                              {"starts_digest", provenance.starts},
+                             {"angles", provenance.angles},
                              {"instruction_set", report.isa},
                              {"threads", static_cast<std::int32_t>(report.threads)},
                              {"wall_time", report.seconds},

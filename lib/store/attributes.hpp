@@ -18,6 +18,7 @@ struct Provenance {
   std::string config;
   std::string starts;  ///< See `starts_digest`.
   EngineReport report;
+  std::string angles{};  ///< See `Run::angles`.
   std::string version = build_info.version;
   std::string commit = build_info.commit;
   std::string source = build_info.source;

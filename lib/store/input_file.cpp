@@ -46,6 +46,7 @@ InputFile::InputFile(const std::filesystem::path& name) : path(name) {
                              .seconds = number_of(file, "wall_time"),
                              .steps = number_of(file, "steps"),
                              .lanes_busy = number_of(file, "lanes_busy")},
+                  .angles = text_of(file, "angles"),
                   .version = text_of(file, "version"),
                   .commit = text_of(file, "commit"),
                   .source = text_of(file, "source_digest"),

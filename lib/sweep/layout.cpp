@@ -38,7 +38,7 @@ Dimension history_of(const Request& request, const Run& run) {
 
 Variable drawn_variable(const Quantity& drawn) {
   const bool is_start = drawn.group == Group::start;
-  return {.name = (is_start ? "initial_" : "drawn_") + std::string(drawn.name),
+  return {.name = drawn_name(drawn),
           .units = std::string(drawn.units),
           .long_name = (is_start ? "starting " : "") + std::string(drawn.long_name),
           .origin = of_start};

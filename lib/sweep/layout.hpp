@@ -7,6 +7,11 @@
 
 namespace dpchaos::detail {
 
+/// The name under which a number of each start is stored.
+inline std::string drawn_name(const Quantity& drawn) {
+  return (drawn.group == Group::start ? "initial_" : "drawn_") + std::string(drawn.name);
+}
+
 struct Layout {
   explicit Layout(const Run& run);
 

@@ -32,6 +32,7 @@ struct Run {
   Integrator integrator;
   std::vector<Request> requests;
   std::optional<Verify> verify{};
+  std::string angles{};  ///< How the user wrote them, for figures: "deg", "pi" or empty.
 
   /// A run without cases has one, which changes nothing.
   [[nodiscard]] std::size_t case_count() const { return cases.empty() ? 1 : cases.size(); }

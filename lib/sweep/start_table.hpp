@@ -13,6 +13,7 @@ struct StartTable {
   std::size_t rows = 0;
   /// Row by row. A stored config lacks those of a long table, and then this is empty.
   std::vector<double> values{};
+  bool has_degrees = false;  ///< Whether its file had.
 
   /// Of whole states.
   static StartTable of(const std::vector<State>& starts) {

@@ -22,6 +22,17 @@ bool is_in_word(char c) {
   return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/// It may follow a digit at once, as in 2pi.
+bool has_word(const std::string& text, const std::string& word) {
+  const std::string lower = " " + lower_case(text) + " ";
+  for (std::size_t at = 0; (at = lower.find(word, at + 1)) != std::string::npos;) {
+    if ((is_digit(lower[at - 1]) || !is_in_word(lower[at - 1])) &&
+        !is_in_word(lower[at + word.size()]))
+      return true;
+  }
+  return false;
+}
+
 std::string expected_form(std::string_view units) {
   if (units == "rad") return "an angle such as 1.2, 77 deg or 3*pi/4";
   if (units == "rad/s") return "an angular velocity such as 1.2 or 90 deg/s";
@@ -43,6 +54,9 @@ class FormulaReader {
     // Units keep their case: Ms is not ms.
     const std::string_view suffix = text_.substr(at_);
     if (!suffix.empty() && (suffix != units_ || result_.in_degrees)) {
+      if (!result_.formula.names().empty() && mentions_degrees(next_word()))
+        refuse("has deg after a name or a bracket",
+               "; give the name's values in deg, or multiply by 1 deg");
       const bool is_name =
           suffix[0] == '(' || std::ranges::count(names_, next_word()) * next_word().size() > 0;
       refuse(is_name ? "needs a * between two factors" : "");
@@ -209,6 +223,15 @@ bool can_be_name(const std::string& word) {
                     "rad", "sqrt", "sin", "cos",      "exp", "log"};
   return !word.empty() && word.size() <= 60 && !is_digit(word[0]) && word[0] != '_' &&
          std::ranges::all_of(word, is_in_word) && std::ranges::count(taken, lower_case(word)) == 0;
+}
+
+bool mentions_degrees(const std::string& text) {
+  return has_word(text, "deg") || has_word(text, "degrees") || has_word(text, "\u00b0") ||
+         has_word(text, "\u00ba");
+}
+
+bool mentions_pi(const std::string& text) {
+  return has_word(text, "pi") || has_word(text, "\u03c0");
 }
 
 std::string yaml_number(double value) {

@@ -23,6 +23,9 @@ TypedNumber parse_number(std::string_view text, std::string_view units, const Na
 /// Whether a formula would read this word as a name.
 bool can_be_name(const std::string& word);
 
+bool mentions_degrees(const std::string& text);
+bool mentions_pi(const std::string& text);
+
 /// Dividing first makes 180 deg exactly pi, which is the border of a flip.
 inline double from_degrees(double degrees) { return degrees / 180 * pi; }
 

@@ -131,11 +131,40 @@ TEST(Formula, IsRefusedWithThePlaceAndTheCause) {
            {"sweep: {x: [1]}\nstart: {theta1: 2 x}", "needs a * between two factors"},
            {"sweep: {theta1: [1], x: [1]}\nstart: {theta1: x}", "is also swept"},
            {"sweep: {flip_time: [1]}\nstart: {theta1: flip_time}", "is also a name in the result"},
+           {"sweep: {x: [1]}\nstart: {theta1: x deg}", "or multiply by 1 deg"},
+           {"sweep: {x: {width: 1, count: 3}}\nstart: {theta1: x}", "sweep.x.center is required"},
            {"start: {theta1: tan(1)}", "has the unknown function"},
            {"start: {theta1: " + nested + "}", "is nested more than 32 deep"}}) {
     EXPECT_THAT(refusal(yaml + "\nduration: 1\nmeasure: flip"), HasSubstr(message));
   }
   EXPECT_EQ(value_of(nested.substr(1, 65)), 1);
+}
+
+TEST(Formula, ALikelyMistakeGetsOneWarning) {
+  for (const auto& [yaml, message] : std::vector<std::pair<std::string, std::string>>{
+           {"sweep: {a: [10, 120]}\nstart: {theta1: a}\nmeasure: flip",
+            "start.theta1 reaches 120 radians"},
+           {"start: {theta1: 1, theta2: theta1 + 30}\nmeasure: flip", "reaches 31 radians"},
+           {"sweep: {a: [10, 120]}\nstart: {theta1: a * 1 deg}\nmeasure: flip", ""},
+           {"sweep: {a: [10, 120]}\nstart: {theta1: a / 100}\nmeasure: flip", ""},
+           {"pendulum: {m1: 2 - m2}\nstart: {theta1: 1}\nmeasure: {divergence: {perturb: {m2: "
+            "1%}}}",
+            "does not change m1"},
+           {"pendulum: {m1: 2 - m2}\nstart: {theta1: 1}\nmeasure: {divergence: {perturb: {m1: "
+            "-0.1, m2: 0.1}}}",
+            ""},
+           {"sweep: {theta1: [0, 1]}\nensemble: {count: 2, spread: {theta1: 1%}}\nmeasure: flip",
+            "spreads nothing where"},
+           {"pendulum: {shape: rigid, com1: 0.5, inertia1: 0.1, com2: -0.2, inertia2: "
+            "0.1}\nmeasure: flip",
+            "makes arm 2 hang at that angle"},
+           {"pendulum: {shape: rigid, com1: 0.5, inertia1: 0.1, com2: -0.2, inertia2: "
+            "0.1}\nmeasure: {flip: {arm: 1}}",
+            ""}}) {
+    const auto warnings = detail::parse_config(yaml + "\nduration: 1", "").warnings;
+    ASSERT_EQ(warnings.size(), message.empty() ? 0 : 1) << yaml;
+    EXPECT_THAT(warnings, testing::Each(HasSubstr(message)));
+  }
 }
 
 TEST(Spread, APercentageIsOfEachCellsOwnValue) {

@@ -30,6 +30,7 @@ def starts_of(text):
         "sep=;\nθ₁/°;ω₂;m₂\n120.5;-10;0.5\n90;0.001;1.25\n",
         ",theta1,omega2,m2\n0,120.5 deg,-10,0.5\n1,90°,0.001,1.25\n",
         "# theta1 (deg) omega2 m2\n1.205e+02 -1.0e+01 5.0e-01\n9.0e+01   1.0e-03 1.25e+00\n",
+        "theta1,omega2,m2\n120.5 deg,-10,500 g\n90 deg,0.001,1.25 kg\n",
         "theta1,omega2,m2\ndeg,-,kg\n120.5,-10,0.5\n# a comment\n90,0.001,1.25\n",
     ],
 )
@@ -55,6 +56,10 @@ def test_every_usual_form_gives_the_same_starts(dpchaos, text):
         ("theta1,omega1\n1,2026-01-05\n", "plain number"),
         ("theta1,omega1\n1,#N/A\n", "row 2, column 2"),
         ('theta1,omega1\n1,"2\n', "never closed"),
+        ("theta1;theta2\n1,2\n", "same separator"),
+        ("theta1 theta2\n0 1 2\n", "give every column a name"),
+        ("theta1 (°)\n1\n".encode("latin-1"), "save it as CSV UTF-8"),
+        ("l1 (mm)\n5 cm\n", "row 2, column 1"),
         ("1,2,0,0\n", "no line names the columns"),
         ("theta1,theta2\n", "no rows"),
         ("theta1\n1\n".encode("utf-16"), "not UTF-8"),
@@ -70,6 +75,21 @@ def test_unused_columns_and_likely_degrees_get_a_warning(dpchaos):
         assert starts_of('trial,theta1,note\nA,120,"fell, twice"\n').initial_theta1 == 120
     assert '"trial" and "note"' in str(caught[0].message)
     assert "theta1 (deg)" in str(caught[1].message)
+
+
+def test_uncertainties_are_not_taken_for_keys(dpchaos):
+    with pytest.warns(UserWarning, match='"m2_err" and "l1_sd"'):
+        assert starts_of("m2,m2_err,l1_sd\n2,0.1,0.1\n").drawn_m2 == 2
+
+
+def test_an_export_of_a_formula_sweep_can_be_run_as_a_table(dpchaos):
+    sweep = "sweep: {a: [2, 2.5, 3], m2: [0.5, 1.5]}\npendulum: {m1: 2 - m2}\n"
+    cases = "cases: {same: {theta2: a}, other: {theta2: -a / 2}}\nstart: {theta1: a}\n"
+    dpchaos.run(sweep + cases + "duration: 5\nmeasure: flip")
+    dpchaos("export", "a.h5", "-o", "s.csv")
+    with pytest.warns(UserWarning, match="not used"):
+        again = dp.run(CONFIG.replace("0.1", "5"))
+    np.testing.assert_array_equal(again.flip_time, dp.open("a.h5").flip_time.values.ravel())
 
 
 def test_the_file_lies_beside_the_config_and_the_result_repeats_it_alone(dpchaos, bits):

@@ -4,9 +4,9 @@ import subprocess
 from pathlib import Path
 
 import h5py
-import matplotlib as mpl
 import numpy as np
 import pytest
+from figure_checks import assert_tidy, texts
 from PIL import Image
 
 import dpchaos as dp
@@ -33,32 +33,18 @@ MEASURES = {
 }
 
 
-def texts(figure):
-    svg = io.StringIO()
-    with mpl.rc_context({"svg.fonttype": "none"}):
-        figure.savefig(svg, format="svg", dpi=30)
-    return svg.getvalue().replace("&lt;", "<").replace("&gt;", ">")
-
-
-def assert_whole(figure):
-    figure.draw_without_rendering()
-    inside = figure.get_tightbbox()
-    assert figure.bbox_inches.padded(0.01).contains(*inside.min)
-    assert figure.bbox_inches.padded(0.01).contains(*inside.max)
-    assert all(axes.get_ylabel() for axes in figure.axes)
-
-
 @pytest.mark.parametrize("starts", STARTS)
 def test_every_measure_on_every_kind_of_starts_is_labelled_and_not_cut_off(starts):
     result = dp.run(STARTS[starts] | {"duration": 4, "measure": MEASURES})
-    assert_whole(dp.plot(result, kind="overview"))
-    assert_whole(dp.plot(result, ["lyapunov_spectrum", "energy_error"]))
+    assert_tidy(dp.plot(result, kind="overview"))
+    assert_tidy(dp.plot(result, ["flip_time", "separation"], width=3.375, font_size=8))
+    assert_tidy(dp.plot(result, ["lyapunov_spectrum", "energy_error"]))
 
 
 @pytest.mark.parametrize("name", ["swing", "real-rig", "swing-steps", "regimes"])
 def test_the_ready_configs_get_their_own_figures(root, name):
     figure = dp.plot(dp.run(root / f"configs/{name}.yaml"))
-    assert_whole(figure)
+    assert_tidy(figure)
     expected = {"swing-steps": "fourth order", "regimes": "verdict: chaotic"}.get(
         name, "angular velocity"
     )

@@ -7,7 +7,7 @@ from matplotlib.text import Text
 from scipy import stats
 
 import dpchaos as dp
-from dpchaos._numerics.sobol import sobol_indices
+from dpchaos._numerics.sobol import TOO_FEW_VARY, sobol_indices
 
 WIDTHS = {"m2": 0.8, "l1": 0.5, "l2": 0.6, "theta1": 0.01}
 
@@ -137,3 +137,11 @@ def test_the_command_writes_a_result_that_every_reader_opens(dpchaos):
 def test_what_makes_no_sense_is_refused_before_any_work(given, variable, message):
     with pytest.raises(dp.InputError, match=message):
         dp.sensitivity(given, variable)
+
+
+@pytest.mark.parametrize("block", [0, 3])
+def test_a_rare_event_gives_no_ranking(block):
+    values = np.full((4, 1, 512), 10.0)
+    values[block, 0, :2] = 3
+    found = sobol_indices(values)
+    assert found.ranking == TOO_FEW_VARY and np.isnan(found.total).all()

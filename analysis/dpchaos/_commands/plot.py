@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from .._engine import InputError, find_cuts, with_ending
+from .._words import ANGLE_UNITS
 from .shell import Parser, exit_status, pair, say
 
 _FILMS = (".gif", ".mp4")
@@ -16,7 +17,7 @@ def _arguments() -> argparse.Namespace:
     parser = Parser(
         prog="dpchaos plot",
         description="Draw a result as a figure with axes and units, or animate it",
-        epilog="Example: dpchaos plot swing.h5 -o swing.gif",
+        epilog="Example: dpchaos plot swing.h5 --x theta1 --y omega1 --angles deg -o phase.pdf",
     )
     add = parser.add_argument
     add("result", metavar="FILE.h5", type=Path, help="A result")
@@ -36,9 +37,31 @@ def _arguments() -> argparse.Namespace:
         default=[],
         help="Cut an axis at its nearest value, as in --slice m2=0.5",
     )
+    add = parser.add_argument_group("what goes where").add_argument
+    add("--x", metavar="NAME", help="An axis or a variable")
     add(
-        "--colors", metavar="NAME", default="magma", help="A matplotlib colour map (default: magma)"
+        "--y",
+        metavar="NAME,...",
+        type=lambda text: text.split(","),
+        action="extend",
+        help="The same, or several variables",
     )
+    add("--color", metavar="NAME", help="The axis or variable that the colours show")
+    add("--lines", metavar="AXIS", help="Overlay its points; the remaining axes become panels")
+    add = parser.add_argument_group("the look").add_argument
+    add("--width", metavar="LENGTH", help="The exact width, as in 3.375in or 8.6cm")
+    add(
+        "--font-size",
+        metavar="POINTS",
+        type=lambda text: float(text.removesuffix("pt")),
+        help="The size of all text (default: 9)",
+    )
+    add("--angles", choices=ANGLE_UNITS, help="By default as the config wrote them")
+    add("--x-range", metavar="LOW,HIGH", type=pair, help="In the units shown, or as in -pi,90deg")
+    add("--y-range", metavar="LOW,HIGH", type=pair, help="The same for y")
+    add("--title", metavar="TEXT", help="In place of the caption; '' for none")
+    add("--style", metavar="FILE.mplstyle", help="A matplotlib style, by its file or its name")
+    add("--colors", metavar="NAME", help="A matplotlib colour map (default: magma for maps)")
     add("--color-range", metavar="LOW,HIGH", type=pair, help="The values at its two ends")
     add("--mark-untrusted", action="store_true", help="Paint the flips that fail verify grey")
     return parser.read()
@@ -47,7 +70,7 @@ def _arguments() -> argparse.Namespace:
 def _draw(arguments: argparse.Namespace) -> Path:
     from .. import _results
     from .._figures import animate, plot
-    from .._figures.style import save
+    from .._figures.page import save
 
     result = _results.open(arguments.result).isel(find_cuts(arguments.result, arguments.slice))
     output: Path = arguments.output or with_ending(arguments.result, ".figure.png")
@@ -58,18 +81,17 @@ def _draw(arguments: argparse.Namespace) -> Path:
     if output.exists() and output.samefile(arguments.result):
         raise InputError(f"cannot write {output}: it is the input")
 
-    if output.suffix.lower() in _FILMS:
+    options = {
+        name: value
+        for name, value in vars(arguments).items()
+        if name not in ("result", "output", "slice") and value is not None and value is not False
+    }
+    if output.suffix.lower() not in _FILMS:
+        save(plot(result, **options), output)
+    elif options:
+        raise InputError(f"{min(options).replace('_', '-')} has no meaning for a film")
+    else:
         animate(result, output)
-        return output
-    figure = plot(
-        result,
-        arguments.variable,
-        kind=arguments.kind,
-        colors=arguments.colors,
-        color_range=arguments.color_range,
-        mark_untrusted=arguments.mark_untrusted,
-    )
-    save(figure, output)
     return output
 
 

@@ -70,7 +70,7 @@ def _study() -> None:
     say(f"{study.summary}\nWrote {output}", stream)
     if not arguments.no_figure:
         from .._figures import plot
-        from .._figures.style import save
+        from .._figures.page import save
 
         save(plot(study, arguments.variable), picture)
         say(f"Wrote {picture}", stream)

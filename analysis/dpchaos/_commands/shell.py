@@ -30,19 +30,17 @@ class Parser(argparse.ArgumentParser):
         )
 
 
-def pair(text: str) -> tuple[float, float]:
-    try:
-        low, high = map(float, text.split(","))
-    except ValueError:
-        raise argparse.ArgumentTypeError("write LOW,HIGH, such as 1,50") from None
-    return low, high
+def pair(text: str) -> list[str]:
+    if text.count(",") != 1:
+        raise argparse.ArgumentTypeError("write LOW,HIGH, such as 1,50")
+    return text.split(",")
 
 
 def _with_negative_values(words: list[str]) -> list[str]:
     """Joins a value such as -1,1 to its flag, because argparse would take it for a flag itself."""
     joined: list[str] = []
     for word in words:
-        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.]", word):
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-([\d.(π]|pi)", word):
             joined[-1] += f"={word}"
         else:
             joined.append(word)

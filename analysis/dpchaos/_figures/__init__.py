@@ -1,63 +1,131 @@
-"""Figures of results. `plot` chooses one from what the result holds."""
+"""Figures of results. `plot` chooses one from what the result holds and what the user asks for."""
 
+from collections.abc import Sequence
+from os import PathLike
+
+import matplotlib as mpl
 import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
 
 from .._engine import InputError
-from . import integrators, overview, regimes, sensitivity, statistics, trajectory
+from . import exchange, integrators, overview, regimes, sensitivity, statistics, trajectory
 from .animation import animate
+from .look import Look
+from .page import Page
+from .scales import Range
 from .selection import squeezed
-from .style import Look, styled, with_plain_ticks
 
 __all__ = ["KINDS", "animate", "plot"]
 
-_SPECIAL = {"trajectory": trajectory, "integrators": integrators, "regimes": regimes}
+_SPECIAL = {
+    "exchange": exchange,
+    "trajectory": trajectory,
+    "integrators": integrators,
+    "regimes": regimes,
+}
 KINDS = (*_SPECIAL, "overview")
 
 
 def plot(
     result: xr.Dataset,
-    variable: str | list[str] | None = None,
+    variable: str | Sequence[str] | None = None,
     *,
     kind: str | None = None,
-    colors: str = "magma",
-    color_range: tuple[float, float] | None = None,
+    x: str | None = None,
+    y: str | Sequence[str] | None = None,
+    color: str | None = None,
+    lines: str | None = None,
+    colors: str | Colormap | None = None,
+    color_range: Range | None = None,
     mark_untrusted: bool = False,
+    width: str | float | None = None,
+    font_size: float | None = None,
+    angles: str | None = None,
+    x_range: Range | None = None,
+    y_range: Range | None = None,
+    title: str | None = None,
+    style: str | PathLike[str] | None = None,
+    ax: Axes | Sequence[Axes] | None = None,
 ) -> Figure:
     """Draws a result, or a part of it that `sel` or `isel` has chosen.
 
     It also draws what `sensitivity`, `power_spectrum` and `uncertainty_exponent` return, and the
-    file that `compare` writes.
+    file that `compare` writes. An option that the figure cannot use raises InputError.
 
     Args:
         result: From `run` or `open`.
-        variable: What to draw. By default, the main variables of each measure.
-        kind: "trajectory", "integrators", "regimes" or "overview". By default, the first that fits.
-        colors: For maps, the name of a matplotlib colour map.
-        color_range: For maps, the values at its two ends.
+        variable: What to draw, each in its own panels. By default, each measure's main variables.
+        kind: "exchange", "trajectory", "integrators", "regimes" or "overview". By default, the
+            first that fits.
+        x, y, color: Each an axis or a variable. `y` may be several variables of the same units.
+        lines: An axis whose points are overlaid. The remaining axes become panels.
+        colors: A matplotlib colour map, or its name.
+        color_range: The values at its two ends, in the stored units.
         mark_untrusted: Whether flips that fail `verify` are grey, as doubtful motion always is.
+        width: The figure's exact width, in inches or as in "8.6cm".
+        font_size: In points.
+        angles: "rad", "deg" or "pi". By default, as the config wrote them.
+        x_range, y_range: The limits, in the units that are shown, or as in ("-pi", "90 deg").
+        title: It replaces the caption, whose notes then become warnings. "" leaves the space out.
+        style: A matplotlib style, by its file or its name. Your `rcParams` hold too.
+        ax: Your own Axes to draw into, one for each panel.
     """
     if kind not in (None, *KINDS):
         raise InputError(f"there is no kind {kind!r}; choose from {', '.join(KINDS)}")
-    names = [variable] if isinstance(variable, str) else variable
-    study = getattr(result, "attrs", {}).get("kind")
-    if study and kind not in (None, "overview"):
-        raise InputError(f"the kind {kind} needs a run, and this is the result of {study}")
-    with styled():
-        if study == "sensitivity":
-            return with_plain_ticks(sensitivity.draw(result, names))
-        if isinstance(result, xr.Dataset) and statistics.fits(result):
-            return statistics.draw(result)
-        result = squeezed(result)
-        if mark_untrusted and not any(
-            each.attrs.get("trusted_by") in result for each in result.values()
-        ):
-            raise InputError("only a run with verify has anything to mark as untrusted")
-        for name, figure in _SPECIAL.items():
-            if kind == name and not figure.fits(result):
-                raise InputError(f"the kind {name} needs {figure.NEEDS}")
-            if kind == name or (not (kind or variable or study) and figure.fits(result)):
-                return with_plain_ticks(figure.draw(result))
-        return with_plain_ticks(
-            overview.draw(result, names, Look(colors, color_range, mark_untrusted))
+    if not isinstance(result, xr.Dataset):
+        raise InputError("a figure needs a whole result; name a variable as in plot(result, NAME)")
+    if "differing" in result and "summary" in result.attrs:
+        raise InputError("to draw differences, give compare an output file, and open that")
+    variable, y = ([each] if isinstance(each, str) else each or None for each in (variable, y))
+    look = Look(
+        result,
+        variable=variable,
+        kind=kind,
+        x=x,
+        y=y,
+        color=color,
+        lines=lines,
+        colors=colors,
+        color_range=color_range,
+        mark_untrusted=mark_untrusted,
+        width=width,
+        font_size=font_size,
+        angles=angles,
+        x_range=x_range,
+        y_range=y_range,
+        title=title,
+        style=style,
+        ax=ax,
+    )
+    is_indices = result.attrs.get("kind") == "sensitivity"
+    is_run = not (is_indices or statistics.fits(result))
+    page = Page(squeezed(result) if is_run else result, look)
+    with mpl.rc_context(page.settings):
+        return page.finish(
+            (_draw_run if is_run else sensitivity.draw if is_indices else statistics.draw)(page)
         )
+
+
+def _draw_run(page: Page) -> str:
+    result, look = page.result, page.look
+    if look.has("mark_untrusted") and not any(
+        each.attrs.get("trusted_by") in result for each in result.values()
+    ):
+        raise InputError("only a run with verify has anything to mark as untrusted")
+    if any(
+        each.attrs.get("trusted_by") in result and "time" in each.dims for each in result.values()
+    ):
+        look.take("mark_untrusted")  # Doubtful motion is marked anyway.
+    kind = look.take("kind")
+    is_open = kind is None and not any(
+        map(look.has, ("variable", "x", "y", "color", "lines", "ax"))
+    )
+    for name, figure in _SPECIAL.items():
+        if kind == name and not figure.fits(result):
+            raise InputError(f"the kind {name} needs {figure.NEEDS}")
+        if kind == name or (is_open and figure.fits(result) and figure.is_best(result)):
+            figure.draw(page)
+            return str(figure.WORDS)
+    return overview.draw(page)

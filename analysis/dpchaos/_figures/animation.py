@@ -13,15 +13,10 @@ from PIL import Image
 
 from .._engine import InputError
 from .._results import Array
-from .._words import position
 from .film_file import check_film_name, write_film
+from .look import ARM_COLORS, Look
+from .page import Page, set_title
 from .selection import parts, squeezed, start_axes
-from .style import (
-    ARM_COLORS,
-    new_figure,
-    set_title,
-    styled,
-)
 from .trajectory import ENDS, has_motion
 
 _FRAME_RATE = 25
@@ -91,20 +86,20 @@ def animate(result: xr.Dataset, path: str | PathLike[str]) -> None:
     moments = np.arange(time[0], time[-1], speed / _FRAME_RATE)
     samples = np.interp(moments, time, np.arange(time.size)).round().astype(int)
 
-    with styled():
+    page = Page(result, Look(result))
+    with mpl.rc_context(page.settings):
         columns = 2 if len(cases) == 4 else min(len(cases), 3)
         rows = -(-len(cases) // columns)
-        figure = new_figure(
-            result, max(3.2 * columns, 4.8), max(3.4 * rows + 0.4, 5.2 * (columns == 1))
-        )
+        figure = page.new_figure(max(3.2 * columns, 4.8), max(3.4 * rows + 0.2, 5 * (columns == 1)))
         moves = []
         for i, (case, each) in enumerate(zip(cases, joints, strict=True)):
             axes = figure.add_subplot(rows, columns, i + 1)
-            set_title(axes, position(case, panel_axes))
+            set_title(axes, page.look.position(case, panel_axes))
             moves.append(
                 _stage(axes, each, int(np.searchsorted(time - time[0], 2)), 1.08 * (reach or 1))
             )
         clock = figure.supxlabel("t")
+        page.finish("a film")
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
         figure.set_dpi(100)

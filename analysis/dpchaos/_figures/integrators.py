@@ -3,19 +3,20 @@
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from .._results import STATE, Array, case_of, config_of, numbers_of
+from .look import ink, line_width
+from .page import Keys, Page
+from .scales import Scale
 from .selection import parts, start_axes
-from .style import (
-    PALETTE,
-    add_legend,
-    log_scale,
-    new_figure,
-)
-from .trajectory import has_motion
+from .trajectory import has_motion, time_panel
 
 NEEDS = "trajectories of cases that differ in their integrator alone"
+WORDS = "the figure of integrators"
+
+
+def is_best(result: xr.Dataset) -> bool:
+    return True
 
 
 def fits(result: xr.Dataset) -> bool:
@@ -47,7 +48,7 @@ def _distance(case: xr.Dataset, best: xr.Dataset) -> Array:
 
 def _draw_orders(
     axes: Axes, cases: list[xr.Dataset], errors: Array, markers: dict[str, str]
-) -> None:
+) -> Keys:
     """Early in the run, before any error has grown out of the range where it scales."""
     time = cases[0].time.values
     worst = np.nan_to_num(errors).max(axis=0)
@@ -55,48 +56,54 @@ def _draw_orders(
     methods, steps, _ = map(np.array, zip(*map(_integrator, cases), strict=True))
     largest = errors[:, : end + 1].max(axis=1)
     shown = (steps > 0) & (largest > 0)
+    keys: Keys = {}
     for method in dict.fromkeys(methods[shown]):
         own = shown & (methods == method)
-        axes.loglog(
-            steps[own], largest[own], markers[method], color="0.1", mfc="none", ms=8, label=method
+        (keys[f"steps of {method}"],) = axes.loglog(
+            steps[own], largest[own], markers[method], color=ink(), mfc="none", ms=7
         )
     if shown.any():
         ends = np.array([steps[shown].min(), steps[shown].max()])
         anchor = largest[shown][steps[shown].argmin()]
-        axes.loglog(ends, anchor * (ends / ends[0]) ** 4, ":", color="0.4", label="fourth order")
+        (keys["fourth order"],) = axes.loglog(
+            ends, anchor * (ends / ends[0]) ** 4, ":", color=ink(0.6)
+        )
         ticks = np.unique(steps[shown])
         ticks = ticks[:: (ticks.size + 5) // 6]
         axes.set_xticks(ticks, [f"{step:g}" for step in ticks])
         axes.set_xticks([], minor=True)
-        axes.legend()
     axes.set(xlabel="step (s)", ylabel=f"largest distance up to {time[end]:.3g} s (rad)")
+    return keys
 
 
-def draw(result: xr.Dataset) -> Figure:
+def draw(page: Page) -> None:
+    result = page.result
     cases = list(parts(result, ["case"], result.sizes["case"]))
     best = _most_accurate(cases)
     cases = [case for case in cases if case is not best]
     errors = np.array([_distance(case, best) for case in cases])
-    stepped = any(_integrator(case)[1] for case in cases)
-    figure = new_figure(result, 10 if stepped else 7, 4.4 + 0.2 * (len(cases) // 4))
-    axes = figure.subplots(1, 1 + stepped, squeeze=False, width_ratios=[3, 2][: 1 + stepped])[0]
+    count = 1 + any(_integrator(case)[1] for case in cases)
+    if page.is_narrow():
+        axes = page.new_figure(3.4, 2.1 * count).subplots(count, squeeze=False)[:, 0]
+    else:
+        axes = page.new_figure(4 + 3 * count, 4).subplots(
+            1, count, squeeze=False, width_ratios=[3, 2][:count]
+        )[0]
+    distance = xr.DataArray(
+        errors, attrs={"long_name": f"distance from {best['case'].item()} (rad)", "scale": "log"}
+    )
+    panel = time_panel(page.look, axes[0], result, Scale(page.look, distance, option="y_range"))
+    axes[0].yaxis.label.set_parse_math(False)
     settings = sorted({_integrator(case)[1:] for case in cases}, reverse=True)
-    entries = []
+    colors = page.look.line_colors(len(settings))
+    keys = page.whole().keys
     for case, error in zip(cases, errors, strict=True):
         method, dt, tolerance = _integrator(case)
-        color = PALETTE[settings.index((dt, tolerance)) % len(PALETTE)]
         # The two RK4s lie on top of each other.
-        look = {"lw": 3, "alpha": 0.35} if method == "odeint-rk4" else {}
-        entries.append(
-            (
-                axes[0].plot(result.time, error, color=color, **look)[0],
-                case["case"].item() + " (failed)" * bool(case.failed),
-            )
+        look = {"lw": line_width(2.7), "alpha": 0.35} if method == "odeint-rk4" else {}
+        words = case["case"].item() + " (failed)" * bool(case.failed)
+        keys[words] = panel.plot(
+            result.time, error, color=colors[settings.index((dt, tolerance))], **look
         )
-    log_scale(axes[0], errors)
-    axes[0].set(xlabel="time (s)", xlim=result.time.values[[0, -1]])
-    axes[0].set_ylabel(f"distance from {best['case'].item()} (rad)", parse_math=False, wrap=True)
-    if stepped:
-        _draw_orders(axes[1], cases, errors, {"rk4": "x", "odeint-rk4": "o"})
-    add_legend(figure, entries, loc="outside lower center", ncols=4)
-    return figure
+    if count > 1:
+        keys |= _draw_orders(axes[1], cases, errors, {"rk4": "x", "odeint-rk4": "o"})

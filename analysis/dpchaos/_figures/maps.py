@@ -1,146 +1,175 @@
-"""A variable over two swept axes."""
+"""A variable over two axes."""
 
-import matplotlib as mpl
 import numpy as np
 import xarray as xr
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LogNorm, Normalize, to_rgba_array
-from matplotlib.figure import SubFigure
-from matplotlib.lines import Line2D
+from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
-from .._engine import InputError, code_color, color_range
-from .._numerics.members import percentiles
+from .._engine import code_color
+from .._numerics.members import mean_with_error, percentiles
 from .._results import Array
 from .additions import additions_for
-from .selection import MEMBERS, masked, swept_axes, trust_of
-from .style import (
-    UNTRUSTED,
-    Look,
-    Panels,
-    add_legend,
-    is_list,
-    is_log,
-    label,
-    offset_of,
-)
+from .chart import Chart
+from .look import UNTRUSTED, ink
+from .page import Page, Place
+from .scales import ColorScale, Panel, Scale, is_log, label, meanings_of
+from .selection import MEMBERS, masked, trust_of
 
+WORDS = "a map"
 _MOST_CELLS = 1400  # Along one axis; more than a figure has pixels.
 
 
-def _thinned(result: xr.Dataset, name: str) -> xr.Dataset:
-    """With rising axes and no more cells than can be seen. Only these are read from the file."""
-    axes = swept_axes(result[name])
-    result = result.isel(
-        {axis: slice(None, None, -(-result.sizes[axis] // _MOST_CELLS)) for axis in axes}
-    )
-    names = {name, "failed", *map(result[name].attrs.get, ("explained_by", "trusted_by"))}
-    return result[[each for each in result if each in names]].load().sortby(axes)
+def _is_list(axis: xr.DataArray) -> bool:
+    """A few uneven values get cells of one size, each with its own tick."""
+    if axis.dtype.kind in "OU" or axis.size < 2:
+        return True
+    gaps = np.diff(axis.values)
+    return bool(axis.size <= 16 and not is_log(axis) and np.ptp(gaps) > 0.01 * gaps.mean())
 
 
-def _values(result: xr.Dataset, name: str) -> Array:
-    """Over an ensemble, the median or the commonest code. A missing time counts as the longest."""
-    data = result[name]
-    members = [axis for axis in MEMBERS if axis in data.dims]
-    if not members:
-        return data.values
-    if "flag_values" in data.attrs:
-        return np.asarray(
-            np.argmax([(data == code).sum(members) for code in data.attrs["flag_values"]], 0)
-        )
-    return np.asarray(percentiles(data, [0.5], members)[0])
-
-
-def _norm(data: xr.DataArray, values: Array, look: Look) -> Normalize:
-    """By default the range that `dpchaos image` would choose."""
-    low, high = look.color_range or color_range(
-        values.tobytes(), is_log(data), data.attrs.get("units", "1")
-    )
-    if not (0 if is_log(data) else -np.inf) < low < high < np.inf:
-        raise InputError("the colour range needs LOW < HIGH" + ", both above 0" * is_log(data))
-    return LogNorm(low, high) if is_log(data) and high > 1.1 * low else Normalize(low, high)
-
-
-def _reasons(result: xr.Dataset, name: str) -> tuple[Array, list[tuple[str, str]]]:
-    """The code that colours a cell without a value, and each code's colour and words."""
-    data = result[name]
-    coded = name if "flag_meanings" in data.attrs else data.attrs.get("explained_by", "failed")
-    meanings = result[coded].attrs["flag_meanings"].split()
-    keys = [(code_color(each, code), each.replace("_", " ")) for code, each in enumerate(meanings)]
-    if coded == "failed" != name:
-        keys[0] = (code_color("none_in_time", 0), data.attrs.get("nan_means", "no value"))
-    if coded != name or "failed" in meanings:
-        return _values(result, coded), keys
-    codes = np.where(_values(result, "failed") > 0, len(keys), _values(result, coded))
-    return codes, [*keys, (code_color("failed", 0), "failed")]
-
-
-def _edges(axis: xr.DataArray) -> Array:
-    if is_list(axis):
-        return np.arange(axis.size + 1) - 0.5
-    centers = np.log(axis.values) if is_log(axis) else axis.values - offset_of(axis)[0]
+def _edges(scale: Scale) -> Array:
+    if scale.names:
+        return np.arange(len(scale.names) + 1) - 0.5
+    centers = np.log(scale(scale.data.values)) if scale.log else scale(scale.data.values)
     padded = np.concatenate(
         [[2 * centers[0] - centers[1]], centers, [2 * centers[-1] - centers[-2]]]
     )
     edges = (padded[1:] + padded[:-1]) / 2
-    return np.asarray(np.exp(edges) if is_log(axis) else edges)
+    return np.asarray(np.exp(edges) if scale.log else edges)
 
 
-def _show(axes: Axes, x: xr.DataArray, y: xr.DataArray, colors: Array) -> None:
-    across, up = _edges(x), _edges(y)
-    if all(np.ptp(np.diff(edges)) <= 0.01 * np.diff(edges).mean() for edges in (across, up)):
-        axes.imshow(colors, origin="lower", extent=(*across[[0, -1]], *up[[0, -1]]), aspect="auto")
-    else:
-        axes.pcolormesh(across, up, colors, rasterized=True)
-    axes.set(
-        xscale="log" if is_log(x) else "linear",
-        yscale="log" if is_log(y) else "linear",
-        xlim=across[[0, -1]],
-        ylim=up[[0, -1]],
-        xlabel=offset_of(x)[1],
-        ylabel=offset_of(y)[1],
-    )
-    for axis, side in ((x, axes.xaxis), (y, axes.yaxis)):
-        if is_list(axis):
-            shifted = axis.values - offset_of(axis)[0]
-            side.set_ticks(range(axis.size), [f"{value:.4g}" for value in shifted])
-
-
-def draw_maps(figure: SubFigure, panels: Panels, name: str, look: Look) -> None:
-    if look.colors not in mpl.colormaps:
-        raise InputError(f"there is no colour map {look.colors!r}; try magma, viridis or cividis")
-    results = [_thinned(result, name) for _, result in panels]
-    data = results[0][name]
-    coded = "flag_meanings" in data.attrs
-    values = np.array([_values(result, name) for result in results], dtype=float)
-    scale = ScalarMappable(_norm(data, values, look), look.colors)
-    keys: dict[str, Artist] = {}
-    for (axes, _), result, cells in zip(panels, results, values, strict=True):
-        colors = scale.to_rgba(np.clip(cells, scale.norm.vmin, scale.norm.vmax), bytes=True)
-        codes, meanings = _reasons(result, name)
-        for code, (color, words) in enumerate(meanings):
-            if (chosen := (codes == code) & (coded | np.isnan(cells))).any():
-                colors[chosen] = 255 * to_rgba_array(color)
-                keys[words] = Patch(facecolor=color, edgecolor="0.4", lw=0.5)
-        if look.mark_untrusted and (trusted := trust_of(result, name, coded=True)) is not None:
-            doubtful = (_values(result, str(trusted.name)) == 0) & (_values(result, "failed") == 0)
-            colors[doubtful] = 255 * to_rgba_array(UNTRUSTED)
-            keys["untrusted"] = Patch(facecolor=UNTRUSTED, edgecolor="0.4", lw=0.5)
-        if (blanked := masked(result).values).any():
-            colors[blanked] = 255 * to_rgba_array(code_color("masked", 0))
-            keys["masked"] = Patch(facecolor=code_color("masked", 0), edgecolor="0.4", lw=0.5)
-        y, x = (result[axis] for axis in swept_axes(data))
-        _show(axes, x, y, colors)
-        keys |= {words: artist for artist, words in additions_for(data).on_map(axes, result, x, y)}
-    pooled = bool(set(MEMBERS) & set(data.dims))
-    if not coded:
-        words = label(data, ", median" * pooled, 60)
-        figure.colorbar(
-            scale, ax=[axes for axes, _ in panels], label=words, extend="both", aspect=30, pad=0.02
+def _show(panel: Panel, colors: Array) -> None:
+    across, up = _edges(panel.x), _edges(panel.y)
+    is_even = all(np.ptp(np.diff(edges)) <= 0.01 * np.diff(edges).mean() for edges in (across, up))
+    if is_even and not (panel.x.log or panel.y.log):
+        panel.axes.imshow(
+            colors, origin="lower", extent=(*across[[0, -1]], *up[[0, -1]]), aspect="auto"
         )
-    entries = [(artist, words) for words, artist in keys.items()]
-    entries = entries or [(Line2D([], [], lw=0, ls=""), " ")]  # Maps side by side keep one size.
-    title = label(data, ", commonest" * pooled) if coded else None
-    add_legend(figure, entries, loc="outside lower center", ncols=min(len(entries), 3), title=title)
+    else:
+        panel.axes.pcolormesh(across, up, colors, rasterized=True)
+    panel.axes.set(xlim=across[[0, -1]], ylim=up[[0, -1]])
+    panel.axes.grid(False)
+    panel.set_up()
+
+
+class _Cells:
+    """One panel's, with rising axes and no more than can be seen. Only those are read."""
+
+    def __init__(self, result: xr.Dataset, name: str, sides: list[str]) -> None:
+        result = result.isel(
+            {axis: slice(None, None, -(-result.sizes[axis] // _MOST_CELLS)) for axis in sides}
+        )
+        self.members = [axis for axis in MEMBERS if axis in result[name].dims and axis not in sides]
+        populations = additions_for(result[name]).populations(result) if self.members else {}
+        self.population = next(iter(populations), "")
+        if populations:
+            result = result.assign({name: result[name].where(populations[self.population])})
+        names = {name, "failed", *map(result[name].attrs.get, ("explained_by", "trusted_by"))}
+        result = result[[each for each in result if each in names]].load()
+        self.result = result.sortby([axis for axis in sides if axis != "case"])
+        self.name, self.sides = name, sides
+
+    def of(self, data: xr.DataArray) -> Array:
+        """Over members, the median or the commonest code. A missing time counts as the longest."""
+        data = data.broadcast_like(self.result[self.sides]).transpose(*self.sides, ...)
+        members = [axis for axis in MEMBERS if axis in data.dims and axis not in self.sides]
+        if not members:
+            return data.values
+        if "flag_values" in data.attrs:
+            return np.asarray(
+                np.argmax([(data == code).sum(members) for code in data.attrs["flag_values"]], 0)
+            )
+        return (
+            mean_with_error(data, None, members)[0]
+            if self.population
+            else np.asarray(percentiles(data, [0.5], members)[0])
+        )
+
+    def reasons(self) -> tuple[Array, list[tuple[str, str]]]:
+        """The code that colours a cell without a value, and each code's colour and words."""
+        result, data = self.result, self.result[self.name]
+        coded = self.name if meanings_of(data) else data.attrs.get("explained_by", "failed")
+        meanings = result[coded].attrs["flag_meanings"].split()
+        keys = [
+            (code_color(each, code), each.replace("_", " ")) for code, each in enumerate(meanings)
+        ]
+        if coded == "failed" != self.name:
+            keys[0] = (
+                code_color("none_in_time", 0),
+                f"no {self.population}"
+                if self.population
+                else data.attrs.get("nan_means", "no value"),
+            )
+        if coded != self.name or "failed" in meanings:
+            return self.of(result[coded]), keys
+        codes = np.where(self.of(result.failed) > 0, len(keys), self.of(result[coded]))
+        return codes, [*keys, (code_color("failed", 0), "failed")]
+
+
+def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> None:
+    look, name, sides = page.look, str(chart.color), [chart.y[0], str(chart.x)]
+    all_cells = [_Cells(result, name, sides) for result in results]
+    first = all_cells[0]
+    data = first.result[name]
+    if any(data.sizes[axis] < results[0].sizes[axis] for axis in sides):
+        page.say(
+            "{1:,} × {0:,} of {3:,} × {2:,} cells are shown".format(
+                *(each.sizes[axis] for each in (data, results[0]) for axis in sides)
+            )
+        )
+    cut = [
+        str(axis)
+        for axis in page.result[name].dims
+        if axis not in chart.result.dims
+        and axis in chart.result.coords
+        and not chart.result[axis].dims
+    ]
+    words = data.attrs.get("long_name", name) + f" at {look.position(chart.result, cut)}" * bool(
+        cut
+    )
+    values = np.array([cells.of(cells.result[name]) for cells in all_cells], dtype=float)
+    scale = None
+    if meanings_of(data):
+        place.key_title = label(data) + ", commonest" * bool(first.members)
+    else:
+        words += (
+            f", mean of the {first.population}"
+            if first.population
+            else ", median" * bool(first.members)
+        )
+        scale = ColorScale(look, data, values, "magma", noise=chart.noise, name=words)
+        page.say(scale.scale.remark)
+    y, x = (
+        Scale(look, first.result[axis], option=option, as_list=_is_list(first.result[axis]))
+        for axis, option in zip(sides, ("y_range", "x_range"), strict=True)
+    )
+    for axes, cells, shown in zip(place.axes, all_cells, values, strict=True):
+        result = cells.result
+        colors = (
+            scale.to_rgba(scale.shown(shown), bytes=True)
+            if scale
+            else np.zeros((*shown.shape, 4), np.uint8)
+        )
+        codes, meanings = cells.reasons()
+        layers = [
+            ((codes == code) & (scale is None or np.isnan(shown)), *each)
+            for code, each in enumerate(meanings)
+        ]
+        if (trusted := trust_of(result, name, coded=True)) is not None and look.take(
+            "mark_untrusted"
+        ):
+            layers.append(
+                ((cells.of(trusted) == 0) & (cells.of(result.failed) == 0), UNTRUSTED, "untrusted")
+            )
+        if masked(result).any():
+            layers.append((cells.of(masked(result)), code_color("masked", 0), "masked"))
+        for chosen, color, meaning in layers:
+            if chosen.any():
+                colors[chosen] = 255 * to_rgba_array(color)
+                place.keys[meaning] = Patch(facecolor=color, edgecolor=ink(0.6), lw=0.5)
+        panel = Panel(axes, result, x, y)
+        _show(panel, colors)
+        place.keys |= additions_for(data).on_map(panel)
+    if scale:
+        place.add_color_bar(scale)
+    place.share("xy")

@@ -1,35 +1,20 @@
-"""The figure for any result: each main variable, with panels for its further axes."""
+"""The figure for any result: a chart of what the user asks for, or of each main variable."""
 
-import warnings
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
-from matplotlib.figure import Figure
 
 from .._engine import InputError
 from .._results import config_of, has_trait
-from .._words import position
+from . import curves, histograms, maps, points
 from .additions import additions_for
-from .additions.base import Drawer
-from .curves import draw_curves
-from .histories import draw_histories
-from .maps import draw_maps
-from .selection import MEMBERS, parts, start_axes, swept_axes, time_axis
-from .style import (
-    Look,
-    new_figure,
-    set_title,
-)
+from .chart import Chart, completed, full_name
+from .page import MOST_PANELS, Page, set_title
+from .scales import limits_of
+from .selection import MEMBERS, along_its_line, parts, start_axes, swept_axes, varied_keys
 
-_MOST_PANELS = 12
-
-
-class Drawing(NamedTuple):
-    name: str
-    draw: Drawer
-    result: xr.Dataset
-    panel_axes: list[str]
+_MARKS = {"map": maps, "curves": curves, "points": points, "histogram": histograms}
 
 
 def _main_variables(result: xr.Dataset) -> list[str]:
@@ -49,7 +34,7 @@ def _main_variables(result: xr.Dataset) -> list[str]:
     names = [
         each
         for name in dict.fromkeys([*config_of(result).declarations(), *map(str, result)])
-        if name in result and has_trait(result[name].attrs, "main")
+        if name in result.data_vars and has_trait(result[name].attrs, "main")
         for each in shown_for(name)
     ]
     names = names or [str(next(iter(result)))]
@@ -57,58 +42,126 @@ def _main_variables(result: xr.Dataset) -> list[str]:
     return [name for name in names if several or result[name].dims] or names
 
 
-def _drawing(result: xr.Dataset, name: str) -> Drawing:
-    if name not in result.data_vars:
-        raise InputError(
-            f"there is no variable {name!r}; choose from {', '.join(map(str, result))}"
-        )
-    data = result[name]
-    axes, swept = start_axes(data), swept_axes(data)
-    fixed = [axis for axis in axes if axis not in MEMBERS]
-    if own_figure := additions_for(data).own_figure(result, name):
-        return Drawing(name, own_figure[0], result, own_figure[1])
-    if len(swept) > 1:
-        own = {str(axis): -1 if time_axis(data) else 0 for axis in data.dims if axis not in axes}
-        if own:
-            where = position(result.isel(own), list(own))
-            result = result.isel(own, drop=True)
-            result[name] = result[name].assign_attrs(
-                long_name=f"{data.attrs['long_name']} at {where}"
+def _subjects(asked: Chart) -> list[tuple[str, ...]]:
+    """The main variables that suit what was asked. One start's kindred histories go together."""
+    result = asked.result
+    axes = {name for name in (asked.x, *asked.y, asked.color, asked.lines) if asked.is_axis(name)}
+    names = _main_variables(result)
+    names = [name for name in names if axes <= set(result[name].dims)] or names
+    if asked.x and not asked.is_axis(asked.x):
+        names = [
+            name for name in names if name != asked.x and result[name].dims == result[asked.x].dims
+        ] or names
+    if asked.color and not asked.is_axis(asked.color):
+        sections = [name for name in names if additions_for(result[name]).sides(result, name)]
+        names = sections or [name for name in names if name != asked.color] or names
+    groups: dict[object, list[str]] = {}
+    for name in names:
+        data = result[name]
+        is_alone = start_axes(result) or "flag_meanings" in data.attrs or "scale" in data.attrs
+        groups.setdefault(
+            name if is_alone else (data.attrs.get("origin"), data.attrs.get("units"), data.dims), []
+        ).append(name)
+    return [tuple(group) for group in groups.values()]
+
+
+def _charts(asked: Chart, names: list[str]) -> list[Chart]:
+    result = asked.result
+    if asked.y and asked.is_axis(asked.y[0]) and asked.x is None:
+        others = [axis for axis in swept_axes(result) if axis != asked.y[0]]
+        if not others:
+            raise InputError("an axis on y needs an x")
+        asked = replace(asked, x=others[-1])
+    wants_color = (
+        asked.is_axis(asked.x)
+        and bool(asked.y)
+        and asked.is_axis(asked.y[0])
+        and asked.color is None
+    )
+    if wants_color:
+        return [
+            replace(asked, color=name) for name in names or [each[0] for each in _subjects(asked)]
+        ]
+    if asked.y:
+        if names:
+            raise InputError("variable has no place left in this figure; leave it out, or y")
+        return [asked]
+    subjects = [(name,) for name in names] or _subjects(asked)
+    if asked.color and not asked.is_axis(asked.color) and not names and not asked.lines:
+        swept = [axis for axis in swept_axes(result[asked.color]) if axis != asked.x]
+        has_sections = additions_for(result[subjects[0][0]]).sides(result, subjects[0][0])
+        if (
+            not has_sections
+            and len(swept) > (asked.x is None)
+            and (asked.x is None or asked.is_axis(asked.x))
+        ):
+            return [replace(asked, x=asked.x or swept.pop(), y=(swept[-1],))]
+    keys = varied_keys(result)
+    if (
+        len(keys) == 2
+        and (asked.x, asked.color, asked.lines) == (None, None, None)
+        and result.sizes["start"] > 8
+        and start_axes(result) == ["start"]
+    ):
+        # A table of two columns is a map with scattered cells.
+        return [
+            replace(asked, x=keys[0], y=(keys[1],), color=each[0])
+            if result[each[0]].dims == ("start",)
+            else replace(asked, y=each)
+            for each in subjects
+        ]
+    return [replace(asked, y=each) for each in subjects]
+
+
+def _within_ranges(page: Page, chart: Chart) -> Chart:
+    """Cuts the axes to what is in view, so that the other scales and the detail follow."""
+    for name, option in ((chart.x, "x_range"), (chart.y[0], "y_range")):
+        if (
+            not (page.look.has(option) and chart.is_axis(name))
+            or chart.result[name].dtype.kind in "OU"
+        ):
+            continue
+        axis = chart.result[name]
+        factor = 180 / np.pi if page.look.angles_of(axis) == "deg" else 1
+        low, high = limits_of(page.look.take(option), axis, factor, option.replace("_", "-"))
+        if high < axis.min() or low > axis.max():
+            raise InputError(
+                f"{option.replace('_', '-')} is outside {name}, "
+                f"which runs from {factor * axis.min():.6g} to {factor * axis.max():.6g}"
             )
-        return Drawing(name, draw_maps, result, [axis for axis in fixed if axis not in swept[-2:]])
-    if time_axis(data):
-        return Drawing(name, draw_histories, result, axes[:-1])
-    return Drawing(name, draw_curves, result, fixed[:-1])
+        first = axis.values[axis.values < low].max(initial=-np.inf)
+        last = axis.values[axis.values > high].min(initial=np.inf)
+        inside = np.flatnonzero((axis.values >= first) & (axis.values <= last))
+        chart = replace(chart, result=chart.result.isel({name: slice(inside[0], inside[-1] + 1)}))
+    return chart
 
 
-def draw(result: xr.Dataset, names: list[str] | None, look: Look) -> Figure:
-    drawings = [_drawing(result, name) for name in names or _main_variables(result)]
-    cuts = [list(parts(each.result, each.panel_axes, _MOST_PANELS)) for each in drawings]
-    most = max(map(len, cuts))
-    columns = 2 if most in (2, 4) else min(most, 3)
-    rows = [-(-len(each) // columns) for each in cuts]
-    if most == 1:
-        across = min(len(drawings), 2)
-        down = -(-len(drawings) // across)
-        height = (
-            5.9 if any(each.draw not in (draw_curves, draw_histories) for each in drawings) else 4.4
-        )
-        shrink = 1 if len(drawings) == 1 else 0.85
-        figure = new_figure(result, 6.5 * across * shrink, height * down * shrink)
-        places = figure.subfigures(down, across, squeeze=False)
-    else:
-        figure = new_figure(result, 3.6 * columns + 0.8, 3.3 * sum(rows) + 0.7 * len(rows))
-        places = figure.subfigures(len(rows), height_ratios=rows, squeeze=False)
-
-    for place, drawing, results, down in zip(places.flat, drawings, cuts, rows, strict=False):
-        across = min(columns, len(results))
-        panels = [(place.add_subplot(down, across, i + 1), each) for i, each in enumerate(results)]
-        for axes, each in panels:
-            set_title(axes, position(each, drawing.panel_axes))
-        drawing.draw(place, panels, drawing.name, look)
-        if (count := np.prod([result.sizes[axis] for axis in drawing.panel_axes])) > len(panels):
-            warnings.warn(
-                f"{len(panels)} of {count} panels are shown; slice the result to choose",
-                stacklevel=3,
-            )
-    return figure
+def draw(page: Page) -> str:
+    """Returns words for what it has drawn."""
+    look = page.look
+    x, color, lines = map(look.take, ("x", "color", "lines"))
+    y = look.take("y", ())
+    result = page.result if "start" in (x, color, lines, *y) else along_its_line(page.result)
+    asked = Chart(
+        result,
+        x and full_name(result, x),
+        tuple(full_name(result, name) for name in y),
+        color and full_name(result, color),
+        lines and full_name(result, lines, only_axes=True),
+    )
+    names = [full_name(result, name) for name in look.take("variable", ())]
+    for name in set(names) & set(result.dims):
+        raise InputError(f"{name} is an axis; give it as x, y, color or lines")
+    charts = [_within_ranges(page, completed(each)) for each in _charts(asked, names)]
+    cuts = [list(parts(chart.result, chart.panels, MOST_PANELS)) for chart in charts]
+    marks = {chart.mark for chart in charts}
+    square = "map" in marks or ("points" in marks and (page.is_narrow() or max(map(len, cuts)) > 1))
+    for place, chart, results in zip(
+        page.lay_out(list(map(len, cuts)), square), charts, cuts, strict=True
+    ):
+        for axes, each in zip(place.axes, results, strict=True):
+            set_title(axes, look.position(each, chart.panels))
+        _MARKS[chart.mark].draw(page, place, chart, results)
+        if (count := np.prod([chart.result.sizes[axis] for axis in chart.panels])) > len(results):
+            page.say(f"{len(results)} of {count} panels are shown", warn=True)
+    return " or ".join(dict.fromkeys(_MARKS[chart.mark].WORDS for chart in charts))

@@ -1,26 +1,21 @@
 """Cases side by side, from their motion to their verdict."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from .._numerics.spectrum import is_evenly_sampled, power_spectrum
+from . import curves
 from .additions.lyapunov import exponent_text
-from .histories import draw_history
-from .selection import parts, start_axes
+from .chart import Chart
+from .look import ink, line_width, nth_color
+from .page import Keys, Page, Place, set_title
+from .selection import parts, start_axes, time_axis
 from .statistics import draw_spectrum
-from .style import (
-    add_legend,
-    new_figure,
-    set_title,
-)
 from .trajectory import draw_arms, draw_paths, has_motion
 
 NEEDS = "the trajectories of one to six cases, with no further axis"
+WORDS = "the figure of regimes"
 
 
 def fits(result: xr.Dataset) -> bool:
@@ -28,29 +23,38 @@ def fits(result: xr.Dataset) -> bool:
     return few and has_motion(result)
 
 
-def _motion(axes: Axes, case: xr.Dataset) -> None:
-    """Beside the linear theory, only the first periods: more would be a blur."""
-    end = float(case.time[-1])
-    if "linear_theta1" in case and case.mode_frequency[0] > 0:
-        end = min(end, 5 * 2 * np.pi / float(case.mode_frequency[0]))
-    draw_arms(axes, case.sel(time=slice(0, end)), "theta")
+def is_best(result: xr.Dataset) -> bool:
+    return True
+
+
+def _motion(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
+    """Beside the linear theory, only the first swings or beats: more would be a blur."""
+    end = whole = float(case.time[-1])
+    if "linear_theta1" in case and not page.look.has("x_range"):
+        slow, fast = case.mode_frequency.values
+        end = min(end, 2 * np.pi * max(5 / slow, 2 / (fast - slow))) if fast > slow > 0 else end
+        end = whole if end > whole / 2 else max(end, float(case.time[1]))
+    if end < whole:
+        page.say(f"the angles show the first {end:.3g} of {whole:g} s")
+    panel, keys = draw_arms(page.look, axes, case.sel(time=slice(0, end)), "theta")
     for name in ("linear_theta1", "linear_theta2") if "linear_theta1" in case else ():
         theory = case[name].sel({case[name].dims[-1]: slice(0, end)})
-        axes.plot(
-            theory[theory.dims[-1]], theory, "--", color="0.15", lw=0.7, label="linear theory"
+        keys["linear theory"] = panel.plot(
+            theory[theory.dims[-1]], theory, "--", color=ink(0.85), lw=line_width(0.6)
         )
-    axes.set(xlabel="time (s)", ylabel="angle (rad)")
+    return keys
 
 
-def _spectrum(axes: Axes, case: xr.Dataset) -> None:
+def _paths(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
+    return draw_paths(page.look, axes, case, 0.3)
+
+
+def _spectrum(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
     modes = case.mode_frequency.values if "mode_frequency" in case else np.zeros(0)
-    draw_spectrum(axes, power_spectrum(case), 3 * modes.max(initial=0))
+    keys = draw_spectrum(axes, power_spectrum(case), 3 * modes.max(initial=0))
     for frequency in modes:
-        axes.axvline(frequency, color="#009e73", ls=":", label="normal modes")
-
-
-def _separation(axes: Axes, case: xr.Dataset) -> None:
-    add_legend(axes, draw_history(axes, case, "separation"), fontsize=8)
+        keys["normal modes"] = axes.axvline(frequency, color=nth_color(2), ls=":")
+    return keys
 
 
 def _heading(case: xr.Dataset) -> str:
@@ -64,28 +68,27 @@ def _heading(case: xr.Dataset) -> str:
     return "\n".join(lines)
 
 
-def draw(result: xr.Dataset) -> Figure:
-    rows: list[Callable[[Axes, xr.Dataset], None]] = [_motion, partial(draw_paths, width=0.35)]
+def draw(page: Page) -> None:
+    result = page.result
+    rows = [_motion, _paths]
     if result.sizes["time"] > 64 and is_evenly_sampled(result.time.values):
         rows.append(_spectrum)
-    if "separation" in result:
-        rows.append(_separation)
     cases = list(parts(result, start_axes(result), 6))
-    figure = new_figure(result, max(3.5 * len(cases), 6), 2.3 * len(rows) + 1.1)
-    grid = figure.subplots(len(rows), len(cases), squeeze=False)
-    for column, case in zip(grid.T, cases, strict=True):
-        set_title(column[0], _heading(case))
-        for axes, row in zip(column, rows, strict=True):
-            row(axes, case)
+    down = len(rows) + ("separation" in result)
+    natural = max(3.5 * len(cases), 6)
+    height = 2.3 * down + 0.6
+    figure = page.new_figure(
+        natural, max(height, (1.35 * down + 0.5) * natural / (page.look.width or natural))
+    )
+    grid = figure.subplots(down, len(cases), squeeze=False)
+    whole = page.whole()
+    for row, draw_one in zip(grid, rows, strict=False):
+        for axes, case in zip(row, cases, strict=True):
+            whole.keys |= draw_one(page, axes, case)
+        Place(figure, list(row), len(cases)).share("")
+    for axes, case in zip(grid[0], cases, strict=True):
+        set_title(axes, _heading(case))
     if "separation" in result:
-        limits = [axes.get_ylim() for axes in grid[-1] if axes.get_yscale() == "log"]
-        for axes in grid[-1] if limits else ():
-            axes.set_ylim(np.min(limits), np.max(limits))
-    named = {
-        str(each.get_label()): each
-        for axes in grid[:3].flat
-        for each in (*axes.lines, *axes.patches)
-    }
-    entries = [(line, name) for name, line in named.items() if not name.startswith("_")]
-    add_legend(figure, entries, loc="outside lower center", ncols=7 if len(cases) > 2 else 3)
-    return figure
+        last = Place(figure, list(grid[-1]), len(cases))
+        curves.draw(page, last, Chart(result, time_axis(result.separation), ("separation",)), cases)
+        whole.keys |= last.keys

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from .._engine import InputError
-from .._results import as_declared, config_of, has_trait
+from .._results import Array, as_declared, config_of, has_trait
 
 MEMBERS = ("member", "start")  # Axes whose order means nothing.
 
@@ -87,3 +87,35 @@ def trust_of(result: xr.Dataset, name: str, coded: bool) -> xr.DataArray | None:
     """What `verify` found of a variable: a code for each start or, if not `coded`, a time."""
     verdict = result.get(result[name].attrs.get("trusted_by"))
     return verdict if verdict is not None and ("flag_values" in verdict.attrs) == coded else None
+
+
+def varied_keys(result: xr.Dataset) -> list[str]:
+    """The variables that hold the keys in which the rows of a table differ."""
+    if "start" not in result.dims:
+        return []
+    stored = [
+        name
+        for key in config_of(result).table_keys()
+        for name in (f"initial_{key}", f"drawn_{key}")
+        if name in result
+    ]
+    return [name for name in stored if np.ptp(_column(result, name)) > 0]
+
+
+def _column(result: xr.Dataset, name: str) -> Array:
+    return result[name].isel({axis: 0 for axis in result[name].dims if axis != "start"}).values
+
+
+def along_its_line(result: xr.Dataset) -> xr.Dataset:
+    """Listed starts that follow a line are a sweep of their first key, and are drawn as one."""
+    keys = [] if "member" in result.coords else varied_keys(result)
+    if not keys:
+        return result
+    columns = np.array([_column(result, name) for name in keys])
+    steps = np.diff(columns[:, np.argsort(columns[0])])
+    is_steady = ((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1)).all()
+    if not (is_steady and steps[0].all()) or (len(keys) > 1 and steps.shape[1] < 2):
+        return result
+    about = {key: result[keys[0]].attrs[key] for key in ("units", "long_name")}
+    line = result.drop_vars(keys[0]).assign_coords({keys[0]: ("start", columns[0], about)})
+    return line.swap_dims(start=keys[0]).drop_vars("start")

@@ -1,26 +1,21 @@
 """Sobol' indices: ranked bars, or curves over time or over a sweep."""
 
 import textwrap
-import warnings
-from collections.abc import Iterator
 
 import numpy as np
 import xarray as xr
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from .._engine import InputError
 from .._numerics.sobol import CONSTANT, EVERY_INPUT_MATTERS, MEANINGFUL
 from .._results import has_trait
 from .._studies.rankings import NO_RANKING, long_axis, ranked
-from .._words import position
+from .look import MOST_NAMED, Look, ink, line_width, nth_color
+from .page import MOST_PANELS, Keys, Page, set_title
+from .scales import Panel, Scale
 from .selection import parts
-from .style import PALETTE, add_legend, is_log, label, new_figure, set_title
 
-_MOST_PANELS = 12
 _NO_RANKING = "every input matters completely"
-Keys = dict[str, Artist]
 
 
 def _bounded(part: xr.Dataset, index: str) -> list[xr.DataArray]:
@@ -30,75 +25,69 @@ def _bounded(part: xr.Dataset, index: str) -> list[xr.DataArray]:
 def _draw_bars(axes: Axes, point: xr.Dataset, name: str) -> Keys:
     ranking = int(point[f"{name}_ranking"])
     if ranking >= CONSTANT:
-        words = textwrap.fill(NO_RANKING[ranking].capitalize(), 30)
+        words = textwrap.fill(NO_RANKING[ranking].capitalize(), 24)
         axes.text(0.5, 0.5, words, ha="center", va="center", transform=axes.transAxes)
         axes.set(xticks=[], yticks=[])
         return {}
     point = ranked(point, name) if ranking == MEANINGFUL else point
     rows = np.arange(point.sizes["input"])
     keys: Keys = {}
-    for order, shift, color in (("total", -0.2, "0.35"), ("first", 0.2, "0.75")):
+    for order, shift, strength in (("total", -0.2, 0.65), ("first", 0.2, 0.25)):
         index, low, high = _bounded(point, f"{name}_{order}_order")
-        keys[f"{order} order"] = axes.barh(rows + shift, index, 0.38, color=color)[0]
-        keys["95% interval"] = axes.hlines(rows + shift, low, high, color=PALETTE[4], lw=1.5)
-    keys["95% interval"] = keys.pop("95% interval")
+        keys[f"{order} order"] = axes.barh(rows + shift, index, 0.38, color=ink(strength))[0]
+        interval = axes.hlines(rows + shift, low, high, color=nth_color(4), lw=line_width(1.3))
     axes.set_yticks(rows, point.input.values)
-    axes.set(ylim=(rows.size - 0.5, -0.5), xlim=(-0.05, 1.1))
+    low_end, high_end = axes.get_xlim()
+    axes.set(ylim=(rows.size - 0.5, -0.5), xlim=(min(low_end, 0), max(high_end, 1)))
     axes.set_xlabel(
-        "share of the variance" + f"\n{_NO_RANKING}: no ranking" * (ranking != MEANINGFUL)
+        "share of the variance" + f"; no ranking: {_NO_RANKING}" * (ranking != MEANINGFUL)
     )
-    return keys
+    return keys | {"95% interval": interval}
 
 
-def _draw_curves(axes: Axes, line: xr.Dataset, name: str, axis: str) -> Keys:
+def _draw_curves(look: Look, axes: Axes, line: xr.Dataset, name: str, axis: str) -> Keys:
     line = line.sortby(axis)
-    x = line[axis].values
+    share = xr.DataArray(1.0, name="total-order index, with its 95% interval")
+    panel = Panel(
+        axes, line, Scale(look, line[axis], option="x_range"), Scale(look, share, option="y_range")
+    )
+    x = panel.x(line[axis])
+    axes.set(xlim=x[[0, -1]], ylim=(0, 1.25))
+    panel.set_up()
     keys: Keys = {}
-    for i, each in enumerate(parts(line, ["input"], line.sizes["input"])):
-        index, low, high = _bounded(each, f"{name}_total_order")
-        color = PALETTE[i % len(PALETTE)]
-        look = ("-" if i < len(PALETTE) else "--") + "." * (x.size < 30)
-        keys[each.input.item()] = axes.plot(x, index, look, color=color)[0]
+    for i, color in enumerate(look.line_colors(line.sizes["input"])):
+        each = line.isel(input=i)
+        index, low, high = map(panel.y, _bounded(each, f"{name}_total_order"))
+        form = ("-" if i < MOST_NAMED else "--") + "." * (x.size < 30)
+        (keys[each.input.item()],) = axes.plot(x, index, form, color=color, lw=line_width(0.85))
         axes.fill_between(x, low, high, color=color, alpha=0.2, lw=0)
     if (saturated := line[f"{name}_ranking"].values == EVERY_INPUT_MATTERS).any():
+        edges = np.concatenate([x[:1], (x[1:] + x[:-1]) / 2, x[-1:]]).repeat(2)[1:-1]
         keys[_NO_RANKING] = axes.fill_between(
-            x, 0, 1, saturated, color="0.9", lw=0, zorder=0, transform=axes.get_xaxis_transform()
+            edges,
+            0,
+            1,
+            saturated.repeat(2),
+            color=ink(0.1),
+            lw=0,
+            zorder=0,
+            transform=axes.get_xaxis_transform(),
         )
-    axes.set(
-        xlabel=label(line[axis]),
-        xscale="log" if is_log(line[axis]) else "linear",
-        xlim=x[[0, -1]],
-        ylabel="total-order index, with its 95% interval",
-        ylim=(0, 1.25),
-    )
     return keys
 
 
-def _chosen(study: xr.Dataset, names: list[str] | None) -> list[str]:
+def _chosen(study: xr.Dataset, names: list[str]) -> list[str]:
     indices = {each.attrs["of"]: each for each in study.values() if "of" in each.attrs}
-    for name in names or ():
+    for name in names:
         if name not in indices:
             raise InputError(f"there are no indices of {name!r}; choose from {', '.join(indices)}")
     main = [name for name, each in indices.items() if has_trait(each.attrs, "main")]
     return names or (main if main and len(indices) > 3 else list(indices))
 
 
-def _panels(
-    study: xr.Dataset, name: str
-) -> Iterator[tuple[xr.Dataset, str, str | None, list[str]]]:
-    ranking = study[f"{name}_ranking"]
-    along = long_axis(ranking)
-    others = [str(axis) for axis in ranking.dims if axis != along]
-    count = np.prod([study.sizes[axis] for axis in others])
-    if count > _MOST_PANELS:
-        warnings.warn(
-            f"{_MOST_PANELS} of {count} panels of {name} are shown; slice the result to choose",
-            stacklevel=4,
-        )
-    return ((part, name, along, others) for part in parts(study, others, _MOST_PANELS))
-
-
-def draw(study: xr.Dataset, names: list[str] | None) -> Figure:
+def draw(page: Page) -> str:
+    """Returns words for what it has drawn."""
+    study, look = page.result, page.look
     if "input" not in study.dims:
         study = study.assign(
             {
@@ -107,16 +96,23 @@ def draw(study: xr.Dataset, names: list[str] | None) -> Figure:
                 if "_order" in str(name)
             }
         )
-    panels = [panel for name in _chosen(study, names) for panel in _panels(study, name)]
-    columns = 2 if len(panels) in (2, 4) else min(len(panels), 3)
-    rows = -(-len(panels) // columns)
-    figure = new_figure(study, max(4.4 * columns, 6), 3.2 * rows + 0.9)
-    keys: Keys = {}
-    for i, (part, name, along, others) in enumerate(panels):
-        axes = figure.add_subplot(rows, columns, i + 1)
-        keys |= _draw_curves(axes, part, name, along) if along else _draw_bars(axes, part, name)
-        words = part[f"{name}_total_order"].long_name.removeprefix("total-order index of ")
-        set_title(axes, "\n".join(filter(None, (words, position(part, others)))), 48)
-    entries = [(artist, words) for words, artist in keys.items()]
-    add_legend(figure, entries, loc="outside lower center", ncols=min(len(keys), 2 + 2 * columns))
-    return figure
+    names = _chosen(study, look.take("variable", []))
+    rankings = [study[f"{name}_ranking"] for name in names]
+    others = [[str(axis) for axis in each.dims if axis != long_axis(each)] for each in rankings]
+    cuts = [list(parts(study, axes, MOST_PANELS)) for axes in others]
+    places = page.lay_out(list(map(len, cuts)), square=False)
+    for place, name, ranking, panel_axes, results in zip(
+        places, names, rankings, others, cuts, strict=True
+    ):
+        along = long_axis(ranking)
+        words = study[f"{name}_total_order"].long_name.removeprefix("total-order index of ")
+        for axes, part in zip(place.axes, results, strict=True):
+            place.keys |= (
+                _draw_curves(look, axes, part, name, along)
+                if along
+                else _draw_bars(axes, part, name)
+            )
+            set_title(axes, "\n".join(filter(None, (words, look.position(part, panel_axes)))))
+        if (count := np.prod([study.sizes[axis] for axis in panel_axes])) > len(results):
+            page.say(f"{len(results)} of {count} panels of {name} are shown", warn=True)
+    return "Sobol' indices"

@@ -3,19 +3,17 @@
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from .._results import STATE, numbers_of
+from .curves import shade_untrusted, shared_name
+from .look import Look, ink, line_width
+from .page import Keys, Page
+from .scales import Panel, Scale
 from .selection import start_axes
-from .style import (
-    ARM_COLORS,
-    log_scale,
-    new_figure,
-    shade_untrusted,
-)
 
 ENDS = ("x1", "y1", "x2", "y2")
 NEEDS = "the trajectory of one start, with its usual variables"
+WORDS = "the figure of a trajectory"
 
 
 def has_motion(result: xr.Dataset, names: tuple[str, ...] = (*STATE, *ENDS)) -> bool:
@@ -25,68 +23,78 @@ def has_motion(result: xr.Dataset, names: tuple[str, ...] = (*STATE, *ENDS)) -> 
 
 
 def fits(result: xr.Dataset) -> bool:
+    return has_motion(result) and "energy" in result and not start_axes(result)
+
+
+def is_best(result: xr.Dataset) -> bool:
+    """Not if it would hide what other measures found."""
     others = {"linear_error", "separation", "lyapunov_history", "megno_history", "section_count"}
-    return (
-        has_motion(result)
-        and "energy" in result
-        and not start_axes(result)
-        and not others & set(result)
-    )
+    return not others & set(result)
 
 
-def draw_arms(axes: Axes, result: xr.Dataset, name: str) -> None:
-    for arm, color in enumerate(ARM_COLORS, 1):
-        axes.plot(result.time, result[f"{name}{arm}"], color=color, label=f"arm {arm}")
-    axes.margins(x=0)
-    shade_untrusted(axes, result, f"{name}1")
+def time_panel(look: Look, axes: Axes, result: xr.Dataset, y: Scale) -> Panel:
+    x = Scale(look, result.time, option="x_range")
+    axes.set(xlim=x(result.time.values[[0, -1]]))
+    return Panel(axes, result, x, y).set_up()
 
 
-def draw_paths(axes: Axes, result: xr.Dataset, width: float) -> None:
+def draw_arms(look: Look, axes: Axes, result: xr.Dataset, name: str) -> tuple[Panel, Keys]:
+    """Both arms' variable over time."""
+    arms = [result[f"{name}{arm}"] for arm in "12"]
+    panel = time_panel(look, axes, result, Scale(look, arms[0], arms, name=shared_name(arms)))
+    keys: Keys = {
+        f"arm {arm}": panel.plot(result.time, data, color=color, lw=line_width(0.85))
+        for arm, data, color in zip("12", arms, look.arm_colors(), strict=True)
+    }
+    return panel, keys | shade_untrusted(panel, f"{name}1")
+
+
+def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys:
     for arm in (2, 1):
-        axes.plot(result[f"x{arm}"], result[f"y{arm}"], color=ARM_COLORS[arm - 1], lw=width)
+        axes.plot(
+            result[f"x{arm}"],
+            result[f"y{arm}"],
+            color=look.arm_colors()[arm - 1],
+            lw=line_width(width),
+        )
     first = result.isel(time=0)
-    axes.plot(
-        [0, first.x1, first.x2], [0, first.y1, first.y2], "o-", color="0.2", ms=3.5, label="start"
+    (start,) = axes.plot(
+        [0, first.x1, first.x2], [0, first.y1, first.y2], "o-", color=ink(0.8), ms=3.5
     )
     axes.set(xlabel="x (m)", ylabel="y (m)")
     axes.set_aspect("equal", adjustable="datalim")
+    return {"start": start}
 
 
-def _draw_energy(axes: Axes, result: xr.Dataset) -> None:
-    numbers = numbers_of(result)
-    energy = result.energy.values
-    if numbers["damping1"] or numbers["damping2"] or not energy[0]:
-        axes.plot(result.time, energy, color="0.25")
-        axes.set(ylabel="energy (J)")
-        axes.set_title(
-            f"relative energy error at the end: {result.energy_error.item():.2g}", size=9
+def _draw_energy(page: Page, axes: Axes) -> None:
+    result, numbers = page.result, numbers_of(page.result)
+    shown = result.energy.assign_attrs(long_name="energy")
+    if numbers["damping1"] or numbers["damping2"] or not shown[0]:
+        page.say(f"relative energy error at the end: {result.energy_error.item():.2g}")
+    else:
+        shown = abs(shown / shown[0] - 1)
+        shown.attrs = {"long_name": "relative energy error", "scale": "log"}
+    panel = time_panel(page.look, axes, result, Scale(page.look, shown))
+    panel.plot(result.time, shown, color=ink(0.75), lw=line_width(0.7))
+
+
+def draw(page: Page) -> None:
+    result, look = page.result, page.look
+    if page.is_narrow():
+        axes = page.new_figure(3.4, 6).subplot_mosaic("A;V;E;P", height_ratios=[3, 3, 2, 6])
+    else:
+        axes = page.new_figure(10, 5.3).subplot_mosaic(
+            "AP;VP;EP", width_ratios=[1.15, 1], height_ratios=[3, 3, 2]
         )
-        return
-    error = np.abs(energy / energy[0] - 1)
-    axes.plot(result.time, error, color="0.25", lw=0.8)
-    log_scale(axes, error)
-    axes.set(ylabel="relative\nenergy error")
-
-
-def draw(result: xr.Dataset) -> Figure:
-    figure = new_figure(result, 10, 5.6)
-    axes = figure.subplot_mosaic("AP;VP;EP", width_ratios=[1.15, 1], height_ratios=[3, 3, 2])
-    draw_arms(axes["A"], result, "theta")
-    draw_arms(axes["V"], result, "omega")
-    _draw_energy(axes["E"], result)
-    draw_paths(axes["P"], result, 0.9)
-    for name, words in {"A": "angle (rad)", "V": "angular velocity (rad/s)"}.items():
-        axes[name].sharex(axes["E"])
-        axes[name].set(ylabel=words)
+    angles, keys = draw_arms(look, axes["A"], result, "theta")
+    draw_arms(look, axes["V"], result, "omega")
+    _draw_energy(page, axes["E"])
+    axes["E"].set_xlim(axes["A"].get_xlim())
+    for name in "AV":
+        axes[name].set(xlabel="")
         axes[name].tick_params(labelbottom=False)
-    axes["E"].set(xlabel="time (s)", xlim=result.time.values[[0, -1]])
     if np.isfinite(flip := float(result.get("flip_time", np.nan))):
-        axes["A"].axvline(flip, color="0.4", ls=":", label=f"first flip, {flip:.4g} s")
-    if result.failed > 0:
-        axes["P"].set_title("the integration failed")
-    figure.legend(
-        handles=[*axes["A"].get_lines(), *axes["A"].patches, axes["P"].get_lines()[-1]],
-        loc="outside lower center",
-        ncols=5,
-    )
-    return figure
+        keys[f"first flip, {flip:.4g} s"] = axes["A"].axvline(
+            float(angles.x(flip)), color=ink(0.6), ls=":"
+        )
+    page.whole().keys = keys | draw_paths(look, axes["P"], result, 0.8)

@@ -22,3 +22,15 @@ def median_of(values: Array) -> Array:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "All-NaN")
         return np.asarray(np.nanmedian(values, axis=0))
+
+
+def mean_with_error(
+    data: xr.DataArray, own_errors: xr.DataArray | None, over: Sequence[str]
+) -> tuple[Array, Array]:
+    """Of the members that have a value. The standard error of a single one is its own."""
+    count = data.count(over)
+    mean = data.sum(over) / count.where(count > 0)
+    error = (((data - mean) ** 2).sum(over) / (count * (count - 1)).where(count > 1)) ** 0.5
+    if own_errors is not None:
+        error = error.where(count != 1, own_errors.where(data.notnull()).sum(over))
+    return mean.values, error.values

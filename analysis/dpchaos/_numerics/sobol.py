@@ -6,9 +6,10 @@ import numpy as np
 
 from .._results import Array
 
-RANKINGS = ("meaningful", "every_input_matters", "constant", "too_many_missing")
-MEANINGFUL, EVERY_INPUT_MATTERS, CONSTANT, TOO_MANY_MISSING = range(4)
+RANKINGS = ("meaningful", "every_input_matters", "constant", "too_many_missing", "too_few_vary")
+MEANINGFUL, EVERY_INPUT_MATTERS, CONSTANT, TOO_MANY_MISSING, TOO_FEW_VARY = range(5)
 MOST_MISSING = 0.1  # Of the base sample. Leaving rows out biases an index by about their share.
+_FEWEST_ROWS = 10  # That share the variance. With fewer, the intervals mean nothing.
 _Z = 1.959963984540054
 
 
@@ -36,7 +37,8 @@ def sobol_indices(values: Array) -> Indices:
     f = np.subtract(values, mean, out=padded[..., :rows], where=used)
     squares = (f[0] ** 2 + f[1] ** 2) / 2
     variance = squares.sum(axis=1, keepdims=True) / count
-    constant = variance[:, 0] <= (1e-14 * mean[:, 0]) ** 2
+    weights = np.einsum("bpr,bpr->pr", f, f) / len(f)
+    constant = weights.sum(axis=1) / count[:, 0] <= (1e-14 * mean[:, 0]) ** 2
 
     def with_interval(index: Array, terms: Array) -> Array:
         """An index is a ratio of two means over independent rows, so the delta method applies."""
@@ -48,6 +50,7 @@ def sobol_indices(values: Array) -> Indices:
     with np.errstate(divide="ignore", invalid="ignore"):
         blocks = {"f_A": padded[0], "f_B": padded[1], "f_AB": padded[2:]}
         found = stats.sobol_indices(func=blocks, n=padded.shape[2])
+        sharing = 1 / ((weights / weights.sum(axis=1, keepdims=True)) ** 2).sum(axis=1)
         change = f[2:] - f[0]
         first = with_interval(found.first_order, f[1] * change)
         total = with_interval(found.total_order, change**2 / 2)
@@ -56,8 +59,8 @@ def sobol_indices(values: Array) -> Indices:
     complete = (total[1] >= 0.5) & (total[2] >= 0.9)
     saturated = (complete | (total[0] == 0)).all(axis=1) & (complete.sum(axis=1) > 1)
     ranking = np.select(
-        [used.mean(axis=1) < 1 - MOST_MISSING, constant, saturated],
-        [TOO_MANY_MISSING, CONSTANT, EVERY_INPUT_MATTERS],
+        [used.mean(axis=1) < 1 - MOST_MISSING, constant, sharing < _FEWEST_ROWS, saturated],
+        [TOO_MANY_MISSING, CONSTANT, TOO_FEW_VARY, EVERY_INPUT_MATTERS],
         MEANINGFUL,
     )
     first[:, ranking >= CONSTANT] = total[:, ranking >= CONSTANT] = np.nan

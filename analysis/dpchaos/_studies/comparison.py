@@ -262,6 +262,12 @@ class _Comparison:
                 if size < max(pair.a.sizes[axis], pair.b.sizes[axis])
             }
         )
+        lines += [
+            f"A is at {axis} = {at.item()}, and B at {self.b[axis].item()}."
+            for axis, at in self.a.coords.items()
+            if axis in self.b.coords and not (at.dims or self.b[axis].dims)
+            if at.item() != self.b[axis].item()
+        ]
         rows = [
             ["", "cells", "differ", "share", "median", "95%", "largest", "only in A", "only in B"]
         ]

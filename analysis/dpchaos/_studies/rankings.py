@@ -13,6 +13,7 @@ from .._numerics.sobol import (
     EVERY_INPUT_MATTERS,
     MEANINGFUL,
     MOST_MISSING,
+    TOO_FEW_VARY,
     TOO_MANY_MISSING,
 )
 from .._words import aligned, listed, position
@@ -25,6 +26,7 @@ NO_RANKING = {
     ),
     CONSTANT: "it does not vary, so it has no indices",
     TOO_MANY_MISSING: f"it has no indices: over {MOST_MISSING:.0%} of the base sample is left out",
+    TOO_FEW_VARY: "it has no indices: a few starts hold all of its variance, so raise the count",
 }
 
 

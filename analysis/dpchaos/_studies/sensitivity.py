@@ -110,7 +110,10 @@ def _with_times_capped(
                 f"{count:,} of {never.size:,} starts had {words} in time, and count as the "
                 f"duration, {duration:g} s."
             )
-    missing = missing.any([axis for axis in missing.dims if axis not in runs.failed.dims])
+    own = [axis for axis in missing.dims if axis not in runs.failed.dims]
+    if own:  # Such as an exponent at time 0, which no start has.
+        missing = missing & (~missing.all(runs.failed.dims) | missing.all())
+    missing = missing.any(own)
     counts = {"failed": missing & (runs.failed > 0), f"had {words}": missing & (runs.failed == 0)}
     if gaps := [f"{int(each.sum()):,} {what}" for what, each in counts.items() if each.any()]:
         notes.append(

@@ -1,36 +1,48 @@
-from collections.abc import Callable
-
 import xarray as xr
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.figure import SubFigure
 
 from ..._results import Array
-from ..style import Entries, Look, Panels
-
-Drawer = Callable[[SubFigure, Panels, str, Look], None]
+from ..look import Look
+from ..page import Keys
+from ..scales import Panel
 
 
 class Additions:
     """A measure overrides what it needs. Each method that draws returns its part of the legend."""
 
-    def own_figure(self, result: xr.Dataset, name: str) -> tuple[Drawer, list[str]] | None:
-        """What draws the variable in place of the general figures, and the axes of its panels."""
+    noise = 0.0  # The relative scatter within which its points count as one.
+
+    def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
+        """The x and the y, if the variable is best drawn against another."""
         return None
 
-    def on_map(self, axes: Axes, result: xr.Dataset, x: xr.DataArray, y: xr.DataArray) -> Entries:
-        return []
+    def least_span(self, result: xr.Dataset, name: str) -> float:
+        """The narrowest view of a side of such a figure."""
+        return 0
 
-    def on_line(
-        self, axes: Axes, start: xr.Dataset, name: str, color: str
-    ) -> tuple[Artist | None, str]:
+    def short_name(self, data: xr.DataArray) -> str:
+        """For a side of such a figure."""
+        return ""
+
+    def about_points(self, result: xr.Dataset, look: Look) -> str:
+        """For the caption of such a figure."""
+        return ""
+
+    def populations(self, result: xr.Dataset) -> dict[str, xr.DataArray]:
+        """The kinds of members that must not be averaged together, with the main one first."""
+        return {}
+
+    def on_map(self, panel: Panel) -> Keys:
+        return {}
+
+    def on_line(self, start: Panel, name: str, color: str) -> tuple[Artist | None, str]:
         """For one start's history: what was drawn beside it, and words about it."""
         return None, ""
 
-    def on_median(self, axes: Axes, result: xr.Dataset, name: str, median: Array) -> Entries:
-        """For the median of many starts' histories."""
-        return []
+    def on_median(self, panel: Panel, name: str, median: Array) -> tuple[Artist | None, str]:
+        """The same for the median of many starts' histories."""
+        return None, ""
 
-    def on_histories(self, axes: Axes, result: xr.Dataset, name: str, drawn: Array) -> Entries:
+    def on_histories(self, panel: Panel, look: Look) -> Keys:
         """For a panel whose histories have been drawn."""
-        return []
+        return {}

@@ -1,0 +1,225 @@
+"""What goes where: on x, on y, in the colour, in overlaid lines and in panels."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import xarray as xr
+
+from .._engine import InputError, suggestion
+from .._results import config_of
+from .additions import additions_for
+from .look import MOST_NAMED
+from .page import MOST_PANELS
+from .scales import is_narrow
+from .selection import MEMBERS, start_axes, swept_axes, time_axis
+
+Names = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Each name is that of an axis or a variable. An axis that is named nowhere is summed up by a
+    curve or a map, and drawn point by point otherwise."""
+
+    result: xr.Dataset
+    x: str | None = None
+    y: Names = ()
+    color: str | None = None
+    lines: str | None = None
+    panels: Names = ()
+    mark: Literal["map", "curves", "points", "histogram"] = "curves"
+
+    def is_axis(self, name: str | None) -> bool:
+        return name in self.result.dims
+
+    def axes_of(self, *names: str | None) -> list[str]:
+        """Those of any of these, in the file's order."""
+        found = [str(axis) for name in names if name for axis in self.result[name].dims]
+        return [axis for axis in dict.fromkeys([*start_axes(self.result), *found]) if axis in found]
+
+    @property
+    def noise(self) -> float:
+        """The relative variation that means nothing. In a deep zoom, far smaller ones are real."""
+        is_zoom = any(is_narrow(self.result[axis].values, 1e-6) for axis in swept_axes(self.result))
+        return 4e-15 if is_zoom else 1e-9
+
+
+def full_name(result: xr.Dataset, name: str, only_axes: bool = False) -> str:
+    """An axis can also be called as in the config, and any history's axis `time`."""
+    known = [str(each) for each in (result.dims if only_axes else result.variables)]
+    forms = [prefix + name for prefix in ("", "start_", "shell_", "initial_", "drawn_")]
+    forms += [each for each in known if name == "time" and each.startswith("time_")]
+    found = next((each for each in forms if each in known), None)
+    if found is not None and (result[found].dims or found in result.data_vars):
+        return found
+    if any(each in result.coords for each in forms):
+        raise InputError(f"the axis {name} has only one value here")
+    if name in config_of(result).on_request():
+        raise InputError(f"this run did not store {name}; add it to the variables of its measure")
+    what = "axis" if only_axes else "variable or axis"
+    raise InputError(f"there is no {what} {name!r}; {suggestion(name, known)}")
+
+
+def _key_of(axis: str) -> str:
+    return axis.removeprefix("start_").removeprefix("shell_")
+
+
+def _short_list(chart: Chart, axes: list[str]) -> str | None:
+    """The shortest of the axes that the config lists, if a legend can tell its values apart."""
+    listed = config_of(chart.result).listed_axes()
+    short = [
+        axis for axis in axes if _key_of(axis) in listed and chart.result.sizes[axis] <= MOST_NAMED
+    ]
+    return min(short, key=lambda axis: chart.result.sizes[axis], default=None)
+
+
+def _with_x(chart: Chart) -> Chart:
+    """Chooses the x of a variable, which may turn its chart into a map."""
+    data = chart.result[chart.y[0]]
+    taken = (chart.lines, chart.color)
+    swept = [axis for axis in swept_axes(data) if axis not in taken]
+    is_plain = len(chart.y) == 1 and taken == (None, None)
+    if time_axis(data) and not (len(swept) > 1 and is_plain):
+        return replace(chart, x=time_axis(data))
+    if len(swept) > 1 and is_plain:
+        short = None if "flag_meanings" in data.attrs else _short_list(chart, swept[-2:])
+        panels = math.prod(
+            data.sizes[axis] for axis in start_axes(data) if axis not in (short, *MEMBERS)
+        )
+        if short is None or (time_axis(data) and panels > MOST_PANELS):
+            return replace(chart, x=swept[-1], y=(swept[-2],), color=chart.y[0])
+        swept.remove(short)
+        return replace(chart, x=time_axis(data) or swept[-1], lines=short)
+    few = [
+        axis
+        for axis in ("case", "start")
+        if axis in data.dims
+        and axis not in taken
+        and (axis == "case" or data.sizes[axis] <= MOST_NAMED)
+    ]
+    return replace(chart, x=next(iter(swept[-1:] + few), None))
+
+
+def _as_map(chart: Chart) -> Chart:
+    if chart.color is None or chart.is_axis(chart.color) or chart.lines:
+        raise InputError(
+            "two axes make a map, which needs a variable as its colour and has no lines"
+        )
+    data = chart.result[chart.color]
+    sides = (chart.x, chart.y[0])
+    result = chart.result
+    if own := [str(axis) for axis in data.dims if axis not in (*start_axes(data), *sides)]:
+        result = result.isel({axis: -1 if time_axis(data) else 0 for axis in own})
+    rest = [axis for axis in start_axes(data) if axis not in (*sides, *MEMBERS)]
+    return replace(chart, result=result, panels=tuple(rest), mark="map")
+
+
+def _as_curves(chart: Chart) -> Chart:
+    sizes = chart.result.sizes
+    lines = chart.lines or chart.color
+    rest = [
+        axis
+        for axis in chart.axes_of(*chart.y)
+        if axis in start_axes(chart.result) and axis not in (chart.x, lines)
+    ]
+    is_history = str(chart.x).startswith("time")
+    if lines is None and chart.x is not None:
+        few = [axis for axis in rest if axis != "member" and sizes[axis] <= MOST_NAMED]
+        is_coded = "flag_meanings" in chart.result[chart.y[0]].attrs
+        lines = next(iter(reversed(rest if is_history else [] if is_coded else few)), None)
+    panels = tuple(axis for axis in rest if axis not in (lines, *MEMBERS))
+    is_spread = chart.x is None and len(chart.y) == 1 and bool(set(rest) & set(MEMBERS))
+    return replace(chart, lines=lines, panels=panels, mark="histogram" if is_spread else "curves")
+
+
+def _as_points(chart: Chart) -> Chart:
+    """Orbits of one pendulum and shell share a panel, and so do all starts that x tells apart."""
+    result = chart.result
+    axes = chart.axes_of(chart.x, *chart.y, chart.color)
+    has_orbits = bool(set(axes) - set(start_axes(result)))
+    shared = (*MEMBERS, chart.x, *chart.y, chart.color, chart.lines)
+    states = config_of(result).axes_of_states()
+
+    def is_panel(axis: str) -> bool:
+        if has_orbits:
+            return _key_of(axis).removeprefix("initial_") not in states and not axis.startswith(
+                "initial_"
+            )
+        x = result[chart.x]
+        moves_x = axis in x.dims and not np.allclose(
+            x.max(axis), x.min(axis), atol=0, equal_nan=True
+        )
+        return len(axes) > 1 and (
+            axis == "case" or (result.sizes[axis] <= MOST_PANELS and not moves_x)
+        )
+
+    panels = [
+        axis
+        for axis in axes
+        if axis in start_axes(result) and axis not in shared and is_panel(axis)
+    ]
+    return replace(chart, panels=tuple(panels), mark="points")
+
+
+def completed(chart: Chart) -> Chart:
+    """Fills in what the user has left open. `y` must be given. Raises InputError."""
+    first = chart.result[chart.y[0]]
+    if chart.x is None and (sides := additions_for(first).sides(chart.result, chart.y[0])):
+        chart = replace(chart, x=sides[0], y=(sides[1], *chart.y[1:]))
+    if chart.x is None:
+        chart = _with_x(chart)
+    elif chart.is_axis(chart.x) and str(chart.x).startswith("time"):
+        chart = replace(chart, x=time_axis(first) or chart.x)
+    _check(chart)
+    if chart.is_axis(chart.x) and chart.is_axis(chart.y[0]):
+        return _as_map(chart)
+    has_values_as_color = chart.color is not None and not chart.is_axis(chart.color)
+    if chart.x is None and has_values_as_color:
+        raise InputError("a variable as the colour needs an x")
+    return (
+        _as_points(chart)
+        if has_values_as_color or not (chart.x is None or chart.is_axis(chart.x))
+        else _as_curves(chart)
+    )
+
+
+def _check(chart: Chart) -> None:
+    result = chart.result
+    places = [name for name in (chart.x, *chart.y, chart.lines) if name]
+    places += (
+        [chart.color]
+        if chart.color and chart.is_axis(chart.color) and chart.color != chart.lines
+        else []
+    )
+    for name in places:
+        if places.count(name) > 1:
+            raise InputError(f"{name} is in two places of the figure; choose another x, y or lines")
+    if chart.lines and chart.is_axis(chart.color) and chart.color != chart.lines:
+        raise InputError(
+            "lines are told apart by their colours, so the colour cannot be another axis"
+        )
+    if len(chart.y) > 1:
+        kinds = {
+            (
+                result[name].attrs.get("units"),
+                result[name].dims,
+                result[name].attrs.get("flag_meanings"),
+            )
+            for name in chart.y
+        }
+        if len(kinds) > 1 or chart.is_axis(chart.y[0]):
+            raise InputError(
+                "variables on one y must have the same units and axes; "
+                "variable draws each in its own panel"
+            )
+    variables = [
+        name for name in (chart.x, *chart.y, chart.color) if name and not chart.is_axis(name)
+    ]
+    axes = chart.axes_of(*variables)
+    for name in places:
+        if chart.is_axis(name) and variables and name not in axes:
+            raise InputError(f"{' and '.join(variables)} does not lie on the axis {name}")
+    if len(own := [axis for axis in axes if axis not in start_axes(result)]) > 1:
+        raise InputError(f"{' and '.join(variables)} lie on different axes: {' and '.join(own)}")

@@ -1,0 +1,240 @@
+"""How a quantity is shown along a side of a panel, or as colours."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Colormap, LogNorm, Normalize
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from .._engine import InputError, color_range, parse_number
+from .._results import Array
+from .._words import units_of
+from .look import Look
+from .ticks import set_angle_ticks
+
+Range = Sequence[float | str]
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SPACE = "\N{NO-BREAK SPACE}"
+
+
+def is_log(data: xr.DataArray) -> bool:
+    return bool(data.attrs.get("scale") == "log")
+
+
+def is_narrow(values: Array, share: float = 1e-3) -> bool:
+    return bool(0 < np.ptp(values) < share * np.abs(values).max())
+
+
+def meanings_of(data: xr.DataArray) -> list[str]:
+    return [each.replace("_", " ") for each in data.attrs.get("flag_meanings", "").split()]
+
+
+def label(data: xr.DataArray) -> str:
+    return _with_units(data.attrs.get("long_name", data.name), units_of(data))
+
+
+def _with_units(name: str, units: str) -> str:
+    return f"{name} ({units.replace(' ', _SPACE)})" if units else name
+
+
+def limits_of(given: Range, data: xr.DataArray, factor: float, what: str) -> tuple[float, float]:
+    """In the stored units. A plain number is `factor` times that; 90deg and pi/2 say their own."""
+    units = data.attrs.get("units", "")
+    try:
+        typed = [
+            parse_number(each, units) if isinstance(each, str) else (float(each), True)
+            for each in given
+        ]
+        low, high = (value / (factor if is_bare else 1) for value, is_bare in typed)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{what} needs LOW,HIGH: {error}") from None
+    if not -np.inf < low < high < np.inf:
+        raise InputError(f"{what} needs LOW < HIGH")
+    return low, high
+
+
+class Scale:
+    """Turns stored values into those that are drawn. Its label says all that it does to them.
+
+    Args:
+        data: Gives the name and the units.
+        values: All that will be drawn. By default, those of `data`.
+        option: The name of the option that has its range.
+        noise: The relative variation below which a quantity is shown as the constant that it is.
+        least_span: The narrowest view.
+        as_list: Whether each value of an axis gets a place of the same size, and its own tick.
+    """
+
+    def __init__(
+        self,
+        look: Look,
+        data: xr.DataArray,
+        values: ArrayLike | None = None,
+        *,
+        option: str = "",
+        noise: float = 0,
+        least_span: float = 0,
+        as_list: bool = False,
+        name: str = "",
+    ) -> None:
+        self.data, self.name = data, name or str(data.attrs.get("long_name", data.name))
+        self.angles = look.angles_of(data)
+        self.factor = 180 / np.pi if self.angles == "deg" else 1.0
+        self.offset, self.power, self.log = 0.0, 0, False
+        self.limits: tuple[float, float] | None = None
+        self.remark = ""
+        self.names = meanings_of(data)
+        self.listed = data.values if as_list or data.dtype.kind in "OU" else None
+        if data.dtype.kind in "OU":
+            self.names = [str(each) for each in data.values]
+        if self.names:
+            return
+        shown = np.asarray(data.values if values is None else values, float)
+        shown = shown[np.isfinite(shown)]
+        is_axis = data.dims == (data.name,)
+        self.log = not as_list and (is_log(data) or (is_axis and _spans_decades(shown)))
+        if look.has(option):
+            self.limits = limits_of(look.take(option), data, self.factor, option.replace("_", "-"))
+            shown = shown if as_list else np.array(self.limits)
+            self.log = self.log and self.limits[0] > 0
+        elif shown.size and np.ptp(shown) < least_span:
+            self.limits = (shown.mean() - least_span / 2, shown.mean() + least_span / 2)
+            shown = np.array(self.limits)
+        positive = shown[shown > 0]
+        self.log = self.log and positive.size > 0 and positive.max() > 1.1 * positive.min()
+        if self.log and positive.size < 0.95 * shown.size:
+            share = 1 - positive.size / shown.size
+            self.remark = f"the log scale hides {share:.0%} of the values, which are not above 0"
+        if shown.size and not self.log:
+            self._fit(self.factor * shown, 1e-3 if is_axis else 1e-4, 0 if self.limits else noise)
+        if as_list:
+            self.names = [f"{each:.4g}" for each in self._scaled(data.values)]
+            self.limits = None
+
+    def _fit(self, shown: Array, narrow: float, noise: float) -> None:
+        span, size, middle = np.ptp(shown), np.abs(shown).max(), (shown.min() + shown.max()) / 2
+        if is_narrow(shown, noise):
+            self.limits = (min(0, 1.25 * middle) / self.factor, max(0, 1.25 * middle) / self.factor)
+            self.remark = f"{self.name} is constant, but for a relative {span / size:.0e}"
+        elif is_narrow(shown, narrow):
+            self.offset = float(round(middle, -int(np.floor(np.log10(span)))))
+            size = np.abs(shown - self.offset).max()
+        if size > 0 and not 1e-3 <= size < 1e5:
+            self.power = int(np.floor(np.log10(size)))
+
+    def _scaled(self, values: ArrayLike) -> Array:
+        return np.asarray(
+            (self.factor * np.asarray(values, float) - self.offset) / 10.0**self.power
+        )
+
+    def __call__(self, values: ArrayLike) -> Array:
+        if self.listed is None:
+            return self._scaled(values)
+        order = np.argsort(self.listed)
+        return np.asarray(order[np.searchsorted(self.listed, values, sorter=order)])
+
+    @property
+    def label(self) -> str:
+        units = units_of(self.data).replace("rad", "deg" if self.angles == "deg" else "rad")
+        name = self.name
+        if self.offset:
+            sign = "−" if self.offset > 0 else "+"
+            name += " " + f"{sign} {abs(self.offset)!r} {units}".strip().replace(" ", _SPACE)
+        power = f"10{str(self.power).translate(_RAISED)} " * (self.power != 0)
+        return _with_units(name, (power + units).strip())
+
+    def set_ticks(self, axis: Axis) -> None:
+        if self.names:
+            every = slice(None, None, -(-len(self.names) // 24))
+            names = [textwrap.fill(each, 18) for each in self.names[every]]
+            axis.set_ticks(np.arange(len(self.names))[every], names, parse_math=False)
+        elif self.data.attrs.get("units") == "rad" and not (self.log or self.offset or self.power):
+            set_angle_ticks(axis, self.angles)
+
+    def apply(self, axes: Axes, side: str) -> None:
+        """Sets up the side "x" or "y". Limits that are not set here follow what is drawn."""
+        axes.set(**{f"{side}label": self.label})
+        if self.log:
+            getattr(axes, f"set_{side}scale")("log", nonpositive="mask")
+        self.set_ticks(getattr(axes, f"{side}axis"))
+        if self.names:
+            axes.set(**{f"{side}lim": (-0.5, len(self.names) - 0.5)})
+        elif self.limits:
+            axes.set(**{f"{side}lim": self(self.limits)})
+
+
+def _spans_decades(values: Array) -> bool:
+    """Whether an axis is spaced more like ratios than like steps."""
+    if values.size < 4 or not 0 < 30 * values.min() <= values.max():
+        return False
+    return bool(np.median(values) < values.max() / 4)
+
+
+class ColorScale(ScalarMappable):
+    """By default over the range that `dpchaos image` would choose."""
+
+    def __init__(
+        self,
+        look: Look,
+        data: xr.DataArray,
+        values: Array,
+        default: str | Colormap,
+        *,
+        noise: float = 0,
+        name: str = "",
+    ) -> None:
+        values = np.asarray(values, float)
+        finite = values[np.isfinite(values)]
+        is_axis = data.dims == (data.name,)
+        if look.has("color_range"):
+            limits = limits_of(look.take("color_range"), data, 1, "the colour range")
+            if is_log(data) and limits[0] <= 0:
+                raise InputError("the colour range needs LOW < HIGH, both above 0")
+        elif is_axis or (finite.size and is_narrow(finite, noise)):
+            limits = finite.min(), finite.max()
+        else:
+            limits = color_range(finite.tobytes(), is_log(data), data.attrs.get("units", "1"))
+        self.scale = Scale(
+            look,
+            data,
+            finite if is_axis and not look.has("color_range") else limits,
+            noise=noise,
+            name=name,
+        )
+        self.limits = self.scale.limits or limits
+        below, above = (finite < self.limits[0]).any(), (finite > self.limits[1]).any()
+        self.extend = (
+            "both" if below and above else "min" if below else "max" if above else "neither"
+        )
+        super().__init__(
+            (LogNorm if self.scale.log else Normalize)(*self.scale(self.limits)),
+            look.colormap(default),
+        )
+
+    def shown(self, values: ArrayLike) -> Array:
+        return self.scale(np.clip(values, *self.limits))
+
+
+class Panel(NamedTuple):
+    """One set of axes, and the part of a result that it shows."""
+
+    axes: Axes
+    result: xr.Dataset
+    x: Scale
+    y: Scale
+
+    def set_up(self) -> "Panel":
+        self.x.apply(self.axes, "x")
+        self.y.apply(self.axes, "y")
+        return self
+
+    def plot(self, x: ArrayLike, y: ArrayLike, *form: str, **style: Any) -> Line2D:
+        """From stored values."""
+        return self.axes.plot(self.x(x), self.y(y), *form, **style)[0]

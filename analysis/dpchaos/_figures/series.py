@@ -1,0 +1,77 @@
+"""The curves that a variable gives along one axis, each with its interval."""
+
+from typing import NamedTuple
+
+import numpy as np
+import xarray as xr
+
+from .._numerics.members import mean_with_error, percentiles
+from .._results import Array
+from .additions import additions_for
+from .scales import meanings_of
+from .selection import MEMBERS
+
+
+class Series(NamedTuple):
+    y: Array
+    words: str = ""  # What sets it apart from the other series of one start.
+    interval: tuple[Array, Array] | None = None
+    interval_words: str = ""
+    is_error: bool = False  # Whether the interval is a standard error.
+
+
+def _with_error(y: Array, error: Array, words: str, about: str) -> Series:
+    return Series(y, words, (y - error, y + error), about, True)
+
+
+def _of_members(result: xr.Dataset, name: str, members: list[str]) -> list[Series]:
+    data = result[name]
+    if meanings := meanings_of(data):
+        return [
+            Series((data == code).mean(members).values, words)
+            for code, words in enumerate(meanings)
+            if (data == code).any()
+        ]
+    if populations := additions_for(data).populations(result):
+        own = result.get(data.attrs.get("standard_error"))
+        return [
+            _with_error(
+                *mean_with_error(data.where(chosen), own, members),
+                words,
+                "mean, with its standard error",
+            )
+            for words, chosen in populations.items()
+            if chosen.any()
+        ]
+    low, median, high = percentiles(data, [0.05, 0.5, 0.95], members)
+    words = "median, and 5% to 95% of the members" + " where that many have a value" * bool(
+        np.isnan(high).any()
+    )
+    return [Series(median, "", (low, high), words)]
+
+
+def series_of(result: xr.Dataset, name: str, x: str | None) -> list[Series]:
+    """The variable may lie on `x`, on axes of members and on a short axis of its own."""
+    data = result[name]
+    if (own := data.attrs.get("own_axis")) in data.dims and own != x:
+        return [
+            each._replace(words=", ".join(filter(None, (f"{own} {point:g}", each.words))))
+            for point in data[own].values
+            for each in series_of(result.sel({own: point}), name, x)[:1]
+        ]
+    if members := [axis for axis in MEMBERS if axis in data.dims and axis != x]:
+        return _of_members(result, name, members)
+    low, high, error, other = (
+        result.get(data.attrs.get(link))
+        for link in ("lower_bound", "upper_bound", "standard_error", "shown_with")
+    )
+    first = Series(data.values)
+    if low is not None and high is not None:
+        first = Series(data.values, "", (low.values, high.values), "95% interval")
+    elif error is not None:
+        first = _with_error(data.values, error.values, "", "standard error")
+    return (
+        [first]
+        if other is None
+        else [first._replace(words=data.long_name), Series(other.values, other.long_name)]
+    )
