@@ -24,7 +24,8 @@ class Ranks {
   int size = 1;
 
  private:
-  void work(const detail::Plan& plan, detail::EngineOptions options, const detail::RecordStamp& stamp);
+  void work(const detail::Plan& plan, detail::EngineOptions options,
+            const detail::RecordStamp& stamp);
 
   Channel channel_;
   std::size_t threads_ = 1;  ///< This rank's share of its machine.

@@ -15,7 +15,8 @@ namespace {
 /// The config reader has the defaults and the rules.
 detail::Integrator checked_integrator(const detail::Setup& setup, const OrbitOptions& options) {
   const auto name = [](Method method) {
-    return std::array{"", "rk4", "odeint-rk4", "taylor", "taylor-cartesian"}.at(static_cast<std::size_t>(method));
+    return std::array{"", "rk4", "odeint-rk4", "taylor", "taylor-cartesian"}.at(
+        static_cast<std::size_t>(method));
   };
   std::string keys = options.double_double ? "precision: double-double, " : "";
   if (options.method != Method::automatic)

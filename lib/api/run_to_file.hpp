@@ -8,7 +8,8 @@
 namespace dpchaos::detail {
 
 /// `compute_records`, or what shares its work among machines.
-using Computer = std::function<EngineReport(const Plan&, const EngineOptions&, const RecordStamp&, const RecordSink&)>;
+using Computer = std::function<EngineReport(const Plan&, const EngineOptions&, const RecordStamp&,
+                                            const RecordSink&)>;
 
 struct FileOptions {
   /// Whether an existing result may be replaced, and another run's checkpoint discarded.

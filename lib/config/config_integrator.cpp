@@ -13,7 +13,8 @@ Integrator read_integrator(const Field& section, const Forces& forces) {
     integrator.method =
         static_cast<Method>(section["method"].choice({method_names.begin(), method_names.end()}));
     if (integrator.is_cartesian() && taylor_method_for(forces) != integrator.method)
-      section["method"].refuse("taylor-cartesian has no friction; use taylor, or leave the method out");
+      section["method"].refuse(
+          "taylor-cartesian has no friction; use taylor, or leave the method out");
   } else if (section["dt"]) {
     integrator.method = Method::rk4;
   }

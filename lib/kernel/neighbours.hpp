@@ -8,8 +8,9 @@
 
 namespace dpchaos::detail {
 
-/// With dual numbers each displacement is a tangent, on as many copies of the orbit as it takes. With
-/// plain numbers it leads from orbit 0 to a twin, in units of the gap at which the twins are held.
+/// With dual numbers each displacement is a tangent, on as many copies of the orbit as it takes.
+/// With plain numbers it leads from orbit 0 to a twin, in units of the gap at which the twins are
+/// held.
 template <class Number, std::size_t Count>
 class Neighbours {
  public:
@@ -58,7 +59,8 @@ class Neighbours {
       const Displacement<Real>& v = vectors[k];
       const StateOf<Real> offset{v[0], v[1], v[2] * inverse_tau, v[3] * inverse_tau};
       if constexpr (by_tangent) {
-        for (std::size_t i = 0; i < 4; ++i) orbits_[k / per_orbit].state[i].along(k % per_orbit) = offset[i];
+        for (std::size_t i = 0; i < 4; ++i)
+          orbits_[k / per_orbit].state[i].along(k % per_orbit) = offset[i];
       } else {
         const auto move = [this](const Real& x, const Real& by) { return fma(gap_, by, x); };
         orbits_[k + 1].steer(each_component(move, orbits_[0].state, offset));
@@ -94,7 +96,8 @@ class Neighbours {
       for (std::size_t orbit = 0; orbit < orbit_count; ++orbit) {
         const auto& [theta1, theta2, omega1, omega2] = state_of_orbit(orbit);
         for (std::size_t k = 0; k < per_orbit; ++k) {
-          vectors[orbit * per_orbit + k] = {theta1.along(k), theta2.along(k), tau_ * omega1.along(k), tau_ * omega2.along(k)};
+          vectors[orbit * per_orbit + k] = {theta1.along(k), theta2.along(k),
+                                            tau_ * omega1.along(k), tau_ * omega2.along(k)};
         }
       }
     } else {

@@ -39,5 +39,4 @@ inline double flip_margin(const Setup& setup, const WatchedArms& watched) {
   return energy(k, state_of(setup.start)) - smaller(barrier(0), barrier(1));
 }
 
-
 }  // namespace dpchaos::detail

@@ -23,7 +23,9 @@ struct Dual {
   Tangent tangent;
 
   /// The derivative in one direction.
-  Real& along(std::size_t direction) { return const_cast<Real&>(std::as_const(*this).along(direction)); }
+  Real& along(std::size_t direction) {
+    return const_cast<Real&>(std::as_const(*this).along(direction));
+  }
   [[nodiscard]] const Real& along([[maybe_unused]] std::size_t direction) const {
     if constexpr (Count == 1) {
       return tangent;

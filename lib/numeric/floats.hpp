@@ -26,18 +26,24 @@ class Floats {
   Floats(double x) : r_(hn::Set(Tag(), static_cast<float>(x))) {}
 
   void set_slot(std::size_t slot, const Lanes<1>& x) {
-    hn::Store(hn::DemoteTo(HalfTag(), x.r.at[0]), HalfTag(), reinterpret_cast<float*>(&r_) + slot * register_lanes);
+    hn::Store(hn::DemoteTo(HalfTag(), x.r.at[0]), HalfTag(),
+              reinterpret_cast<float*>(&r_) + slot * register_lanes);
   }
   [[nodiscard]] Lanes<1> slot(std::size_t slot) const {
-    const auto half = hn::Load(HalfTag(), reinterpret_cast<const float*>(&r_) + slot * register_lanes);
+    const auto half =
+        hn::Load(HalfTag(), reinterpret_cast<const float*>(&r_) + slot * register_lanes);
     return Lanes<1>(Registers<Register, 1>{{hn::PromoteTo(RegisterTag(), half)}});
   }
 
   friend Floats operator-(const Floats& a) { return Floats(hn::Neg(a.r_)); }
   friend Floats operator+(const Floats& a, const Floats& b) { return Floats(hn::Add(a.r_, b.r_)); }
   friend Floats operator*(const Floats& a, const Floats& b) { return Floats(hn::Mul(a.r_, b.r_)); }
-  friend Floats fma(const Floats& a, const Floats& b, const Floats& c) { return Floats(hn::MulAdd(a.r_, b.r_, c.r_)); }
-  friend Floats fnma(const Floats& a, const Floats& b, const Floats& c) { return Floats(hn::NegMulAdd(a.r_, b.r_, c.r_)); }
+  friend Floats fma(const Floats& a, const Floats& b, const Floats& c) {
+    return Floats(hn::MulAdd(a.r_, b.r_, c.r_));
+  }
+  friend Floats fnma(const Floats& a, const Floats& b, const Floats& c) {
+    return Floats(hn::NegMulAdd(a.r_, b.r_, c.r_));
+  }
   friend Floats abs(const Floats& a) { return Floats(hn::Abs(a.r_)); }
   friend const Floats& plain(const Floats& a) { return a; }
 
@@ -68,8 +74,12 @@ class Floats {
   friend Floats operator-(const Floats& a) { return -a.r_; }
   friend Floats operator+(const Floats& a, const Floats& b) { return a.r_ + b.r_; }
   friend Floats operator*(const Floats& a, const Floats& b) { return a.r_ * b.r_; }
-  friend Floats fma(const Floats& a, const Floats& b, const Floats& c) { return std::fma(a.r_, b.r_, c.r_); }
-  friend Floats fnma(const Floats& a, const Floats& b, const Floats& c) { return std::fma(-a.r_, b.r_, c.r_); }
+  friend Floats fma(const Floats& a, const Floats& b, const Floats& c) {
+    return std::fma(a.r_, b.r_, c.r_);
+  }
+  friend Floats fnma(const Floats& a, const Floats& b, const Floats& c) {
+    return std::fma(-a.r_, b.r_, c.r_);
+  }
   friend Floats abs(const Floats& a) { return std::fabs(a.r_); }
   friend const Floats& plain(const Floats& a) { return a; }
 

@@ -79,15 +79,21 @@ SinCos<Real> sin_cos_near(const SinCos<Real>& known, const Real& offset, bool sh
   return {fma(known.sin, cos, known.cos * sin), fms(known.cos, cos, known.sin * sin)};
 }
 
-/// The angle in (-pi, pi) that has this sine and cosine, within 3 units in the last place. Exactly odd.
-/// The cosine is given less 1, so that a small angle keeps its digits.
+/// The angle in (-pi, pi) that has this sine and cosine, within 3 units in the last place. Exactly
+/// odd. The cosine is given less 1, so that a small angle keeps its digits.
 template <class Real>
 Real angle_of(const Real& sin, const Real& cos_less_one) {
   // The tangent of half the angle or, beyond a quarter turn, of half its distance from a half turn.
   const auto beyond = cos_less_one < -1.0;
   const Real t = sin / select(beyond, -cos_less_one, cos_less_one + 2.0);
   const Real z = t * t;
-  const Real tail = horner(z, -0.3333333333333333, 0.19999999999999554, -0.14285714285648404, 0.11111111107234799, -0.09090908969557403, 0.07692305354678655, -0.06666636435777692, 0.05882074956371294, -0.05261265735709454, 0.04752086773576656, -0.04308119655330471, 0.03872640214042632, -0.033750132001619734, 0.027567942297344678, -0.020238706986393514, 0.012756172907694298, -0.006575683344151699, 0.002622977891906089, -0.0007518472526973822, 0.0001368724853148122, -1.1832505417555692e-05);
+  const Real tail =
+      horner(z, -0.3333333333333333, 0.19999999999999554, -0.14285714285648404, 0.11111111107234799,
+             -0.09090908969557403, 0.07692305354678655, -0.06666636435777692, 0.05882074956371294,
+             -0.05261265735709454, 0.04752086773576656, -0.04308119655330471, 0.03872640214042632,
+             -0.033750132001619734, 0.027567942297344678, -0.020238706986393514,
+             0.012756172907694298, -0.006575683344151699, 0.002622977891906089,
+             -0.0007518472526973822, 0.0001368724853148122, -1.1832505417555692e-05);
   const Real half = fma(t * z, tail, t);
   const Real angle = half + half;
   if (!any(beyond)) [[likely]] {

@@ -47,14 +47,20 @@ Band encode_band(const PngSource& source, std::size_t index) {
   const std::size_t row_size = 3 * source.width;
   std::vector<std::uint8_t> rgb(rows * row_size);
   source.fill(first, rgb);
-  // Each row begins with its filter. The pixels come from a few hundred colours, which repeat best with none.
+  // Each row begins with its filter. The pixels come from a few hundred colours, which repeat best
+  // with none.
   std::vector<std::uint8_t> plain(rows * (row_size + 1));
-  for (std::size_t row = 0; row < rows; ++row) std::copy_n(&rgb[row * row_size], row_size, &plain[row * (row_size + 1) + 1]);
+  for (std::size_t row = 0; row < rows; ++row)
+    std::copy_n(&rgb[row * row_size], row_size, &plain[row * (row_size + 1) + 1]);
 
-  Band band{std::vector<std::uint8_t>(plain.size() + plain.size() / 8 + 64), libdeflate_adler32(1, plain.data(), plain.size()), plain.size()};
-  z_stream stream{.next_in = plain.data(), .avail_in = static_cast<uInt>(plain.size()),
-                  .next_out = band.deflated.data(), .avail_out = static_cast<uInt>(band.deflated.size())};
-  if (deflateInit2(&stream, 2, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+  Band band{std::vector<std::uint8_t>(plain.size() + plain.size() / 8 + 64),
+            libdeflate_adler32(1, plain.data(), plain.size()), plain.size()};
+  z_stream stream{.next_in = plain.data(),
+                  .avail_in = static_cast<uInt>(plain.size()),
+                  .next_out = band.deflated.data(),
+                  .avail_out = static_cast<uInt>(band.deflated.size())};
+  if (deflateInit2(&stream, 2, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
   deflate(&stream, first + rows == source.height ? Z_FINISH : Z_SYNC_FLUSH);
   band.deflated.resize(stream.total_out);
   deflateEnd(&stream);
@@ -75,13 +81,17 @@ void encode(const Replacement& replacement, const PngSource& source) {
   });
   if (!begun) replacement.fail();
   const auto add_chunk = [&](const char* name, const std::vector<std::uint8_t>& bytes) {
-    const auto write = [&] { png_write_chunk(encoder.png, reinterpret_cast<png_const_bytep>(name), bytes.data(), bytes.size()); };
+    const auto write = [&] {
+      png_write_chunk(encoder.png, reinterpret_cast<png_const_bytep>(name), bytes.data(),
+                      bytes.size());
+    };
     if (!encoder.attempt(write)) replacement.fail();
   };
   add_chunk("IDAT", {0x78, 0x01});  // The header of a zlib stream.
   uLong adler = 1;
   const std::size_t bands = (source.height - 1) / source.rows_per_band + 1;
-  make_in_order(bands, [&](std::size_t i) { return encode_band(source, i); },
+  make_in_order(
+      bands, [&](std::size_t i) { return encode_band(source, i); },
       [&](std::size_t i, const Band& band) {
         add_chunk("IDAT", band.deflated);
         adler = adler32_combine(adler, band.adler, static_cast<z_off_t>(band.plain_size));

@@ -69,7 +69,8 @@ std::unique_ptr<Stepper<Number>> make_stepper(const Integrator& integrator, cons
   if constexpr (tangent_count<Number> <= 1) {
     if constexpr (!is_double_double<Number>) {
       if (integrator.method == Method::rk4) return make_rk4<Number>(integrator.dt, forces);
-      if (integrator.method == Method::odeint_rk4) return make_odeint_rk4<Number>(integrator.dt, forces);
+      if (integrator.method == Method::odeint_rk4)
+        return make_odeint_rk4<Number>(integrator.dt, forces);
     }
     if (integrator.method == Method::taylor) return make_taylor<Number>(integrator, forces);
   }

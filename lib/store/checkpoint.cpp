@@ -77,9 +77,7 @@ fs::path checkpoint_path(const fs::path& output) { return output.string() + ".ch
 std::uint32_t record_key(const Run& run, Shard shard) { return checksum(header_of(run, shard)); }
 
 Checkpoint::Checkpoint(const fs::path& output, const Run& run, Shard shard)
-    : path_(checkpoint_path(output)),
-      header_(header_of(run, shard)),
-      stamp_{checksum(header_)} {
+    : path_(checkpoint_path(output)), header_(header_of(run, shard)), stamp_{checksum(header_)} {
   if (!fs::exists(path_)) return;
   const ByteSource read = bytes_of(path_);
   const std::optional<Header> header = read_header(read);
@@ -165,12 +163,11 @@ std::optional<Unfinished> inspect_checkpoint(const fs::path& output) {
       parse_config(header->config, "the config in " + path.string(), {}, {.stored = true}).run);
   std::unordered_set<std::size_t> done;
   double seconds = 0;
-  scan_records(checksum(header->text), read, header->text.size(),
-               [&](const Record& record) {
-                 done.insert(record.number);
-                 seconds = larger(record.seconds, seconds);
-                 return true;
-               });
+  scan_records(checksum(header->text), read, header->text.size(), [&](const Record& record) {
+    done.insert(record.number);
+    seconds = larger(record.seconds, seconds);
+    return true;
+  });
   return Unfinished{header->config,
                     plan.run(),
                     header->shard,

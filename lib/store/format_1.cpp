@@ -76,12 +76,14 @@ PlanOptions format_1_options() { return {.variables = format_1_variables()}; }
 Index format_1_shape(const Plan& plan) {
   Index shape = plan.layout().start_shape();
   const std::vector<bool>& reversed = plan.reversed();
-  const auto halved = static_cast<std::size_t>(std::find(reversed.begin(), reversed.end(), true) - reversed.begin());
+  const auto halved = static_cast<std::size_t>(std::find(reversed.begin(), reversed.end(), true) -
+                                               reversed.begin());
   if (!reversed.empty()) shape[halved] = (shape[halved] + 1) / 2;
   return shape;
 }
 
-bool read_format_1_tiles(const Plan& plan, const std::string& config, const ByteSource& read, const TileSink& visit) {
+bool read_format_1_tiles(const Plan& plan, const std::string& config, const ByteSource& read,
+                         const TileSink& visit) {
   const auto box_of = format_1_tiles(plan);
   const std::uint32_t key = checksum(config);
   std::string head;

@@ -175,7 +175,8 @@ void ResultFile::add_variable(const std::string& name, const Variable* declared,
     variable.axes.push_back(&axes_[i]);
     if (is_own) variable.axis = axes_[i].name;
   }
-  const StoredValues& values = open_->values.try_emplace(name, dataset, places, open_->mutex).first->second;
+  const StoredValues& values =
+      open_->values.try_emplace(name, dataset, places, open_->mutex).first->second;
   if (!variable.codes.empty() && (!variable.whole_numbers || values.has_fill_value()))
     as_computed_ = false;
 }

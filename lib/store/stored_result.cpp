@@ -38,8 +38,9 @@ const StoredVariable* StoredResult::find_for_each_start(const std::string& name)
 void StoredResult::scan(const StoredVariable& variable, const Box& box,
                         const std::function<void(const std::vector<double>&)>& visit) const {
   const Tiling pieces(box, 1U << 18U);
-  make_in_order(pieces.size(), [&](std::size_t i) { return read(variable, pieces[i]); },
-                [&](std::size_t /*i*/, const std::vector<double>& values) { visit(values); });
+  make_in_order(
+      pieces.size(), [&](std::size_t i) { return read(variable, pieces[i]); },
+      [&](std::size_t /*i*/, const std::vector<double>& values) { visit(values); });
 }
 
 void StoredResult::refuse(std::string_view cause) const {

@@ -15,13 +15,17 @@ namespace dpchaos::detail {
 class StoredValues {
  public:
   /// `places` has, for each of the dataset's dimensions, its place among the variable's axes. An
-  /// axis that was cut to one point has no dimension. Readers hold the file's `mutex` while they are in HDF5.
+  /// axis that was cut to one point has no dimension. Readers hold the file's `mutex` while they
+  /// are in HDF5.
   StoredValues(const H5::DataSet& dataset, Index places, std::mutex& mutex)
-      : mutex_(mutex), dataset_(dataset),
+      : mutex_(mutex),
+        dataset_(dataset),
         places_(std::move(places)),
         fill_(number("_FillValue", not_a_number)),
         scale_(number("scale_factor", 1)),
-        offset_(number("add_offset", 0)) { find_own_chunks(); }
+        offset_(number("add_offset", 0)) {
+    find_own_chunks();
+  }
 
   [[nodiscard]] bool has_fill_value() const { return !std::isnan(fill_); }
 
@@ -54,8 +58,10 @@ class StoredValues {
     const H5::DSetCreatPropList options = dataset_.getCreatePlist();
     std::vector<H5Z_filter_t> filters(static_cast<std::size_t>(options.getNfilters()));
     for (unsigned i = 0; i < filters.size(); ++i)
-      filters[i] = H5Pget_filter2(options.getId(), i, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
-    if (filters != std::vector{H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE, H5Z_FILTER_FLETCHER32}) return;
+      filters[i] =
+          H5Pget_filter2(options.getId(), i, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
+    if (filters != std::vector{H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE, H5Z_FILTER_FLETCHER32})
+      return;
     for (const ValueType type : {ValueType::float64, ValueType::int64, ValueType::int8}) {
       if (dataset_.getDataType() == hdf5::stored_type(type)) type_ = type;
     }
@@ -75,7 +81,8 @@ class StoredValues {
         if (found) copy_shared(chunk, *found, box, values);
         return found.has_value();
       };
-      if (chunks.size() * product(chunk_) <= 4 * box.size() && std::ranges::all_of(chunks, copy)) return values;
+      if (chunks.size() * product(chunk_) <= 4 * box.size() && std::ranges::all_of(chunks, copy))
+        return values;
     }
     const std::lock_guard lock(mutex_);
     H5::Exception::dontPrint();
@@ -88,10 +95,12 @@ class StoredValues {
     const std::lock_guard lock(mutex_);
     H5::Exception::dontPrint();  // A thread-safe HDF5 has this setting for each thread.
     hsize_t size = 0;
-    if (H5Dget_chunk_storage_size(dataset_.getId(), offset.data(), &size) < 0 || size == 0) return "";
+    if (H5Dget_chunk_storage_size(dataset_.getId(), offset.data(), &size) < 0 || size == 0)
+      return "";
     std::string bytes(size, '\0');
     std::uint32_t skipped = 0;
-    const bool found = H5Dread_chunk1(dataset_.getId(), H5P_DEFAULT, offset.data(), &skipped, bytes.data()) >= 0;
+    const bool found =
+        H5Dread_chunk1(dataset_.getId(), H5P_DEFAULT, offset.data(), &skipped, bytes.data()) >= 0;
     return found && skipped == 0 ? bytes : "";
   }
 

@@ -10,9 +10,13 @@ namespace {
 constexpr std::size_t word_size = 8;
 constexpr std::size_t head_size = 2 * word_size;
 
-void put_word(std::string& bytes, std::size_t at, std::uint64_t word) { std::memcpy(&bytes[at], &word, word_size); }
+void put_word(std::string& bytes, std::size_t at, std::uint64_t word) {
+  std::memcpy(&bytes[at], &word, word_size);
+}
 
-void add_word(std::string& bytes, std::uint64_t word) { bytes.append(reinterpret_cast<const char*>(&word), word_size); }
+void add_word(std::string& bytes, std::uint64_t word) {
+  bytes.append(reinterpret_cast<const char*>(&word), word_size);
+}
 
 /// 0 past the end.
 std::uint64_t take_word(std::string_view& bytes) {
@@ -25,10 +29,13 @@ std::uint64_t take_word(std::string_view& bytes) {
 std::size_t record_size(std::string_view head, std::uint32_t key) {
   const std::uint32_t expected = checksum(head.substr(0, word_size), key);
   const std::size_t size = take_word(head);
-  return head.size() >= word_size && take_word(head) == expected && size > head_size + word_size ? size : 0;
+  return head.size() >= word_size && take_word(head) == expected && size > head_size + word_size
+             ? size
+             : 0;
 }
 
-void add_piece(std::string& bytes, std::size_t variable, ValueType type, const Box& box, std::span<const double> values) {
+void add_piece(std::string& bytes, std::size_t variable, ValueType type, const Box& box,
+               std::span<const double> values) {
   add_word(bytes, variable);
   add_word(bytes, box.count.size());
   for (std::size_t d = 0; d < box.count.size(); ++d) {
@@ -41,7 +48,8 @@ void add_piece(std::string& bytes, std::size_t variable, ValueType type, const B
   put_word(bytes, first - word_size, bytes.size() - first);
 }
 
-void add_pieces(std::string& bytes, const Plan& plan, const Tile& tile, const std::atomic<bool>& stopped) {
+void add_pieces(std::string& bytes, const Plan& plan, const Tile& tile,
+                const std::atomic<bool>& stopped) {
   for (std::size_t i = 0; i < tile.table.columns.size(); ++i) {
     const Variable& variable = plan.layout().variables[i];
     const std::vector<double>& values = tile.table.columns[i].values;
@@ -62,19 +70,22 @@ void add_pieces(std::string& bytes, const Plan& plan, const Tile& tile, const st
 
 }  // namespace
 
-Chunking::Chunking(const Plan& plan, const Variable& variable) : shape(plan.layout().start_shape()) {
+Chunking::Chunking(const Plan& plan, const Variable& variable)
+    : shape(plan.layout().start_shape()) {
   Index tile = plan.tile_shape();
   if (!variable.axis.empty()) tile.push_back(shape.emplace_back(plan.layout().width(variable)));
   chunk = chunk_shape(shape, tile);
 }
 
-std::string to_record(const Plan& plan, const Tile& tile, std::uint32_t key, double seconds, const std::atomic<bool>& stopped) {
+std::string to_record(const Plan& plan, const Tile& tile, std::uint32_t key, double seconds,
+                      const std::atomic<bool>& stopped) {
   std::string bytes(head_size, '\0');
   add_word(bytes, tile.number);
   add_word(bytes, tile.box.size());
   add_word(bytes, std::bit_cast<std::uint64_t>(seconds));
   add_pieces(bytes, plan, tile, stopped);
-  if (const std::unique_ptr<Tile> mirror = plan.mirror(tile)) add_pieces(bytes, plan, *mirror, stopped);
+  if (const std::unique_ptr<Tile> mirror = plan.mirror(tile))
+    add_pieces(bytes, plan, *mirror, stopped);
   put_word(bytes, 0, bytes.size() + word_size);
   put_word(bytes, word_size, checksum(std::string_view(bytes).substr(0, word_size), key));
   add_word(bytes, checksum(bytes, key));
@@ -101,7 +112,8 @@ std::optional<Record> from_record(std::string_view bytes, std::uint32_t key) {
   return record;
 }
 
-EngineReport compute_records(const Plan& plan, const EngineOptions& options, const RecordStamp& stamp, const RecordSink& consume) {
+EngineReport compute_records(const Plan& plan, const EngineOptions& options,
+                             const RecordStamp& stamp, const RecordSink& consume) {
   using Clock = std::chrono::steady_clock;
   EngineOptions packing = options;
   packing.on_computed = [&, began = Clock::now()](Tile& tile, const std::atomic<bool>& stopped) {
@@ -109,10 +121,12 @@ EngineReport compute_records(const Plan& plan, const EngineOptions& options, con
     tile.record = to_record(plan, tile, stamp.key, stamp.earlier_seconds + seconds, stopped);
     tile.table.columns.clear();
   };
-  return compute(plan, packing, [&](const Tile& tile) { consume(from_record(tile.record, stamp.key).value()); });
+  return compute(plan, packing,
+                 [&](const Tile& tile) { consume(from_record(tile.record, stamp.key).value()); });
 }
 
-Scan scan_records(std::uint32_t key, const ByteSource& read, std::uint64_t offset, const std::function<bool(const Record&)>& visit) {
+Scan scan_records(std::uint32_t key, const ByteSource& read, std::uint64_t offset,
+                  const std::function<bool(const Record&)>& visit) {
   Scan scan{offset};
   for (std::string head; !scan.stopped && !(head = read(offset, head_size)).empty();) {
     const std::size_t size = record_size(head, key);

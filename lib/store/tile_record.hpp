@@ -1,11 +1,11 @@
 // A finished tile and its mirror image, packed as the result will hold them. Workers make such
 // records, and checkpoints, shards and messages between ranks carry them unchanged.
 //
-// A record is its own size in bytes, a CRC-32 of that size, the tile's number, its count of starts, the
-// seconds that the run had taken, its pieces, and a CRC-32 of all before. A piece is the index of its
-// variable, its rank, the first index and the count on each axis, the size of its bytes, and those
-// bytes, as chunk.hpp packs them. Each number takes 8 bytes, little-endian. The CRCs start from a key, so
-// a record of another run does not pass.
+// A record is its own size in bytes, a CRC-32 of that size, the tile's number, its count of starts,
+// the seconds that the run had taken, its pieces, and a CRC-32 of all before. A piece is the index
+// of its variable, its rank, the first index and the count on each axis, the size of its bytes, and
+// those bytes, as chunk.hpp packs them. Each number takes 8 bytes, little-endian. The CRCs start
+// from a key, so a record of another run does not pass.
 #pragma once
 
 #include "numeric/checksum.hpp"
@@ -36,7 +36,8 @@ struct Chunking {
 };
 
 /// Throws Abandoned if `stopped` is set while a long history is packed.
-std::string to_record(const Plan& plan, const Tile& tile, std::uint32_t key, double seconds, const std::atomic<bool>& stopped = false);
+std::string to_record(const Plan& plan, const Tile& tile, std::uint32_t key, double seconds,
+                      const std::atomic<bool>& stopped = false);
 
 /// It points into the bytes. Nothing if they are not a whole record with this key.
 std::optional<Record> from_record(std::string_view bytes, std::uint32_t key);
@@ -48,7 +49,8 @@ struct RecordStamp {
 using RecordSink = std::function<void(const Record&)>;
 
 /// As `compute`, except that the workers also pack their tiles.
-EngineReport compute_records(const Plan& plan, const EngineOptions& options, const RecordStamp& stamp, const RecordSink& consume);
+EngineReport compute_records(const Plan& plan, const EngineOptions& options,
+                             const RecordStamp& stamp, const RecordSink& consume);
 
 /// Gives the bytes at an offset, or fewer at the end.
 using ByteSource = std::function<std::string(std::uint64_t offset, std::size_t size)>;
@@ -62,6 +64,5 @@ struct Scan {
 /// Visits the sound ones among records that follow each other, until `visit` returns false.
 Scan scan_records(std::uint32_t key, const ByteSource& read, std::uint64_t offset,
                   const std::function<bool(const Record&)>& visit);
-
 
 }  // namespace dpchaos::detail

@@ -26,6 +26,7 @@ struct WriterOptions {
 // Both throw InputError if the path cannot be written. docs/results.md describes the formats.
 std::unique_ptr<Writer> result_writer(const std::filesystem::path& path, const Plan& plan,
                                       const WriterOptions& options = {});
-std::unique_ptr<Writer> shard_writer(const std::filesystem::path& path, const Plan& plan, Shard shard, std::uint32_t record_key);
+std::unique_ptr<Writer> shard_writer(const std::filesystem::path& path, const Plan& plan,
+                                     Shard shard, std::uint32_t record_key);
 
 }  // namespace dpchaos::detail

@@ -75,10 +75,12 @@ void for_each_shared_run(const Box& a, const Box& b, const Visit& visit) {
 }
 
 /// Copies the cells that the two boxes share.
-inline void copy_shared(const Box& from_box, std::span<const double> from, const Box& to_box, std::span<double> to) {
-  for_each_shared_run(from_box, to_box, [&](std::size_t source, std::size_t target, std::size_t length) {
-    std::copy_n(&from[source], length, &to[target]);
-  });
+inline void copy_shared(const Box& from_box, std::span<const double> from, const Box& to_box,
+                        std::span<double> to) {
+  for_each_shared_run(from_box, to_box,
+                      [&](std::size_t source, std::size_t target, std::size_t length) {
+                        std::copy_n(&from[source], length, &to[target]);
+                      });
 }
 
 /// The blocks of this shape, on a grid from index 0, that a box has cells in.
@@ -117,7 +119,8 @@ class Tiling {
   Tiling() = default;
   Tiling(const Box& whole, std::size_t cells) : Tiling(whole, piece_of(whole.count, cells)) {}
   Tiling(Box whole, Index piece) : whole_(std::move(whole)), piece_(std::move(piece)) {
-    for (std::size_t d = 0; d < piece_.size(); ++d) grid_.append(0, (whole_.count[d] - 1) / piece_[d] + 1);
+    for (std::size_t d = 0; d < piece_.size(); ++d)
+      grid_.append(0, (whole_.count[d] - 1) / piece_[d] + 1);
   }
 
   [[nodiscard]] std::size_t size() const { return grid_.size(); }

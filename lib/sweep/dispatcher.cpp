@@ -22,8 +22,12 @@ TileSource all_tiles(const Plan& plan) {
   };
 }
 
-Dispatcher::Dispatcher(const Plan& plan, TileSource source, std::size_t threads, TileWork on_computed)
-    : plan_(plan), source_(std::move(source)), threads_(threads), on_computed_(std::move(on_computed)) {}
+Dispatcher::Dispatcher(const Plan& plan, TileSource source, std::size_t threads,
+                       TileWork on_computed)
+    : plan_(plan),
+      source_(std::move(source)),
+      threads_(threads),
+      on_computed_(std::move(on_computed)) {}
 
 bool Dispatcher::may_open() const {
   return rows_held_ * plan_.layout().values_per_start() < threads_ * values_per_thread &&

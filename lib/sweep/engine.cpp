@@ -68,7 +68,8 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
     return jobs / static_cast<double>(plan.computed().size() * plan.run().requests.size());
   };
 
-  Dispatcher dispatcher(plan, options.tiles ? options.tiles : all_tiles(plan), workers.size(), options.on_computed);
+  Dispatcher dispatcher(plan, options.tiles ? options.tiles : all_tiles(plan), workers.size(),
+                        options.on_computed);
   std::size_t threads = 0;
   {
     const std::jthread host([&](const std::stop_token& leaving) {

@@ -24,9 +24,9 @@ class Regions {
     for (std::size_t d = 0; d < run_.axes.size(); ++d) {
       const Axis& axis = run_.axes[d];
       const auto values = std::span(axis.values).subspan(region.offset[d], region.count[d]);
-      const auto [least, most] = axis.form == Axis::Form::list
-                                     ? std::ranges::minmax(values)
-                                     : std::ranges::minmax({values.front(), values.back()});
+      const std::array ends{values.front(), values.back()};
+      const auto [least, most] =
+          axis.form == Axis::Form::list ? std::ranges::minmax(values) : std::ranges::minmax(ends);
       all.set(axis.key, {least, most});
     }
     const StartTable& table = run_.table;

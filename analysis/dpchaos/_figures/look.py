@@ -98,7 +98,7 @@ class Look:
         """Our defaults where the user has set nothing, then the style, then the options."""
         settings = {key: value for key, value in _DEFAULTS.items() if not _is_set(key)}
         if self.width and not _is_set("savefig.dpi"):
-            settings["savefig.dpi"] = 400
+            settings["savefig.dpi"] = 400 if self.width < 5 else 300  # Wide files stay small.
         if self.has("style"):
             settings |= _style(self.take("style"))
         if self.width:
