@@ -33,6 +33,16 @@ endif()
 set(gnu_flags -fno-gnu-unique -fno-tree-sink
     --param=sra-max-scalarization-size-Ospeed=2048 -fschedule-insns -fsched-pressure)
 
+# Under the sanitizers, the kernels are optimised even if the rest is not. The checks that are left
+# out keep every temporary of an inlined step in memory, and the build then takes ten times as long.
+# The scalar copy of the same code keeps those of pointers.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*address")
+  set(flags_scalar -O1 -fno-sanitize-address-use-after-scope)
+  foreach(isa avx512 avx2 neon)
+    list(APPEND flags_${isa} ${flags_scalar} -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
+  endforeach()
+endif()
+
 function(dpchaos_add_kernels library)
   set(isas scalar)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

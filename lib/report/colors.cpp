@@ -107,6 +107,9 @@ Color code_color(const std::string& meaning, std::size_t index) {
   if (meaning == "masked") return Color::from_srgb(0xd7e3d0);
   if (meaning == "untrusted") return Color::from_srgb(0x8d99a6);
   if (meaning == "failed") return Color::from_srgb(0x00e5ff);
+  if (meaning == "value_only_in_A") return Color::from_srgb(0x008a3c);
+  if (meaning == "value_only_in_B") return Color::from_srgb(0x8ee000);
+  if (meaning == "no_value_in_either") return Color::from_srgb(0x808080);
   // From the palette of Okabe and Ito, after a neutral grey.
   constexpr std::array<std::uint32_t, 5> palette{0xbbbbbb, 0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7};
   return Color::from_srgb(palette[index % palette.size()]);

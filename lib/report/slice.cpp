@@ -20,7 +20,11 @@ std::size_t point_of(const Dimension& axis, const std::string& text) {
   const auto [least, most] = std::ranges::minmax(axis.values);
   const double slack = larger((most - least) * 1e-3, abs(most) * 1e-15);
   if (wanted < least - slack || wanted > most + slack) {
-    throw std::invalid_argument(fmt::format("runs from {} to {}", least, most));
+    throw std::invalid_argument(
+        fmt::format("runs from {} to {}{}", least, most,
+                    axis.units.starts_with("rad")
+                        ? " " + axis.units + "; for degrees, write deg after the number"
+                        : ""));
   }
   const auto nearest =
       std::ranges::min_element(axis.values, {}, [&](double value) { return abs(value - wanted); });

@@ -278,6 +278,7 @@ def test_it_draws_into_the_users_axes(shells):
         ({"lines": "theta1"}, "has only one value"),
         ({"x": "time", "y": "theta1", "lines": "time"}, "in two places"),
         ({"y": "theta1", "x_range": (7, 9)}, "outside time"),
+        ({"variable": ["theta1", "energy"], "y_range": (0, 9)}, "whose units differ"),
         ({"width": "wide"}, "the width must be"),
         ({"style": "none.mplstyle"}, "no style file"),
     ],
@@ -285,6 +286,39 @@ def test_it_draws_into_the_users_axes(shells):
 def test_an_option_is_used_or_refused(swings, options, message):
     with pytest.raises(dp.InputError, match=message):
         dp.plot(swings.isel(start_theta1=0), **options)
+
+
+def test_a_second_result_in_the_same_axes_has_another_colour_and_the_same_units(swings):
+    axes = Figure().subplots()
+    for i in (0, 9):
+        dp.plot(swings.isel(start_theta1=i), y="theta1", ax=axes)
+    assert len({line.get_color() for line in axes.lines}) == 2
+    with pytest.raises(dp.InputError, match=r"already show angle of arm 1 \(deg\)"):
+        dp.plot(swings.isel(start_theta1=5), y="theta1", angles="rad", ax=axes)
+
+
+def test_a_variable_of_the_users_own_is_drawn_as_it_is(swings):
+    one = swings.isel(start_theta1=-1)
+    mine = one.assign(cosine=one.theta2.copy(data=np.cos(one.theta2.values)))
+    (axes,) = paper(mine, y="cosine").axes
+    assert axes.get_ylabel() == "cosine"
+    np.testing.assert_array_equal(axes.lines[0].get_ydata(), mine.cosine)
+
+
+def test_a_range_of_time_cuts_the_paths_too(swings):
+    figure = paper(swings.isel(start_theta1=-1), 7, kind="trajectory", x_range=(0, 1))
+    (paths,) = (axes for axes in figure.axes if axes.get_xlabel() == "x (m)")
+    assert paths.lines[0].get_xdata().size == 101
+
+
+def test_signed_differences_are_centred_on_0_and_a_cut_is_named(dpchaos):
+    grid = {"from": 2, "to": 3, "count": 9}
+    config = {"sweep": {"theta1": grid, "theta2": grid}, "duration": 5, "measure": "flip"}
+    dp.compare(dp.run(config), dp.run(config | {"pendulum": {"g": 9.9}}), output="d.h5")
+    low, high = paper(dp.open("d.h5"), variable="flip_time").axes[1].get_ylim()
+    assert low == -high
+    said = dpchaos("plot", "d.h5", "--slice", "theta2=2.3", "--title", "").stdout
+    assert "at theta2 = 2.25 rad" in said
 
 
 def test_what_is_left_out_is_said(swings):

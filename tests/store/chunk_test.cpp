@@ -59,8 +59,9 @@ TEST(Records, OfAMirroredMapHoldOnlyWholeChunksForAnyUsualSize) {
        {std::pair{1024, 1024}, {1001, 1001}, {1021, 1021}, {20011, 50}, {65536, 6}}) {
     const detail::Plan plan(map_of(columns, rows));
     for (const std::size_t number : {std::size_t{0}, plan.tile_count() - 1}) {
-      const std::string bytes =
-          detail::to_record(plan, *plan.make_tile(number, plan.box(number)), 0, 0);
+      const auto tile = plan.make_tile(number, plan.box(number));
+      for (auto& column : tile->table.columns) std::ranges::fill(column.values, 0);
+      const std::string bytes = detail::to_record(plan, *tile, 0, 0);
       const detail::Record record = detail::from_record(bytes, 0).value();
       ASSERT_FALSE(record.pieces.empty());
       for (const detail::Record::Piece& piece : record.pieces) {

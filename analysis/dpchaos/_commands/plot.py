@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from .._engine import InputError, find_cuts, with_ending
-from .._words import ANGLE_UNITS
+from .._words import ANGLE_UNITS, position
 from .shell import Parser, exit_status, pair, say
 
 _FILMS = (".gif", ".mp4")
@@ -67,12 +67,14 @@ def _arguments() -> argparse.Namespace:
     return parser.read()
 
 
-def _draw(arguments: argparse.Namespace) -> Path:
+def _draw(arguments: argparse.Namespace) -> str:
+    """Returns what it has written."""
     from .. import _results
     from .._figures import animate, plot
     from .._figures.page import save
 
-    result = _results.open(arguments.result).isel(find_cuts(arguments.result, arguments.slice))
+    cuts = find_cuts(arguments.result, arguments.slice)
+    result = _results.open(arguments.result).isel(cuts)
     output: Path = arguments.output or with_ending(arguments.result, ".figure.png")
     if output.suffix.lower() not in (".png", ".pdf", ".svg", *_FILMS):
         raise InputError(
@@ -92,7 +94,8 @@ def _draw(arguments: argparse.Namespace) -> Path:
         raise InputError(f"{min(options).replace('_', '-')} has no meaning for a film")
     else:
         animate(result, output)
-    return output
+    at = position(result, list(cuts), arguments.angles or result.attrs.get("angles", "rad"))
+    return f"{output}, at {at}" if cuts else str(output)
 
 
 def _plot() -> None:

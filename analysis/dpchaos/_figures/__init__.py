@@ -75,7 +75,9 @@ def plot(
     if kind not in (None, *KINDS):
         raise InputError(f"there is no kind {kind!r}; choose from {', '.join(KINDS)}")
     if not isinstance(result, xr.Dataset):
-        raise InputError("a figure needs a whole result; name a variable as in plot(result, NAME)")
+        raise InputError(
+            "a figure needs a whole result, from run or open; to choose, use plot(result, NAME)"
+        )
     if "differing" in result and "summary" in result.attrs:
         raise InputError("to draw differences, give compare an output file, and open that")
     variable, y = ([each] if isinstance(each, str) else each or None for each in (variable, y))

@@ -51,6 +51,8 @@ class Look:
             if value is not None and value is not False
         }
         self._unused = set(self._given)
+        self._subjects: dict[str, xr.DataArray] = {}
+        self.colors_taken = 0  # By what is already in the user's axes.
         self._angles_as_typed = result.attrs.get("angles", "rad")
         if self._given.get("angles", "rad") not in ANGLE_UNITS:
             raise InputError(f"angles must be rad, deg or pi, got {options['angles']!r}")
@@ -63,10 +65,21 @@ class Look:
         self._unused.discard(name)
         return self._given.get(name, default)
 
+    def take_for(self, name: str, data: xr.DataArray) -> Any:
+        """For an option that has the units of what it is applied to."""
+        first = self._subjects.setdefault(name, data)
+        if first.attrs.get("units") != data.attrs.get("units"):
+            raise InputError(
+                f"{name.replace('_', '-')} would apply to both {first.name} and {data.name}, "
+                "whose units differ; choose one variable"
+            )
+        return self.take(name)
+
     def refuse_unused(self, figure: str) -> None:
         if self._unused:
             name = min(self._unused)
-            raise InputError(f"{name.replace('_', '-')} has no meaning for {figure}")
+            why = " with no angle; distances and errors stay in rad" * (name == "angles")
+            raise InputError(f"{name.replace('_', '-')} has no meaning for {figure}{why}")
 
     def angles_of(self, data: xr.DataArray) -> str:
         """One of ANGLE_UNITS."""
@@ -88,11 +101,15 @@ class Look:
     def line_colors(self, count: int) -> list[str]:
         if self.has("colors") and count > 1:
             return [to_hex(each) for each in self.colormap(FOR_LINES)(np.linspace(0, 0.9, count))]
-        return [nth_color(i) for i in range(count)]
+        return [nth_color(self.colors_taken + i) for i in range(count)]
 
     def arm_colors(self) -> Sequence[str]:
         is_ours = mpl.rcParams["axes.prop_cycle"] == _DEFAULTS["axes.prop_cycle"]
-        return ARM_COLORS if is_ours and not self.has("colors") else self.line_colors(2)
+        return (
+            ARM_COLORS
+            if is_ours and not (self.has("colors") or self.colors_taken)
+            else self.line_colors(2)
+        )
 
     def settings(self) -> dict[Any, Any]:
         """Our defaults where the user has set nothing, then the style, then the options."""

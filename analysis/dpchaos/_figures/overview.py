@@ -11,7 +11,7 @@ from . import curves, histograms, maps, points
 from .additions import additions_for
 from .chart import Chart, completed, full_name
 from .page import MOST_PANELS, Page, set_title
-from .scales import limits_of
+from .scales import range_of
 from .selection import MEMBERS, along_its_line, parts, start_axes, swept_axes, varied_keys
 
 _MARKS = {"map": maps, "curves": curves, "points": points, "histogram": histograms}
@@ -123,7 +123,7 @@ def _within_ranges(page: Page, chart: Chart) -> Chart:
             continue
         axis = chart.result[name]
         factor = 180 / np.pi if page.look.angles_of(axis) == "deg" else 1
-        low, high = limits_of(page.look.take(option), axis, factor, option.replace("_", "-"))
+        low, high = range_of(page.look, option, axis)
         if high < axis.min() or low > axis.max():
             raise InputError(
                 f"{option.replace('_', '-')} is outside {name}, "

@@ -101,10 +101,12 @@ class Place:
         """Below the panels, in as few rows as fit."""
         if not self.keys:
             return None
+        room = (self.figure or self.axes[0]).bbox.width
+        letters = int(room / self.axes[0].figure.dpi * 72 / (0.56 * mpl.rcParams["font.size"])) - 6
         if self.figure is None:
-            return self._legend(self.axes[0], 40)
-        room = self.figure.bbox.width
-        letters = int(room / self.figure.dpi * 72 / (0.56 * mpl.rcParams["font.size"])) - 6
+            legend = self._legend(self.axes[0], letters)
+            legend.set_in_layout(False)
+            return legend
         for columns in sorted(
             {-(-len(self.keys) // rows) for rows in range(1, len(self.keys) + 1)}, reverse=True
         ):
@@ -235,6 +237,7 @@ class Page:
                 "give that many, or choose one variable and cut or overlay the other axes"
             )
         self.figure = given[0].figure.figure
+        self.look.colors_taken = len({str(line.get_color()) for line in given[0].lines})
         self._before = set(self.figure.axes) - set(given)
         self.places = [
             Place(None, list(each)) for each in np.split(np.array(given), np.cumsum(counts)[:-1])
@@ -281,6 +284,8 @@ class Page:
             set_plain_log_ticks(axes.xaxis)
             set_plain_log_ticks(axes.yaxis)
         if self.look.has("ax"):
+            for axes in set(figure.axes) - self._before:
+                make_room(axes.xaxis)
             set_title(self.places[0].axes[0], caption)
             return figure
         extra = self._rows_of_places * max(
@@ -305,7 +310,8 @@ class Page:
             for text in (axes.title, axes.xaxis.label, axes.yaxis.label)
         }
         # Wrapping makes the panels smaller, so it is done again.
-        for _ in range(2):
+        for attempt in range(4):
+            before = [text.get_text() for text in texts]
             with warnings.catch_warnings():
                 warnings.filterwarnings("error", "constrained_layout not applied")
                 try:
@@ -321,3 +327,5 @@ class Page:
                     _wrap(text, axes.bbox.size[int(upright)] + spare, upright)
                 make_room(axes.xaxis)
                 make_room(axes.yaxis)
+            if attempt > 0 and before == [text.get_text() for text in texts]:
+                break

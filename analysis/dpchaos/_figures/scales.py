@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import xarray as xr
@@ -14,7 +15,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from .._engine import InputError, color_range, parse_number
-from .._results import Array
+from .._results import Array, has_trait
 from .._words import units_of
 from .look import Look
 from .ticks import set_angle_ticks
@@ -22,6 +23,8 @@ from .ticks import set_angle_ticks
 Range = Sequence[float | str]
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACE = "\N{NO-BREAK SPACE}"
+# How the values along each side were converted, in case another result is drawn over them.
+_CONVERSIONS: WeakKeyDictionary[Axis, tuple[object, ...]] = WeakKeyDictionary()
 
 
 def is_log(data: xr.DataArray) -> bool:
@@ -58,6 +61,12 @@ def limits_of(given: Range, data: xr.DataArray, factor: float, what: str) -> tup
     if not -np.inf < low < high < np.inf:
         raise InputError(f"{what} needs LOW < HIGH")
     return low, high
+
+
+def range_of(look: Look, option: str, data: xr.DataArray) -> tuple[float, float]:
+    """The x_range or the y_range, in the stored units."""
+    factor = 180 / np.pi if look.angles_of(data) == "deg" else 1
+    return limits_of(look.take_for(option, data), data, factor, option.replace("_", "-"))
 
 
 class Scale:
@@ -101,7 +110,7 @@ class Scale:
         is_axis = data.dims == (data.name,)
         self.log = not as_list and (is_log(data) or (is_axis and _spans_decades(shown)))
         if look.has(option):
-            self.limits = limits_of(look.take(option), data, self.factor, option.replace("_", "-"))
+            self.limits = range_of(look, option, data)
             shown = shown if as_list else np.array(self.limits)
             self.log = self.log and self.limits[0] > 0
         elif shown.size and np.ptp(shown) < least_span:
@@ -160,10 +169,18 @@ class Scale:
 
     def apply(self, axes: Axes, side: str) -> None:
         """Sets up the side "x" or "y". Limits that are not set here follow what is drawn."""
+        axis = getattr(axes, f"{side}axis")
+        conversion = (self.data.attrs.get("units"), self.factor, self.offset, self.power)
+        if axis.get_label_text() and _CONVERSIONS.get(axis, conversion) != conversion:
+            raise InputError(
+                f"these axes already show {axis.get_label_text()}, and cannot also show "
+                f"{self.label}; give both figures the same angles and ranges"
+            )
+        _CONVERSIONS[axis] = conversion
         axes.set(**{f"{side}label": self.label})
         if self.log:
             getattr(axes, f"set_{side}scale")("log", nonpositive="mask")
-        self.set_ticks(getattr(axes, f"{side}axis"))
+        self.set_ticks(axis)
         if self.names:
             axes.set(**{f"{side}lim": (-0.5, len(self.names) - 0.5)})
         elif self.limits:
@@ -196,11 +213,16 @@ class ColorScale(ScalarMappable):
         if look.has("color_range"):
             limits = limits_of(look.take("color_range"), data, 1, "the colour range")
             if is_log(data) and limits[0] <= 0:
-                raise InputError("the colour range needs LOW < HIGH, both above 0")
+                raise InputError(
+                    "the colour range needs LOW < HIGH, both above 0 on this log scale"
+                )
         elif is_axis or (finite.size and is_narrow(finite, noise)):
             limits = finite.min(), finite.max()
         else:
             limits = color_range(finite.tobytes(), is_log(data), data.attrs.get("units", "1"))
+        if has_trait(data.attrs, "signed"):
+            default, reach = "RdBu_r", max(np.abs(limits))
+            limits = limits if look.has("color_range") else (-reach, reach)
         self.scale = Scale(
             look,
             data,

@@ -44,10 +44,22 @@ def _without_masked_members(result: xr.Dataset) -> xr.Dataset:
     return result
 
 
+def _without_inherited_attributes(result: xr.Dataset) -> xr.Dataset:
+    """xarray gives the cosine of an angle that angle's name and units. Changes `result`."""
+    declared = config_of(result).declarations()
+    labels = {(each["long_name"], each["units"]) for each in declared.values()}
+    for name in set(result) - set(declared):
+        about = result.variables[name].attrs
+        if (about.get("long_name"), about.get("units")) in labels:
+            kept = {key: about[key] for key in ("own_axis",) if key in about}
+            result.variables[name].attrs = kept | {"long_name": name, "units": "1"}
+    return result
+
+
 def squeezed(result: xr.Dataset) -> xr.Dataset:
     """In the file's order, without axes of one start, and without what no longer describes it."""
     members = config_of(result).members()
-    result = as_declared(result)
+    result = _without_inherited_attributes(as_declared(result))
     if "failed" not in result:
         raise InputError(
             "a figure needs the whole result; name a variable as in plot(result, NAME)"

@@ -44,7 +44,7 @@ def _of_members(result: xr.Dataset, name: str, members: list[str]) -> list[Serie
             if chosen.any()
         ]
     low, median, high = percentiles(data, [0.05, 0.5, 0.95], members)
-    words = "median, and 5% to 95% of the members" + " where that many have a value" * bool(
+    words = "median, and 5% to 95% of the members" + " (left out if too few have a value)" * bool(
         np.isnan(high).any()
     )
     return [Series(median, "", (low, high), words)]

@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axis import Axis
-from matplotlib.ticker import AutoLocator, FixedLocator, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import (
+    AutoLocator,
+    FixedLocator,
+    LogFormatterSciNotation,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+)
 
 from .._words import in_multiples_of_pi
 
@@ -34,7 +41,8 @@ class _AngleLocator(AutoLocator):
             4,
             *np.outer(10.0 ** np.arange(1, 12), (1, 2, 5)).flat,
         )
-        step = next(each for each in steps if each >= least)
+        fitting = [each for each in steps if np.floor(high / each) > np.ceil(low / each)]
+        step = next((each for each in fitting if each >= least), fitting[-1])
         return list(self.half_turn * step * np.arange(np.floor(low / step), high / step + 1))
 
 
@@ -60,7 +68,10 @@ def set_plain_log_ticks(axis: Axis) -> None:
             LogLocator(subs=subs) if high > 6 * low else MaxNLocator("auto", steps=[1, 2, 5])
         )
         axis.set_major_formatter(lambda value, _: _plain(value))
-        axis.set_minor_formatter(NullFormatter())
+    elif high < 30 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 6 * low else MaxNLocator(3))
+        axis.set_major_formatter(LogFormatterSciNotation(minor_thresholds=(np.inf, np.inf)))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _crowded(axis: Axis) -> bool:

@@ -8,7 +8,7 @@ from .._results import STATE, numbers_of
 from .curves import shade_untrusted, shared_name
 from .look import Look, ink, line_width
 from .page import Keys, Page
-from .scales import Panel, Scale
+from .scales import Panel, Scale, range_of
 from .selection import start_axes
 
 ENDS = ("x1", "y1", "x2", "y2")
@@ -50,6 +50,9 @@ def draw_arms(look: Look, axes: Axes, result: xr.Dataset, name: str) -> tuple[Pa
 
 
 def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys:
+    first = result.isel(time=0)
+    if look.has("x_range"):
+        result = result.sel(time=slice(*range_of(look, "x_range", result.time)))
     for arm in (2, 1):
         axes.plot(
             result[f"x{arm}"],
@@ -57,7 +60,6 @@ def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys
             color=look.arm_colors()[arm - 1],
             lw=line_width(width),
         )
-    first = result.isel(time=0)
     (start,) = axes.plot(
         [0, first.x1, first.x2], [0, first.y1, first.y2], "o-", color=ink(0.8), ms=3.5
     )

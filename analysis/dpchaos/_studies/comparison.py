@@ -150,7 +150,7 @@ class _Pair:
             kinds[""] = ("i1", coded("whether either integration failed", ("no", "failed")))
         elif not self.is_coded:
             number = {"units": about.get("units", "1"), "explained_by": f"{name}_agreement"}
-            kinds[""] = ("f8", number | {"long_name": f"{words}, B − A"})
+            kinds[""] = ("f8", number | {"long_name": f"{words}, B − A", "traits": "signed"})
             kinds["_absolute"] = (
                 "f8",
                 number | main | {"long_name": f"{words}, |B − A|", "scale": "log"},
