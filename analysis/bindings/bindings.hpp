@@ -23,9 +23,13 @@ struct Hdf5Lock {
 /// With the types that reading them from a file gives.
 py::dict as_dict(const Attributes& attributes);
 
+/// The caller releases the GIL.
+EngineOptions engine_options(std::size_t threads, const py::function& on_progress);
+
 void bind_config(py::module_& module);
 void bind_runs(py::module_& module);
 void bind_files(py::module_& module);
 void bind_colors(py::module_& module);
+void bind_films(py::module_& module);
 
 }  // namespace dpchaos::detail

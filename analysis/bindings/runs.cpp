@@ -8,16 +8,6 @@
 namespace dpchaos::detail {
 namespace {
 
-/// The caller releases the GIL.
-EngineOptions engine_options(std::size_t threads, const py::function& on_progress) {
-  return {.threads = threads, .on_progress = [&on_progress](double done) {
-            const py::gil_scoped_acquire acquire;
-            if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-            on_progress(done);
-            return true;
-          }};
-}
-
 Names run_into_file(const Config& config, const std::filesystem::path& output, std::size_t threads,
                     bool force, const py::function& on_progress) {
   const auto on_note = [](const std::string& line) {
@@ -71,6 +61,15 @@ py::tuple run_into_memory(const Config& config, std::size_t threads,
 }
 
 }  // namespace
+
+EngineOptions engine_options(std::size_t threads, const py::function& on_progress) {
+  return {.threads = threads, .on_progress = [&on_progress](double done) {
+            const py::gil_scoped_acquire acquire;
+            if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+            on_progress(done);
+            return true;
+          }};
+}
 
 py::dict as_dict(const Attributes& attributes) {
   py::dict all;

@@ -11,6 +11,7 @@ __all__ = [
     "__version__",
     "animate",
     "compare",
+    "film",
     "open",
     "plot",
     "power_spectrum",
@@ -21,6 +22,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ._figures import animate, plot
+    from ._films import film
     from ._numerics.spectrum import power_spectrum
     from ._numerics.uncertainty import uncertainty_exponent
     from ._results import open, run
@@ -31,6 +33,7 @@ else:
     _HOMES = {
         "animate": "._figures",
         "plot": "._figures",
+        "film": "._films",
         "open": "._results",
         "run": "._results",
         "compare": "._studies.comparison",

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 _T = TypeVar("_T")
 _Path: TypeAlias = str | PathLike[str]
@@ -9,6 +9,9 @@ _Columns: TypeAlias = Mapping[str, Sequence[float]]  # Values for keys of `start
 _OnProgress: TypeAlias = Callable[[float], object]
 # For each name: its axes, its flat values, their type in a file, and its attributes.
 _Arrays: TypeAlias = dict[str, tuple[list[str], Any, str, dict[str, Any]]]
+# A map's height and RGB bytes, and as doubles from the bottom row up: its values, what `verify`
+# found and whether each cell failed.
+_Painted: TypeAlias = tuple[int, bytes, bytes, bytes, bytes]
 
 version: str
 divergence_fit_range: tuple[float, float]
@@ -73,6 +76,57 @@ def run_in_memory(
 ) -> tuple[_Arrays, _Arrays, dict[str, Any], list[str]]:
     """Returns the axes, the variables, the root attributes and the warnings."""
 
+class ImageOptions:
+    def __init__(
+        self,
+        variable: str,
+        colors: str,
+        color_range: Sequence[float],
+        code_colors: Sequence[str],
+        mark_untrusted: bool,
+        /,
+    ) -> None: ...
+
+class Coloring:
+    meanings: list[str]  # Of the last colours of the palette, which are for cells without a value.
+    def __init__(self, config: Config, options: ImageOptions, /) -> None: ...
+    def kind(self) -> Literal["scale", "bands", "codes", "angles"]: ...
+    def variable(self) -> str: ...
+    def palette(self) -> bytes: ...
+    def range(self) -> tuple[float, float] | None: ...
+
+class HistoryFrames:
+    def __init__(self, config: Config, coloring: Coloring, width: int, /) -> None: ...
+    def paint(
+        self, times: Sequence[float], into: Any, threads: int, on_progress: _OnProgress, /
+    ) -> None:
+        """Fills an array of bytes with the next frames."""
+    def failures(self) -> int: ...
+
+def paint_run(
+    config: Config, options: ImageOptions, threads: int, on_progress: _OnProgress, /
+) -> _Painted: ...
+def paint_file(path: _Path, options: ImageOptions, /) -> _Painted: ...
+def points_of(config: Config, /) -> dict[str, tuple[list[Any], dict[str, Any]]]:
+    """The values and the attributes of each axis of starts."""
+
+def cuts_of(config: Config, cuts: Sequence[str], /) -> dict[str, int]: ...
+def cut_config(config: Config, axis: str, point: int, /) -> Config: ...
+def thinned(config: Config, starts: float, /) -> Config:
+    """It can be computed, but its YAML is still that of the whole."""
+
+def with_trajectory(config: Config, variables: Sequence[str], /) -> Config:
+    """In place of its measures."""
+
+def sampled_at(config: Config, times: Sequence[float], /) -> Config: ...
+def in_double_double(config: Config, /) -> Config: ...
+def can_be_verified(config: Config, /) -> bool: ...
+def trajectory_variables() -> list[str]: ...
+def is_own_color_map(colors: str, /) -> bool: ...
+def color_map(colors: str, /) -> bytes: ...
+def torus_colors() -> bytes: ...
+def band_range(config: Config, units: str, /) -> tuple[float, float]: ...
+def read_code_colors(choices: Sequence[str], meanings: Sequence[str], /) -> dict[str, str]: ...
 def code_color(meaning: str, index: int, /) -> str: ...
 def color_range(doubles: bytes, logarithmic: bool, units: str, /) -> tuple[float, float]: ...
 def parse_number(text: str, units: str, /) -> tuple[float, bool]:

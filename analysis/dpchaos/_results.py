@@ -80,6 +80,13 @@ def progress_bar(total: float, shown: bool) -> Any:
     return tqdm(total=total, bar_format=look, delay=1, leave=False, disable=not shown)
 
 
+def thread_count(threads: int | None) -> int:
+    """For the engine, which takes 0 for all cores."""
+    if threads is not None and not 1 <= threads <= 4096:
+        raise InputError("threads must be a whole number from 1 to 4096")
+    return threads or 0
+
+
 def compute(
     config: Config,
     output: FilePath | None = None,
@@ -87,8 +94,7 @@ def compute(
     threads: int | None = None,
     progress: bool = True,
 ) -> xr.Dataset:
-    if threads is not None and not 1 <= threads <= 4096:
-        raise InputError("threads must be a whole number from 1 to 4096")
+    threads = thread_count(threads)
     for warning in config.warnings:
         warnings.warn(warning, stacklevel=3)
     with progress_bar(1, progress) as bar:
@@ -97,17 +103,17 @@ def compute(
             bar.update(done - bar.n)
 
         if output is None:
-            result, failures = _in_memory(config, threads or 0, on_progress)
+            result, failures = in_memory(config, threads, on_progress)
         else:
-            failures = run_to_file(config, output, threads or 0, force, on_progress)
+            failures = run_to_file(config, output, threads, force, on_progress)
             result = open(output)
     for warning in failures:
         warnings.warn(warning, stacklevel=3)
     return result
 
 
-def _in_memory(
-    config: Config, threads: int, on_progress: Callable[[float], None]
+def in_memory(
+    config: Config, threads: int, on_progress: Callable[[float], object]
 ) -> tuple[xr.Dataset, list[str]]:
     axes, variables, attributes, failures = run_in_memory(config, threads, on_progress)
     coordinates = {

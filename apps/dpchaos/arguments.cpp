@@ -35,9 +35,15 @@ void add_image_options(CLI::App& command, detail::ImageOptions& to) {
       ->type_name("NAME");
   command
       .add_option("--colors", to.colors,
-                  "magma (default), inferno, plasma, viridis, or heyl for four bands")
-      ->type_name("NAME")
-      ->transform(CLI::IsMember(detail::color_scheme_names(), CLI::ignore_case).description(""));
+                  "magma (default), inferno, plasma, viridis or heyl, with _r to reverse it; a "
+                  "list such as '#001,#f80,#fff'; or angles")
+      ->type_name("NAME");
+  command
+      .add_option("--code-colors", to.code_colors,
+                  "Colours for cells without a value, as in 'impossible=#000'")
+      ->type_name("CODE=COLOR,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   command
       .add_option("--color-range", to.color_range, "The values at the two ends of the colour map")
       ->type_name("LOW,HIGH")
@@ -117,6 +123,7 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
   add_image_options(image_app, look);
 
   app.add_subcommand("plot", "Draw a result as a figure with axes and units, or animate it");
+  app.add_subcommand("film", "Film a map as time runs, in a zoom, or along a third axis");
   app.add_subcommand("sensitivity", "Find which input of a spread matters most, by Sobol' indices");
   app.add_subcommand("compare", "Say how two results and their configs differ");
   app.add_subcommand("view", "Watch a pendulum in a window, and explore its maps");

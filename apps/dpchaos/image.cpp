@@ -15,8 +15,8 @@ int image(const std::string& result, const detail::ImageOptions& options,
   }
   detail::refuse_same_file(result, output);
   ProgressBar bar(true);
-  const std::string legend =
-      detail::write_image(detail::ResultFile(result), options, output, bar.callback());
+  const detail::ResultFile file(result);
+  const std::string legend = detail::Picture(file, options).write(output, bar.callback());
   bar.reset();
   say(stdout, "Wrote {}: {}\n", output.string(), legend);
   return 0;

@@ -33,7 +33,7 @@ void present(const fs::path& result, const std::string& how_made, bool quiet) {
         result.string(), (side - 1) / detail::longest_png_side + 1)});
   }
   ProgressBar bar(!quiet);
-  const std::string legend = detail::write_image(file, {}, picture_of(result), bar.callback());
+  const std::string legend = detail::Picture(file, {}).write(picture_of(result), bar.callback());
   bar.reset();
   if (!quiet) say(stderr, "Wrote {}: {}\n", picture_of(result).string(), legend);
 }

@@ -8,14 +8,14 @@ namespace {
 constexpr std::array<Rgb, 2> arm_colors{0x5b86ff, 0x22d3ee};
 
 void draw_twins(Canvas& canvas, const Mount& mount, const Pendulum& pendulum, const Swing& swing) {
-  static const detail::ColorMap plasma("plasma");
+  static const detail::ColorMap plasma = detail::color_map("plasma");
   std::array<Point, 2> last{};
   for (std::size_t i = 0; i < swing.twins.size(); ++i) {
     const auto bobs = mount.bobs(pendulum, swing.twins[i]);
     if (distance(bobs[0], last[0]) + distance(bobs[1], last[1]) < 0.3) continue;
     last = bobs;
-    const Rgb color = rgb_of(
-        plasma.at(0.25 + 0.75 * static_cast<double>(i) / static_cast<double>(swing.twins.size())));
+    const Rgb color =
+        rgb_of(plasma[plasma.size() * (swing.twins.size() + 3 * i) / (4 * swing.twins.size())]);
     if (i % 3 == 0) canvas.line(mount.pivot, bobs[0], 0.8, color, 0.15);
     canvas.line(bobs[0], bobs[1], 0.8, color, 0.15);
     canvas.line(bobs[1], bobs[1], 3, color, 0.9);

@@ -1,5 +1,7 @@
 #include "viewer/explorer.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "config/config.hpp"
@@ -250,6 +252,7 @@ void Explorer::start_work(bool keep_cells) {
             variables_.begin();
   stale_ = true;
   ++revision_;
+  ++view_number_;
 }
 
 void Explorer::update() {
@@ -320,6 +323,23 @@ Run Explorer::run(std::size_t count) const {
            .requests = {request()}};
   view.axes.insert(view.axes.end(), other_own_axes_.begin(), other_own_axes_.end());
   return view;
+}
+
+Run Explorer::home_run(std::size_t count) const {
+  Run view = run(count);
+  for (std::size_t side = 0; side < 2; ++side) view.axes[side] = home_[side].axis(count);
+  return view;
+}
+
+std::string Explorer::zoom_flags() const {
+  for (std::size_t side = 0; side < 2; ++side) {
+    const Span& now = spans_[side];
+    if (now.log ||
+        2 * std::abs(now.center - home_[side].center) + now.width >= 0.999 * home_[side].width)
+      return "";
+  }
+  return fmt::format("--zoom {:.4g} --toward {},{}", spans_[0].width, spans_[0].center,
+                     spans_[1].center);
 }
 
 std::vector<const Layer*> Explorer::layers() const {

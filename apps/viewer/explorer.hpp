@@ -69,6 +69,11 @@ class Explorer {
   [[nodiscard]] std::optional<Cell> cell_at(Point fraction) const;
   /// The present view with this many cells on each side.
   [[nodiscard]] detail::Run run(std::size_t count) const;
+  /// The same for the first view.
+  [[nodiscard]] detail::Run home_run(std::size_t count) const;
+  /// The flags of dpchaos film that zoom from that to the present view. Empty if it lies outside,
+  /// or if an axis has a log scale.
+  [[nodiscard]] std::string zoom_flags() const;
   /// From the coarsest to the finest.
   [[nodiscard]] std::vector<const Layer*> layers() const;
 
@@ -81,6 +86,8 @@ class Explorer {
   /// The grids of the present view that are whole, and that are planned.
   [[nodiscard]] std::size_t levels_done() const;
   [[nodiscard]] std::size_t level_count() const { return current_.size(); }
+  /// Changes whenever the view or the pendulum does.
+  [[nodiscard]] std::size_t view_number() const { return view_number_; }
   /// Changes whenever the picture does.
   [[nodiscard]] std::size_t revision() const { return revision_; }
 
@@ -104,6 +111,7 @@ class Explorer {
   std::pair<double, double> range_{1, 10};
   std::size_t pixels_;
   std::size_t revision_ = 0;
+  std::size_t view_number_ = 0;
   bool stale_ = true;
   MapWorker worker_;
 };

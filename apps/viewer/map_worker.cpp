@@ -7,6 +7,8 @@
 
 namespace dpchaos::viewer {
 
+void yield_to_window() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 15); }
+
 MapWorker::MapWorker() : thread_([this](const std::stop_token& leaving) { work(leaving); }) {}
 
 void MapWorker::submit(std::vector<detail::Run> runs) {
@@ -24,8 +26,7 @@ std::vector<MapWorker::Patch> MapWorker::take() {
 }
 
 void MapWorker::work(const std::stop_token& leaving) {
-  // On Linux this is for one thread, and for those that it starts.
-  setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 15);
+  yield_to_window();
   std::unique_lock lock(mutex_);
   while (wake_.wait(lock, leaving, [this] { return !waiting_.empty(); }) &&
          !leaving.stop_requested()) {

@@ -7,6 +7,9 @@
 
 namespace dpchaos::viewer {
 
+/// Lowers the priority of this thread, and of those that it starts.
+void yield_to_window();
+
 /// Computes maps in the background, at a lower priority than the window.
 class MapWorker {
  public:

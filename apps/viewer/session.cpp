@@ -49,8 +49,10 @@ const std::vector<std::array<std::string, 2>> Session::help{
     {"[  ]", "Halve or double the map's duration"},
     {"Drag, wheel, 0", "Pan the map, zoom it, go back to the first view"},
     {"Click", "Release the pendulum from that cell"},
+    {"F", "The map as a film, in which each cell is a pendulum"},
     {"S", "Save a screenshot"},
     {"W", "Write the map's view as a config"},
+    {"Z", "Write a config and a command for a zoom to this view"},
     {"H", "Show or hide this list"},
     {"Q, Escape", "Quit"},
 };
@@ -117,12 +119,40 @@ void Session::tick(double seconds) {
   if ((message_age_ += seconds) > 8) message.clear();
   // A longer gap means that the process was suspended.
   if (!paused && !held_bob_) advance(speed * std::min(seconds, 1.0));
-  explorer.update();
+  if (!film) return explorer.update();
+  if (filmed_view_ != explorer.view_number()) start_film();
+  film->advance(0);
+}
+
+void Session::start_film() {
+  filmed_view_ = explorer.view_number();
+  const Run view = explorer.run(std::min(places.map.width, 384));
+  if (is_allowed(view)) {
+    film.emplace(view);
+  } else {
+    film.reset();
+  }
+}
+
+void Session::save_zoom() {
+  const std::string flags = explorer.zoom_flags();
+  if (flags.empty())
+    return note("A zoom needs a view inside the first one, on axes without a log scale");
+  std::string command;
+  save("yaml", [&](const std::string& path) {
+    command = fmt::format("dpchaos film {} {}", path, flags);
+    fmt::ostream out = fmt::output_file(path);
+    out.print("# Saved from dpchaos view, for this zoom:\n# {}\n{}", command,
+              resolved_yaml(explorer.home_run(Explorer::full_size)));
+    out.close();
+  });
+  if (!command.empty()) on_note(command);
 }
 
 void Session::advance(double seconds) {
   const LiveOrbit::Now before = scene.swings()[0].orbit.now();
   scene.advance(seconds);
+  if (film) film->advance(seconds);
   const LiveOrbit::Now& now = scene.swings()[0].orbit.now();
   if (scene.swings().size() == 1 && std::isnan(before.flip_time) && !std::isnan(now.flip_time)) {
     note(fmt::format("Flipped after {:.10g} s", now.flip_time));
@@ -132,6 +162,9 @@ void Session::advance(double seconds) {
 void Session::press_key(const std::string& name) {
   if (name == "Space") release_at_random();
   if (name == "R") restart();
+  if (name == "R" && film) start_film();
+  if (name == "F") film ? film.reset() : start_film();
+  if (name == "Z") save_zoom();
   if (name == "P") paused = !paused;
   if (name == ".") {
     paused = true;
@@ -289,8 +322,8 @@ Mount Session::mount(std::size_t swing) const {
 }
 
 std::optional<Cell> Session::hovered() const {
-  return places.map.contains(pointer_) ? explorer.cell_at(places.map.fraction_of(pointer_))
-                                       : std::nullopt;
+  return places.map.contains(pointer_) && !film ? explorer.cell_at(places.map.fraction_of(pointer_))
+                                                : std::nullopt;
 }
 
 std::string Session::cell_text(const Cell& cell) const {

@@ -3,6 +3,7 @@
 
 #include "numeric/random.hpp"
 #include "viewer/explorer.hpp"
+#include "viewer/live_film.hpp"
 #include "viewer/scene.hpp"
 
 namespace dpchaos::viewer {
@@ -56,6 +57,7 @@ class Session {
   Places places{1200, 680};
   Scene scene;
   Explorer explorer;
+  std::optional<LiveFilm> film;  ///< It takes the place of the map.
   std::string message;
   double speed = 1;
   std::size_t selected = 1;  ///< Among the adjustable numbers.
@@ -73,12 +75,15 @@ class Session {
   void adjust(bool up);
   void advance(double seconds);
   void drag_bob();
+  void start_film();
+  void save_zoom();
 
   Point pointer_{-1, -1};
   std::optional<Point> pressed_on_map_;
   bool panning_ = false;
   std::optional<std::array<std::size_t, 2>> held_bob_;  ///< Its swing and its arm.
   double message_age_ = 0;
+  std::size_t filmed_view_ = 0;
 };
 
 }  // namespace dpchaos::viewer

@@ -1,7 +1,10 @@
 #include "report/colors.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 #include <cmath>
+
+#include "dpchaos/errors.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -33,6 +36,48 @@ float to_light(double srgb) {
 
 double channel(std::uint32_t hex, std::size_t i) { return (hex >> (16 - 8 * i) & 0xffU) / 255.0; }
 
+std::uint32_t read_color(std::string text) {
+  boost::trim(text);
+  if ((text.size() != 4 && text.size() != 7) || text[0] != '#' ||
+      text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos)
+    throw InputError("a colour is written as in #f80 or #ff8800, got " + in_quotes(text));
+  if (text.size() == 4) text = {'#', text[1], text[1], text[2], text[2], text[3], text[3]};
+  return static_cast<std::uint32_t>(std::stoul(text.substr(1), nullptr, 16));
+}
+
+ColorMap through(std::span<const std::uint32_t> stops) {
+  ColorMap steps;
+  const std::size_t between = std::max<std::size_t>(512 / (stops.size() - 1), 1);
+  for (std::size_t stop = 0; stop + 1 < stops.size(); ++stop) {
+    for (std::size_t step = 0; step < between; ++step) {
+      const double along = static_cast<double>(step) / static_cast<double>(between);
+      const auto mix = [&](std::size_t i) {
+        return to_light(std::lerp(channel(stops[stop], i), channel(stops[stop + 1], i), along));
+      };
+      steps.push_back({{mix(0), mix(1), mix(2)}});
+    }
+  }
+  steps.back() = Color::from_srgb(stops.back());
+  return steps;
+}
+
+/// By the matrices of Bjorn Ottosson's Oklab, in which equal steps look about equal.
+Color from_oklab(double lightness, double a, double b) {
+  const auto cube = [](double x) { return x * x * x; };
+  const double l = cube(lightness + 0.3963377774 * a + 0.2158037573 * b);
+  const double m = cube(lightness - 0.1055613458 * a - 0.0638541728 * b);
+  const double s = cube(lightness - 0.0894841775 * a - 1.2914855480 * b);
+  const auto shown = [](double light) { return static_cast<float>(std::clamp(light, 0.0, 1.0)); };
+  return {{shown(4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s),
+           shown(-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s),
+           shown(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s)}};
+}
+
+std::string without_reversal(const std::string& name) {
+  const std::string lower = lower_case(name);
+  return lower.substr(0, lower.size() - (lower.ends_with("_r") ? 2 : 0));
+}
+
 }  // namespace
 
 Color Color::from_srgb(std::uint32_t hex) {
@@ -58,30 +103,52 @@ std::array<std::uint8_t, 3> Color::srgb() const {
   return {encode(light[0]), encode(light[1]), encode(light[2])};
 }
 
-Names ColorMap::names() {
-  Names all;
-  for (const Stops& map : maps) all.emplace_back(map.name);
-  return all;
+bool is_own_color_map(const std::string& colors) {
+  const std::string name = without_reversal(colors);
+  return name.find('#') != std::string::npos || name == "heyl" ||
+         std::ranges::count(maps, name, &Stops::name) > 0;
 }
 
-ColorMap::ColorMap(const std::string& name) {
-  const auto& stops = std::ranges::find(maps, name, &Stops::name)->srgb;
-  constexpr int between = 32;
-  for (std::size_t stop = 0; stop + 1 < stops.size(); ++stop) {
-    for (int step = 0; step < between; ++step) {
-      const auto mix = [&](std::size_t i) {
-        return to_light(
-            std::lerp(channel(stops[stop], i), channel(stops[stop + 1], i), 1.0 * step / between));
-      };
-      steps_.push_back({{mix(0), mix(1), mix(2)}});
-    }
+ColorMap color_map(const std::string& colors) {
+  if (!is_own_color_map(colors)) {
+    throw InputError("there is no colour map " + in_quotes(colors) +
+                     "; choose magma, inferno, plasma, viridis or heyl, any of them with _r, "
+                     "angles, or a list such as '#001,#f80,#fff'");
   }
-  steps_.push_back(Color::from_srgb(stops.back()));
+  const std::string name = without_reversal(colors);
+  ColorMap steps;
+  if (name == "heyl") {
+    for (const std::uint32_t band : {0x2ca02c, 0xd62728, 0x8e44ad, 0x1f5fd6, 0xffffff})
+      steps.push_back(Color::from_srgb(band));
+  } else if (const auto* map = std::ranges::find(maps, name, &Stops::name); map != maps.end()) {
+    steps = through(map->srgb);
+  } else {
+    Names words;
+    boost::split(words, name, boost::is_any_of(","));
+    std::vector<std::uint32_t> stops;
+    for (const std::string& word : words) stops.push_back(read_color(word));
+    if (stops.size() < 2)
+      throw InputError("a list of colours needs at least two, as in '#000,#fff'");
+    steps = through(stops);
+  }
+  if (name.size() < colors.size()) std::ranges::reverse(steps);
+  return steps;
 }
 
-const Color& ColorMap::at(double position) const {
-  const double inside = position > 0 ? std::min(position, 1.0) : 0;
-  return steps_[static_cast<std::size_t>(inside * static_cast<double>(steps_.size() - 1))];
+std::vector<Color> Torus::colors() {
+  std::array<std::array<double, 2>, steps> circle{};
+  for (std::size_t i = 0; i < steps; ++i) {
+    const double angle = 2 * pi * static_cast<double>(i) / steps;
+    circle[i] = {std::cos(angle), std::sin(angle)};
+  }
+  std::vector<Color> all;
+  for (const auto& [cos2, sin2] : circle) {
+    const double lightness = 0.62 - 0.24 * cos2;
+    const double chroma = 0.125 + 0.055 * sin2;
+    for (const auto& [cos1, sin1] : circle)
+      all.push_back(from_oklab(lightness, chroma * sin1, -chroma * cos1));
+  }
+  return all;
 }
 
 void add_shown(Distribution& all, std::span<const double> values, const Variable& variable) {
@@ -113,6 +180,26 @@ Color code_color(const std::string& meaning, std::size_t index) {
   // From the palette of Okabe and Ito, after a neutral grey.
   constexpr std::array<std::uint32_t, 5> palette{0xbbbbbb, 0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7};
   return Color::from_srgb(palette[index % palette.size()]);
+}
+
+std::map<std::string, Color> read_code_colors(const Names& choices, Names meanings) {
+  meanings.insert(meanings.end(), {"none_in_time", "failed", "masked", "untrusted"});
+  std::ranges::sort(meanings);
+  meanings.erase(std::unique(meanings.begin(), meanings.end()), meanings.end());
+  std::map<std::string, Color> colors;
+  for (const std::string& choice : choices) {
+    const std::size_t equals = choice.find('=');
+    if (equals == std::string::npos)
+      throw InputError("a code's colour is written as in impossible=#000, got " +
+                       in_quotes(choice));
+    const std::string meaning =
+        boost::replace_all_copy(boost::trim_copy(choice.substr(0, equals)), " ", "_");
+    if (std::ranges::count(meanings, meaning) == 0)
+      throw InputError("there is no code " + in_quotes(meaning) + "; " +
+                       suggestion(meaning, meanings));
+    colors[meaning] = Color::from_srgb(read_color(choice.substr(equals + 1)));
+  }
+  return colors;
 }
 
 }  // namespace dpchaos::detail

@@ -125,7 +125,7 @@ class CartesianStepper final : public Stepper<Number> {
     return plain(Coarse<Constant<One>>::load(x, part % slots));
   }
   static Plain<Rough> narrowed(const Real& x, std::size_t group) {
-    Plain<Rough> result;
+    Plain<Rough> result{};
     for (std::size_t slot = 0; slot < slots; ++slot)
       Coarse<Constant<One>>::store(result, slot,
                                    part_of(x, std::min(group * slots + slot, parts - 1)));

@@ -37,21 +37,6 @@ std::size_t run_workers(const Plan& plan, const Isa& isa, Dispatcher& dispatcher
   return count;
 }
 
-/// The run with its longest axes thinned evenly, until a few thousand starts are left.
-Run thinned(Run run) {
-  run.ensemble.count = std::min<std::size_t>(run.ensemble.count, 256);
-  while (run.start_count() > 4096) {
-    const auto longest =
-        std::ranges::max_element(run.axes, {}, [](const Axis& axis) { return axis.values.size(); });
-    if (longest == run.axes.end() || longest->values.size() == 1) break;
-    std::vector<double>& values = longest->values;
-    for (std::size_t i = 0; i < values.size() / 2; ++i)
-      values[i] = values[2 * i + values.size() / 2 % 2];
-    values.resize(values.size() / 2);
-  }
-  return run;
-}
-
 }  // namespace
 
 EngineReport compute(const Plan& plan, const EngineOptions& options, const TileSink& consume) {
@@ -103,7 +88,7 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
 }
 
 double estimate_seconds(const Plan& plan, const EngineOptions& options) {
-  const Plan sample(thinned(plan.run()));
+  const Plan sample(thinned(plan.run(), 4096));
   EngineOptions trial = options;
   trial.on_progress = [began = Clock::now()](double /*progress*/) {
     return seconds_since(began) < 0.5;

@@ -42,7 +42,8 @@ std::optional<Index> mirrorable_shape(const Index& shape, const Index& computed,
 
 }  // namespace
 
-Plan::Plan(Run run, const PlanOptions& options) : run_(std::move(run)), layout_(run_) {
+Plan::Plan(Run run, const PlanOptions& options)
+    : run_(std::move(run)), layout_(run_), adjust_(options.adjust) {
   if (!options.variables.empty()) layout_.keep_only(options.variables);
   if (options.use_symmetry && layout_.symmetric) reversed_ = reversed_axes(run_);
   for (std::size_t i = 0; i < run_.case_count(); ++i) {
@@ -104,11 +105,16 @@ Job Plan::job(Tile& tile, std::size_t row) const {
   const Setup& center = centers_[case_of(tile)];
   Job job{.setup = center, .center = &center, .row = {&tile.table, row}};
   std::size_t d = tile.box.count.size();
+  std::size_t place = 0;
+  std::size_t stride = 1;
   const auto next_index = [&] {
     --d;
     const std::size_t count = tile.box.count[d];
-    return tile.box.offset[d] +
-           (row < count ? std::exchange(row, 0) : std::exchange(row, row / count) % count);
+    const std::size_t index =
+        tile.box.offset[d] +
+        (row < count ? std::exchange(row, 0) : std::exchange(row, row / count) % count);
+    if (adjust_) place += index * std::exchange(stride, stride * layout_.start_axes[d].size());
+    return index;
   };
   const std::size_t member = run_.ensemble ? next_index() : 0;
   if (run_.table) run_.table.apply(next_index(), job.setup);
@@ -125,6 +131,8 @@ Job Plan::job(Tile& tile, std::size_t row) const {
     apply_ties(ties, own);
     job.center = (job.own_center = std::make_shared<const Setup>(own)).get();
   }
+
+  if (adjust_) adjust_(job, place + case_of(tile) * stride);
 
   for (const auto& [key, output] : layout_.drawn) job.row.set(output, job.setup[key]);
   if (layout_.start_energy)

@@ -21,6 +21,8 @@ struct PlanOptions {
   /// Empty for all. A plan that leaves some out can hold the tiles of an older shard, but cannot
   /// compute them.
   std::vector<std::string> variables{};
+  /// May change the job of each start, which it gets with its place in storage order.
+  std::function<void(Job&, std::size_t)> adjust{};
 };
 
 class Plan {
@@ -54,6 +56,7 @@ class Plan {
  private:
   Run run_;
   Layout layout_;
+  std::function<void(Job&, std::size_t)> adjust_;
   std::vector<Setup> centers_;  ///< Of the cases.
   std::vector<Ties> ties_;      ///< Of the cases, in order.
   std::vector<Key> kept_in_center_;

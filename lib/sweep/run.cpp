@@ -76,4 +76,18 @@ double Run::start_count() const {
   return count;
 }
 
+Run thinned(Run run, double starts) {
+  run.ensemble.count = std::min<std::size_t>(run.ensemble.count, 256);
+  while (run.start_count() > starts) {
+    const auto longest =
+        std::ranges::max_element(run.axes, {}, [](const Axis& axis) { return axis.values.size(); });
+    if (longest == run.axes.end() || longest->values.size() == 1) break;
+    std::vector<double>& values = longest->values;
+    for (std::size_t i = 0; i < values.size() / 2; ++i)
+      values[i] = values[2 * i + values.size() / 2 % 2];
+    values.resize(values.size() / 2);
+  }
+  return run;
+}
+
 }  // namespace dpchaos::detail

@@ -81,4 +81,8 @@ struct Run {
   [[nodiscard]] double start_count() const;
 };
 
+/// With its longest axes thinned evenly, until about this many starts are left. It can be computed,
+/// but its resolved config no longer describes it.
+Run thinned(Run run, double starts);
+
 }  // namespace dpchaos::detail

@@ -20,7 +20,16 @@ def test_each_folder_of_lib_uses_only_those_above_it():
 
 
 def test_the_python_package_imports_downward():
-    layers = ["_engine", "_words", "_results", "_numerics", "_studies", "_figures", "_commands"]
+    layers = [
+        "_engine",
+        "_words",
+        "_results",
+        "_numerics",
+        "_studies",
+        "_figures",
+        "_films",
+        "_commands",
+    ]
     for rank, layer in enumerate(layers[1:], 1):
         folder = ROOT / "analysis/dpchaos"
         for path in [*folder.glob(f"{layer}.py"), *folder.glob(f"{layer}/**/*.py")]:

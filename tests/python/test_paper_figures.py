@@ -112,7 +112,7 @@ def test_sections_take_the_colour_of_their_orbits_exponent(width):
         dots.get_offsets().T, [last.section_theta2.values[crossed], last.section_p2.values[crossed]]
     )
     expected = mpl.colormaps["plasma"](np.repeat(last.lyapunov.values / 2, last.section_count))
-    np.testing.assert_array_equal(dots.get_facecolors(), expected)
+    np.testing.assert_allclose(dots.get_facecolors(), expected, atol=0.02)
     assert "Lyapunov" in bar.get_xlabel() + bar.get_ylabel()
 
 

@@ -6,6 +6,7 @@
 
 #include "config/config.hpp"
 #include "dpchaos/run.hpp"
+#include "report/colors.hpp"
 #include "support.hpp"
 
 namespace dpchaos::test {
@@ -171,6 +172,40 @@ TEST_F(Viewer, AResultShowsItsOwnCellsTheRightWayUp) {
   session.press_key("M");
   wait_for_map(session);
   EXPECT_THAT(session.cell_text(session.hovered().value()), testing::HasSubstr("lyapunov"));
+}
+
+TEST_F(Viewer, TheFilmShowsEachCellsAnglesAndStartsAgainWithTheView) {
+  Session session(swing(), 1);
+  session.resize(800, 480);
+  session.press_key("F");
+  while (session.film->frame().time < 0.5) session.tick(0.01);
+  const viewer::LiveFilm::Frame frame = session.film->frame();
+  const std::size_t side = session.film->side;
+  const std::vector<double> angles = session.explorer.run(side).axes[0].values;
+  const Values v = compute(
+      fmt::format("start: {{theta1: {}, theta2: {}}}\nmeasure: {{trajectory: {{times: [{}]}}}}",
+                  angles[40], angles[side - 1 - 70], frame.time));
+  using detail::Torus;
+  const detail::Color expected = Torus::colors()[Torus::step_of(v["theta2"][0]) * Torus::steps +
+                                                 Torus::step_of(v["theta1"][0])];
+  EXPECT_TRUE(
+      std::ranges::equal(std::span(frame.rgb).subspan(3 * (70 * side + 40), 3), expected.srgb()));
+  session.explorer.zoom({0.7, 0.7}, 0.5);
+  session.tick(0);
+  EXPECT_EQ(session.film->frame().time, 0);
+}
+
+TEST_F(Viewer, ZSavesTheFirstViewAndTheFlagsThatZoomToThisOne) {
+  Session session(swing(), 1);
+  std::string said;
+  session.on_note = [&](const std::string& text) { said = text; };
+  session.press_key("Z");
+  EXPECT_THAT(said, testing::HasSubstr("needs a view inside"));
+  session.explorer.zoom({0.75, 0.25}, 0.5);
+  session.press_key("Z");
+  EXPECT_EQ(said, fmt::format("dpchaos film dpchaos-1.yaml --zoom 3.142 --toward {},{}", pi / 4,
+                              -pi / 4));
+  EXPECT_NEAR(detail::load_config("dpchaos-1.yaml").run.axes[0].values.back(), pi, 0.01);
 }
 
 }  // namespace

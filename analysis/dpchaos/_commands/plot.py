@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .._engine import InputError, find_cuts, with_ending
 from .._words import ANGLE_UNITS, position
-from .shell import Parser, exit_status, pair, say
+from .shell import Parser, exit_status, is_watched, pair, say
 
 _FILMS = (".gif", ".mp4")
 
@@ -61,9 +61,7 @@ def _arguments() -> argparse.Namespace:
     add("--y-range", metavar="LOW,HIGH", type=pair, help="The same for y")
     add("--title", metavar="TEXT", help="In place of the caption; '' for none")
     add("--style", metavar="FILE.mplstyle", help="A matplotlib style, by its file or its name")
-    add("--colors", metavar="NAME", help="A matplotlib colour map (default: magma for maps)")
-    add("--color-range", metavar="LOW,HIGH", type=pair, help="The values at its two ends")
-    add("--mark-untrusted", action="store_true", help="Paint the flips that fail verify grey")
+    parser.add_colors(add, "Any matplotlib colour map (default: magma for maps) or heyl")
     return parser.read()
 
 
@@ -93,7 +91,7 @@ def _draw(arguments: argparse.Namespace) -> str:
     elif options:
         raise InputError(f"{min(options).replace('_', '-')} has no meaning for a film")
     else:
-        animate(result, output)
+        animate(result, output, progress=is_watched())
     at = position(result, list(cuts), arguments.angles or result.attrs.get("angles", "rad"))
     return f"{output}, at {at}" if cuts else str(output)
 

@@ -29,6 +29,24 @@ class Parser(argparse.ArgumentParser):
             help=help,
         )
 
+    @staticmethod
+    def add_colors(add: Callable[..., object], names: str) -> None:
+        """The colour flags of `dpchaos image`."""
+        add(
+            "--colors",
+            metavar="NAME",
+            help=f"{names}, with _r to reverse it; a list such as '#001,#f80,#fff'; or angles",
+        )
+        add("--color-range", metavar="LOW,HIGH", type=pair, help="The values at its two ends")
+        add(
+            "--code-colors",
+            metavar="CODE=COLOR,...",
+            type=lambda text: text.split(","),
+            action="extend",
+            help="Colours for cells without a value, as in 'impossible=#000'",
+        )
+        add("--mark-untrusted", action="store_true", help="Paint what fails verify grey")
+
 
 def pair(text: str) -> list[str]:
     if text.count(",") != 1:

@@ -39,6 +39,7 @@ def plot(
     lines: str | None = None,
     colors: str | Colormap | None = None,
     color_range: Range | None = None,
+    code_colors: Sequence[str] | None = None,
     mark_untrusted: bool = False,
     width: str | float | None = None,
     font_size: float | None = None,
@@ -61,8 +62,9 @@ def plot(
             first that fits.
         x, y, color: Each an axis or a variable. `y` may be several variables of the same units.
         lines: An axis whose points are overlaid. The remaining axes become panels.
-        colors: A matplotlib colour map, or its name.
+        colors: A matplotlib colour map, its name, or any `--colors` of `dpchaos image`.
         color_range: The values at its two ends, in the stored units.
+        code_colors: For the codes of a map, as in ["impossible=#000"].
         mark_untrusted: Whether flips that fail `verify` are grey, as doubtful motion always is.
         width: The figure's exact width, in inches or as in "8.6cm".
         font_size: In points.
@@ -91,6 +93,7 @@ def plot(
         lines=lines,
         colors=colors,
         color_range=color_range,
+        code_colors=code_colors,
         mark_untrusted=mark_untrusted,
         width=width,
         font_size=font_size,

@@ -9,13 +9,13 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
-from PIL import Image
+from matplotlib.lines import Line2D
 
 from .._engine import InputError
-from .._results import Array
-from .film_file import check_film_name, write_film
-from .look import ARM_COLORS, Look
-from .page import Page, set_title
+from .._results import Array, progress_bar
+from .film_file import check_film, write_film
+from .look import ARM_COLORS, MOST_NAMED, Look
+from .page import Keys, Page, set_title
 from .selection import parts, squeezed, start_axes
 from .trajectory import ENDS, has_motion
 
@@ -26,12 +26,39 @@ _MOST_PENDULUMS = 1000
 
 def _joints(result: xr.Dataset) -> Array:
     """Indexed by pendulum, time, joint and coordinate."""
-    axes = start_axes(result)
-    while np.prod([result.sizes[axis] for axis in axes]) > _MOST_PENDULUMS:
-        result = result.isel({max(axes, key=result.sizes.__getitem__): slice(None, None, 2)})
     ends = np.stack([result[name].values for name in ENDS], axis=-1)
     ends = ends.reshape(-1, result.sizes["time"], 2, 2)
     return np.concatenate([np.zeros_like(ends[:, :, :1]), ends], axis=2)
+
+
+def _cloud_colors(count: int) -> Array:
+    return np.asarray(mpl.colormaps["turbo"](np.linspace(0.05, 0.95, count)))
+
+
+def _thinned(result: xr.Dataset) -> xr.Dataset:
+    axes = start_axes(result)
+    while np.prod([result.sizes[axis] for axis in axes]) > _MOST_PENDULUMS:
+        result = result.isel({max(axes, key=result.sizes.__getitem__): slice(None, None, 2)})
+    return result
+
+
+def _keys(look: Look, case: xr.Dataset, count: int) -> Keys:
+    """Of many pendulums, a few that span the colours."""
+    if count == 1:
+        arms: Keys = {
+            f"arm {i + 1}": Line2D([], [], color=color, lw=2.5)
+            for i, color in enumerate(ARM_COLORS)
+        }
+        return arms | {
+            "path of the last 2 s": Line2D([], [], color=ARM_COLORS[1], lw=0.8, alpha=0.6)
+        }
+    shown = count if count <= MOST_NAMED else 3
+    colors = _cloud_colors(count)[np.linspace(0, count - 1, shown).round().astype(int)]
+    axes = start_axes(case)
+    return {
+        look.position(start, axes): Line2D([], [], color=color)
+        for start, color in zip(parts(case, axes, shown), colors, strict=True)
+    }
 
 
 def _stage(axes: Axes, joints: Array, trail: int, reach: float) -> Callable[[int], None]:
@@ -40,7 +67,7 @@ def _stage(axes: Axes, joints: Array, trail: int, reach: float) -> Callable[[int
         xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="x (m)", ylabel="y (m)"
     )
     if len(joints) > 1:
-        colors = mpl.colormaps["turbo"](np.linspace(0, 1, len(joints)))
+        colors = _cloud_colors(len(joints))
         cloud = LineCollection(
             [], colors=colors, alpha=max(0.15, len(joints) ** -0.25), linewidths=1
         )
@@ -60,14 +87,15 @@ def _stage(axes: Axes, joints: Array, trail: int, reach: float) -> Callable[[int
     return move
 
 
-def animate(result: xr.Dataset, path: str | PathLike[str]) -> None:
+def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = True) -> None:
     """Writes a GIF or, if ffmpeg is there, an MP4 of the trajectories.
 
     Up to six cases swing side by side, and all other starts on top of each other. The film runs in
-    real time, unless it would then last more than 30 s.
+    real time, unless it would then last more than 30 s. `progress` says whether long work shows a
+    bar on standard error.
     """
     result = squeezed(result)
-    check_film_name(path)
+    check_film(path, _FRAME_RATE)
     if not has_motion(result, ENDS):
         raise InputError(
             "a film needs the measure trajectory, with x1, y1, x2 and y2 at two or more times"
@@ -75,7 +103,7 @@ def animate(result: xr.Dataset, path: str | PathLike[str]) -> None:
     if result.x1.isel(time=0).isnull().all():
         raise InputError("there is nothing to film: every integration failed")
     panel_axes = ["case"] if 1 < result.sizes.get("case", 1) <= 6 else []
-    cases = list(parts(result, panel_axes, 6))
+    cases = [_thinned(each) for each in parts(result, panel_axes, 6)]
     joints = [_joints(case) for case in cases]
     reach = max(
         np.nan_to_num(np.linalg.norm(np.diff(each[:, 0], axis=1), axis=2)).sum(1).max()
@@ -98,22 +126,28 @@ def animate(result: xr.Dataset, path: str | PathLike[str]) -> None:
             moves.append(
                 _stage(axes, each, int(np.searchsorted(time - time[0], 2)), 1.08 * (reach or 1))
             )
-        clock = figure.supxlabel("t")
+        page.whole().keys = _keys(page.look, cases[0], len(joints[0]))
+        if (shown := len(joints) * len(joints[0])) < result.failed.size:
+            page.say(f"{shown:,} of {result.failed.size:,} pendulums are shown")
         page.finish("a film")
+        caption = figure.get_suptitle()
+        clock = figure.suptitle(f"{caption}\nt", parse_math=False)
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
         figure.set_dpi(100)
         canvas = FigureCanvasAgg(figure)
 
-        def frames() -> Iterator[Image.Image]:
+        def frames() -> Iterator[Array]:
             for sample in samples:
+                bar.update()
                 clock.set_text(
-                    f"t = {time[sample]:.2f} s"
+                    f"{caption}\nt = {time[sample]:.2f} s"
                     + f", at {speed:.0f} times the speed" * bool(speed > 1)
                 )
                 for move in moves:
                     move(sample)
-                pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
-                yield Image.frombytes("RGBA", size, pixels).convert("RGB")
+                canvas.draw()  # type: ignore[no-untyped-call]
+                yield np.asarray(canvas.buffer_rgba())[..., :3]  # type: ignore[no-untyped-call]
 
-        write_film(path, frames(), _FRAME_RATE)
+        with progress_bar(samples.size, progress) as bar:
+            write_film(path, frames(), _FRAME_RATE)

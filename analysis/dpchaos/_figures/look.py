@@ -13,7 +13,7 @@ import xarray as xr
 from cycler import cycler
 from matplotlib.colors import Colormap, ListedColormap, to_hex, to_rgb
 
-from .._engine import InputError, code_color
+from .._engine import InputError, code_color, color_map, is_own_color_map, read_code_colors
 from .._words import ANGLE_UNITS, is_angle, position
 
 ARM_COLORS = ("#1538d1", "#00b0c7")  # Blue, and a cyan that is dark enough for white paper.
@@ -53,6 +53,12 @@ class Look:
         self._unused = set(self._given)
         self._subjects: dict[str, xr.DataArray] = {}
         self.colors_taken = 0  # By what is already in the user's axes.
+        self.result = result
+        self._meanings = [
+            meaning
+            for each in result.variables.values()
+            for meaning in each.attrs.get("flag_meanings", "").split()
+        ]
         self._angles_as_typed = result.attrs.get("angles", "rad")
         if self._given.get("angles", "rad") not in ANGLE_UNITS:
             raise InputError(f"angles must be rad, deg or pi, got {options['angles']!r}")
@@ -94,9 +100,21 @@ class Look:
         )
         if isinstance(colors, Colormap):
             return colors
+        if isinstance(colors, str) and is_own_color_map(colors):
+            return ListedColormap(np.frombuffer(color_map(colors), np.uint8).reshape(-1, 3) / 255)
+        if self.has_colors("angles"):
+            raise InputError("the colours angles need a map of a trajectory's theta1 and theta2")
         if not isinstance(colors, str) or colors not in mpl.colormaps:
             raise InputError(f"there is no colour map {colors!r}; try magma, viridis or cividis")
         return mpl.colormaps[colors]
+
+    def has_colors(self, name: str) -> bool:
+        """Whether the option `colors` is this name, or its reverse."""
+        return str(self._given.get("colors")).lower() in (name, f"{name}_r")
+
+    def code_color(self, meaning: str, index: int = 0) -> str:
+        chosen = read_code_colors(self.take("code_colors", ()), self._meanings)
+        return chosen.get(meaning, code_color(meaning, index))
 
     def line_colors(self, count: int) -> list[str]:
         if self.has("colors") and count > 1:

@@ -1,16 +1,18 @@
 """A variable over two axes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import xarray as xr
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
-from .._engine import code_color
 from .._numerics.members import mean_with_error, percentiles
 from .._results import Array
+from . import torus
 from .additions import additions_for
 from .chart import Chart
-from .look import UNTRUSTED, ink
+from .look import Look, ink
 from .page import Page, Place
 from .scales import ColorScale, Panel, Scale, is_log, label, meanings_of
 from .selection import MEMBERS, masked, trust_of
@@ -55,7 +57,9 @@ def _show(panel: Panel, colors: Array) -> None:
 class _Cells:
     """One panel's, with rising axes and no more than can be seen. Only those are read."""
 
-    def __init__(self, result: xr.Dataset, name: str, sides: list[str]) -> None:
+    def __init__(
+        self, result: xr.Dataset, name: str, sides: list[str], also: Sequence[str]
+    ) -> None:
         result = result.isel(
             {axis: slice(None, None, -(-result.sizes[axis] // _MOST_CELLS)) for axis in sides}
         )
@@ -64,7 +68,12 @@ class _Cells:
         self.population = next(iter(populations), "")
         if populations:
             result = result.assign({name: result[name].where(populations[self.population])})
-        names = {name, "failed", *map(result[name].attrs.get, ("explained_by", "trusted_by"))}
+        names = {
+            name,
+            *also,
+            "failed",
+            *map(result[name].attrs.get, ("explained_by", "trusted_by")),
+        }
         result = result[[each for each in result if each in names]].load()
         self.result = result.sortby([axis for axis in sides if axis != "case"])
         self.name, self.sides = name, sides
@@ -85,17 +94,18 @@ class _Cells:
             else np.asarray(percentiles(data, [0.5], members)[0])
         )
 
-    def reasons(self) -> tuple[Array, list[tuple[str, str]]]:
+    def reasons(self, look: Look) -> tuple[Array, list[tuple[str, str]]]:
         """The code that colours a cell without a value, and each code's colour and words."""
         result, data = self.result, self.result[self.name]
         coded = self.name if meanings_of(data) else data.attrs.get("explained_by", "failed")
         meanings = result[coded].attrs["flag_meanings"].split()
         keys = [
-            (code_color(each, code), each.replace("_", " ")) for code, each in enumerate(meanings)
+            (look.code_color(each, code), each.replace("_", " "))
+            for code, each in enumerate(meanings)
         ]
         if coded == "failed" != self.name:
             keys[0] = (
-                code_color("none_in_time", 0),
+                look.code_color("none_in_time"),
                 f"no {self.population}"
                 if self.population
                 else data.attrs.get("nan_means", "no value"),
@@ -103,12 +113,20 @@ class _Cells:
         if coded != self.name or "failed" in meanings:
             return self.of(result[coded]), keys
         codes = np.where(self.of(result.failed) > 0, len(keys), self.of(result[coded]))
-        return codes, [*keys, (code_color("failed", 0), "failed")]
+        return codes, [*keys, (look.code_color("failed"), "failed")]
 
 
 def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> None:
     look, name, sides = page.look, str(chart.color), [chart.y[0], str(chart.x)]
-    all_cells = [_Cells(result, name, sides) for result in results]
+    angles = (
+        torus.ANGLES
+        if look.has_colors("angles")
+        and name == torus.ANGLES[0]
+        and torus.ANGLES[1] in chart.result
+        and not set(MEMBERS) & set(chart.result.dims)
+        else ()
+    )
+    all_cells = [_Cells(result, name, sides, angles) for result in results]
     first = all_cells[0]
     data = first.result[name]
     if any(data.sizes[axis] < results[0].sizes[axis] for axis in sides):
@@ -131,6 +149,8 @@ def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> N
     scale = None
     if meanings_of(data):
         place.key_title = label(data) + ", commonest" * bool(first.members)
+    elif angles:
+        page.say(f"both angles at {look.position(chart.result, cut)}" * bool(cut))
     else:
         words += (
             f", mean of the {first.population}"
@@ -148,21 +168,27 @@ def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> N
         colors = (
             scale.to_rgba(scale.shown(shown), bytes=True)
             if scale
+            else torus.colors_of(*(cells.of(cells.result[each]) for each in angles))
+            if angles
             else np.zeros((*shown.shape, 4), np.uint8)
         )
-        codes, meanings = cells.reasons()
+        codes, meanings = cells.reasons(look)
         layers = [
-            ((codes == code) & (scale is None or np.isnan(shown)), *each)
+            ((codes == code) & (bool(meanings_of(data)) or np.isnan(shown)), *each)
             for code, each in enumerate(meanings)
         ]
         if (trusted := trust_of(result, name, coded=True)) is not None and look.take(
             "mark_untrusted"
         ):
             layers.append(
-                ((cells.of(trusted) == 0) & (cells.of(result.failed) == 0), UNTRUSTED, "untrusted")
+                (
+                    (cells.of(trusted) == 0) & (cells.of(result.failed) == 0),
+                    look.code_color("untrusted"),
+                    "untrusted",
+                )
             )
         if masked(result).any():
-            layers.append((cells.of(masked(result)), code_color("masked", 0), "masked"))
+            layers.append((cells.of(masked(result)), look.code_color("masked"), "masked"))
         for chosen, color, meaning in layers:
             if chosen.any():
                 colors[chosen] = 255 * to_rgba_array(color)
@@ -172,4 +198,6 @@ def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> N
         place.keys |= additions_for(data).on_map(panel)
     if scale:
         place.add_color_bar(scale)
+    if angles:
+        torus.add_key(look, place, first.result)
     place.share("xy")

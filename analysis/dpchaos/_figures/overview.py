@@ -7,7 +7,7 @@ import xarray as xr
 
 from .._engine import InputError
 from .._results import config_of, has_trait
-from . import curves, histograms, maps, points
+from . import curves, histograms, maps, points, torus
 from .additions import additions_for
 from .chart import Chart, completed, full_name
 from .page import MOST_PANELS, Page, set_title
@@ -150,6 +150,10 @@ def draw(page: Page) -> str:
         lines and full_name(result, lines, only_axes=True),
     )
     names = [full_name(result, name) for name in look.take("variable", ())]
+    if look.has_colors("angles") and not (names or color) and set(torus.ANGLES) <= set(result):
+        names = [torus.ANGLES[0]]
+        if not (x or y or lines) and len(swept := swept_axes(result)) > 1:
+            asked = replace(asked, x=swept[-1], y=(swept[-2],))
     for name in set(names) & set(result.dims):
         raise InputError(f"{name} is an axis; give it as x, y, color or lines")
     charts = [_within_ranges(page, completed(each)) for each in _charts(asked, names)]

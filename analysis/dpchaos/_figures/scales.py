@@ -14,8 +14,8 @@ from matplotlib.colors import Colormap, LogNorm, Normalize
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from .._engine import InputError, color_range, parse_number
-from .._results import Array, has_trait
+from .._engine import InputError, band_range, color_range, parse_number
+from .._results import Array, config_of, has_trait
 from .._words import units_of
 from .look import Look
 from .ticks import set_angle_ticks
@@ -210,7 +210,10 @@ class ColorScale(ScalarMappable):
         values = np.asarray(values, float)
         finite = values[np.isfinite(values)]
         is_axis = data.dims == (data.name,)
-        if look.has("color_range"):
+        if look.has_colors("heyl"):
+            limits = band_range(config_of(look.result), data.attrs.get("units", "1"))
+            data = data.assign_attrs(scale="log")
+        elif look.has("color_range"):
             limits = limits_of(look.take("color_range"), data, 1, "the colour range")
             if is_log(data) and limits[0] <= 0:
                 raise InputError(

@@ -1,0 +1,134 @@
+"""What is written on a frame: the clock, the colours' key and the mark of the scale."""
+
+from pathlib import Path
+
+import matplotlib as mpl
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from .._results import Array
+from .._words import pretty, units_of
+from .subject import Limits, Shot, Subject
+
+SMALLEST = 160  # A frame with a shorter side has no room.
+_FONT = Path(mpl.get_data_path(), "fonts/ttf/DejaVuSans.ttf")
+_SHADE = (0, 0, 0, 170)
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _round_length(most: float) -> tuple[float, str]:
+    power = int(np.floor(np.log10(most)))
+    digit = max(each for each in (1, 2, 5) if each * 10.0**power <= most * (1 + 1e-9))
+    length = digit * 10.0**power
+    tens = f"10{str(power).translate(_RAISED)}"
+    return length, f"{length:g}" if -3 < power < 4 else f"{digit}×" * (digit > 1) + tens
+
+
+def _ends(limits: Limits) -> list[str]:
+    """With enough digits to tell them apart."""
+    digits = 2 + max(int(np.log10(max(map(abs, limits)) / (limits[1] - limits[0]))), 0)
+    return [
+        f"{float(f'{each:.{digits}g}'):.{max(digits, 6)}g}".replace("-", "−") for each in limits
+    ]
+
+
+class Key:
+    def __init__(self, subject: Subject, shape: tuple[int, int]) -> None:
+        self.subject, (self.height, self.width) = subject, shape
+        self.em = max(min(shape) // 45, 10)
+        self.font = ImageFont.truetype(str(_FONT), self.em)
+        palette = np.frombuffer(subject.coloring.palette(), np.uint8).reshape(-1, 3)
+        self.colors = palette[: -len(subject.coloring.meanings)]
+        self._kept: tuple[Limits | None, Image.Image] | None = None
+
+    def _panel(self, width: float, lines: float) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+        panel = Image.new("RGBA", (round(width) + self.em, round(lines * self.em)), _SHADE)
+        return panel, ImageDraw.Draw(panel)
+
+    def _write(
+        self, pen: ImageDraw.ImageDraw, x: float, line: float, text: str, anchor: str = "lm"
+    ) -> None:
+        pen.text((x + self.em / 2, line * self.em), text, "white", self.font, anchor)
+
+    def _words(self, text: str) -> Image.Image:
+        panel, pen = self._panel(self.font.getlength(text), 1.6)
+        self._write(pen, 0, 0.8, text)
+        return panel
+
+    def _scale(self, width: float) -> Image.Image:
+        length, text = _round_length(width / 4)
+        text = f"{text} {units_of(self.subject.x)}".strip()
+        pixels = length / width * self.width
+        panel, pen = self._panel(max(self.width / 4, self.font.getlength(text)), 2.2)
+        self._write(pen, 0, 0.8, text)
+        pen.rectangle(
+            (self.em / 2, 1.6 * self.em, self.em / 2 + pixels - 1, 1.8 * self.em), "white"
+        )
+        return panel
+
+    def _torus(self) -> Image.Image:
+        side, steps = 4 * self.em, round(len(self.colors) ** 0.5)
+        colors = np.roll(self.colors.reshape(steps, steps, 3), steps // 2, (0, 1))[::-1]
+        panel, pen = self._panel(side + 1.6 * self.em, 6.1)
+        panel.paste(
+            Image.fromarray(colors).resize((side, side)), (round(2.1 * self.em), self.em // 2)
+        )
+        for line, text in ((1, "π"), (2.5, "θ₂"), (4, "−π")):
+            self._write(pen, 1.4 * self.em, line, text, "rm")
+        for x, text, anchor in ((1.4, "−π", "lm"), (3.8, "θ₁", "mm"), (5.6, "π", "rm")):
+            self._write(pen, x * self.em, 5.3, text, anchor)
+        return panel
+
+    def _codes(self) -> Image.Image:
+        names = [each.replace("_", " ") for each in self.subject.about["flag_meanings"].split()]
+        panel, pen = self._panel(
+            1.3 * self.em + max(map(self.font.getlength, names)), 1.3 * len(names) + 0.4
+        )
+        for i, (name, color) in enumerate(zip(names, self.colors, strict=True)):
+            top = (1.3 * i + 0.4) * self.em
+            pen.rectangle((self.em / 2, top, 1.4 * self.em, top + 0.9 * self.em), tuple(color))
+            self._write(pen, 1.3 * self.em, 1.3 * i + 0.85, name)
+        return panel
+
+    def _bar(self, limits: Limits) -> Image.Image:
+        units = pretty(self.subject.about.get("units", "1"))
+        title = self.subject.name + f" ({units})" * (units != "1")
+        low, high = _ends(limits)
+        width = round(max(8 * self.em, *map(self.font.getlength, (title, f"{low}  {high}"))))
+        panel, pen = self._panel(width, 3.7)
+        self._write(pen, 0, 0.8, title)
+        bar = Image.fromarray(self.colors[None]).resize(
+            (width, round(0.7 * self.em)), Image.Resampling.NEAREST
+        )
+        panel.paste(bar, (self.em // 2, round(1.5 * self.em)))
+        self._write(pen, 0, 2.9, low)
+        self._write(
+            pen, width / 2, 2.9, "log" * (self.subject.is_log and len(low + high) < 9), "mm"
+        )
+        self._write(pen, width, 2.9, high, "rm")
+        return panel
+
+    def _colors(self, limits: Limits | None) -> Image.Image:
+        if self._kept is None or self._kept[0] != limits:
+            is_angles = self.subject.coloring.kind() == "angles"
+            self._kept = (
+                limits,
+                self._bar(limits) if limits else self._torus() if is_angles else self._codes(),
+            )
+        return self._kept[1]
+
+    def drawn_on(self, rgb: Array, shot: Shot) -> Array:
+        frame = rgb.copy()
+        panels = {(1, 1): self._colors(shot.limits)}
+        panels |= {(0, 0): self._words(shot.words)} if shot.words else {}
+        panels |= {(0, 1): self._scale(shot.width)} if shot.width else {}
+        for (right, bottom), panel in panels.items():
+            x, y = (
+                max(right * (self.width - panel.width), 0),
+                max(bottom * (self.height - panel.height), 0),
+            )
+            part = frame[y : y + panel.height, x : x + panel.width]
+            under = Image.fromarray(part)
+            under.paste(panel, mask=panel)
+            part[:] = under
+        return frame

@@ -1,0 +1,77 @@
+// Which colour each cell of a map gets, in an image, a film or the window.
+#pragma once
+
+#include <optional>
+
+#include "report/colors.hpp"
+#include "sweep/run.hpp"
+
+namespace dpchaos::detail {
+
+struct ImageOptions {
+  std::string variable{};  ///< Empty for the first.
+  std::string colors = "magma";
+  /// The values at the two ends; empty to choose from the data.
+  std::vector<double> color_range{};
+  Names slices{};
+  std::size_t downsample = 1;
+  bool mark_untrusted = false;
+  Names code_colors{};  ///< Each as in "impossible=#000".
+};
+
+/// The ends of the five bands of "heyl", on a log scale. Throws InputError if there are none.
+std::pair<double, double> band_range(const Run& run, const std::string& units);
+
+/// Gives each value a place in a palette.
+class Coloring {
+ public:
+  enum class Kind { scale, bands, codes, angles };
+
+  /// Throws InputError for options that do not suit these variables.
+  Coloring(const Run& run, const std::vector<Variable>& variables, const ImageOptions& options);
+
+  Kind kind = Kind::scale;
+  Variable variable;
+  std::optional<Variable> second;   ///< The other angle.
+  std::optional<Variable> reason;   ///< Says why a value is NaN.
+  std::optional<Variable> trusted;  ///< If what is not trusted is to be marked.
+  /// The colours of the values, those of the reasons, "masked" and "untrusted".
+  std::vector<Color> palette;
+  std::size_t value_colors = 0;
+  Names meanings;  ///< Of the colours after those.
+
+  [[nodiscard]] bool needs_range() const { return kind == Kind::scale && !range_; }
+  [[nodiscard]] const std::optional<std::pair<double, double>>& range() const { return range_; }
+  void set_range(const std::pair<double, double>& range);
+
+  /// Neither value may be NaN.
+  [[nodiscard]] std::size_t place_of(double value, double second_value) const {
+    if (kind == Kind::angles)
+      return Torus::step_of(second_value) * Torus::steps + Torus::step_of(value);
+    return kind == Kind::codes ? static_cast<std::size_t>(value) : place_on_scale(value);
+  }
+  /// For a reason's code. That of a masked cell is NaN.
+  [[nodiscard]] std::size_t place_of_reason(double code) const {
+    return std::isnan(code) ? palette.size() - 2 : value_colors + static_cast<std::size_t>(code);
+  }
+  [[nodiscard]] std::size_t untrusted_place() const { return palette.size() - 1; }
+  [[nodiscard]] bool is_failure(std::size_t place) const {
+    return meanings[place - value_colors] == "failed";
+  }
+
+  /// Words that tell how to read the colours.
+  [[nodiscard]] std::string legend() const;
+
+ private:
+  void choose_variables(const std::vector<Variable>& variables, const ImageOptions& options);
+  void fill_palette(const std::vector<Variable>& variables, const ImageOptions& options);
+  [[nodiscard]] double warped(double value) const;
+  [[nodiscard]] std::size_t place_on_scale(double value) const;
+
+  std::string name_;
+  std::optional<std::pair<double, double>> range_;
+  double from_ = 0;  ///< Warped.
+  double steps_per_unit_ = 0;
+};
+
+}  // namespace dpchaos::detail

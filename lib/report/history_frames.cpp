@@ -1,0 +1,116 @@
+#include "report/history_frames.hpp"
+
+#include <cstring>
+
+#include "numeric/default_arithmetic.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+/// Null without a variable.
+const double* column_of(const Plan& plan, const Tile& tile,
+                        const std::optional<Variable>& variable) {
+  if (!variable) return nullptr;
+  const std::vector<Variable>& all = plan.layout().variables;
+  return tile.table.columns[std::ranges::find(all, variable->name, &Variable::name) - all.begin()]
+      .values.data();
+}
+
+}  // namespace
+
+HistoryFrames::HistoryFrames(Run run, Coloring coloring, std::size_t width)
+    : run_(std::move(run)),
+      coloring_(std::move(coloring)),
+      width_(width),
+      cells_(static_cast<std::size_t>(run_.start_count())),
+      continues_(run_.request("trajectory") != nullptr && !run_.verify &&
+                 !run_.integrator_of(0).double_double) {
+  for (const Color& color : coloring_.palette) palette_.push_back(color.srgb());
+}
+
+bool HistoryFrames::paint(std::vector<double> times, std::span<std::uint8_t> rgb,
+                          EngineOptions options) {
+  const DefaultArithmetic arithmetic;
+  const double last = times.back();
+  for (double& time : times) time -= reached_;
+  Request& request = run_.requests[0];
+  request.every = 0;
+  request.duration = times.back();
+  request.times = std::move(times);
+  const auto go_on = [this](Job& job, std::size_t place) {
+    StateOf<double>& state = cells_[place].state;
+    if (reached_ > 0) job.setup.start = {state.theta1, state.theta2, state.omega1, state.omega2};
+    if (continues_) job.end = &state;
+  };
+  const Plan plan(run_, {.adjust = go_on});
+  options.on_computed = [&](Tile& tile, const std::atomic<bool>& /*stopped*/) {
+    paint_tile(plan, tile, rgb);
+  };
+  const bool is_whole = compute(plan, options, [](const Tile& /*tile*/) {}).complete;
+  if (continues_) reached_ = last;
+  return is_whole;
+}
+
+HistoryFrames::Places HistoryFrames::places_of(const Plan& plan, const Box& box, std::size_t row) {
+  std::size_t own = 0;
+  std::size_t mirrored = 0;
+  bool is_computed = true;
+  for (std::size_t d = box.count.size(), stride = 1; d-- > 0; row /= box.count[d]) {
+    const std::size_t size = plan.layout().start_axes[d].size();
+    const std::size_t index = box.offset[d] + row % box.count[d];
+    const std::size_t image =
+        !plan.reversed().empty() && plan.reversed()[d] ? size - 1 - index : index;
+    is_computed = is_computed && image < plan.computed().count[d];
+    own += index * stride;
+    mirrored += image * std::exchange(stride, stride * size);
+  }
+  return {own, is_computed ? std::nullopt : std::optional(mirrored)};
+}
+
+void HistoryFrames::keep_state(const Plan& plan, const Tile& tile, std::size_t row,
+                               const Places& places) {
+  Cell& cell = cells_[places.own];
+  cell.has_failed |= tile.table.columns[tile.table.health.failed.column].values[row] != 0;
+  // The state has lost its whole turns, which an angle that is shown on a scale needs.
+  const std::size_t frames = run_.requests[0].times.size();
+  for (std::size_t arm = 0; arm < 2 && coloring_.kind == Coloring::Kind::scale; ++arm) {
+    if (coloring_.variable.name == quantity(start_keys[arm]).name)
+      cell.state[arm] = column_of(plan, tile, coloring_.variable)[(row + 1) * frames - 1];
+  }
+  if (cell.has_failed) cell.state = {};
+  // The next batch may be cut into other tiles.
+  if (places.mirrored)
+    cells_[*places.mirrored] = {each_component([](double x) { return -x; }, cell.state),
+                                cell.has_failed};
+}
+
+void HistoryFrames::paint_tile(const Plan& plan, const Tile& tile, std::span<std::uint8_t> rgb) {
+  const std::vector<double>& times = run_.requests[0].times;
+  const double* first = column_of(plan, tile, coloring_.variable);
+  const double* second = column_of(plan, tile, coloring_.second);
+  const double* until = column_of(plan, tile, coloring_.trusted);
+  const std::size_t frames = times.size();
+  const std::size_t stride = frame_bytes();
+  const auto paint_cell = [&](std::size_t row, std::size_t place, double sign) {
+    std::uint8_t* pixel = &rgb[3 * (cells_.size() - width_ - place + 2 * (place % width_))];
+    const bool has_failed = cells_[place].has_failed;
+    const std::size_t missing = coloring_.place_of_reason(has_failed ? 1 : 0);
+    for (std::size_t frame = 0; frame < frames; ++frame, pixel += stride) {
+      const double a = sign * first[row * frames + frame];
+      const double b = second != nullptr ? sign * second[row * frames + frame] : 0;
+      const std::size_t color = has_failed || std::isnan(a + b) ? missing
+                                : until != nullptr && times[frame] > until[row]
+                                    ? coloring_.untrusted_place()
+                                    : coloring_.place_of(a, b);
+      std::memcpy(pixel, &palette_[color], 3);
+    }
+  };
+  for (std::size_t row = 0, rows = tile.box.size(); row < rows; ++row) {
+    const Places places = places_of(plan, tile.box, row);
+    keep_state(plan, tile, row, places);
+    paint_cell(row, places.own, 1);
+    if (places.mirrored) paint_cell(row, *places.mirrored, coloring_.variable.odd ? -1 : 1);
+  }
+}
+
+}  // namespace dpchaos::detail
