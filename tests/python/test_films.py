@@ -142,6 +142,12 @@ def test_a_zooms_frames_show_their_own_windows(frames):
         assert np.abs(np.diff(centers, 2)).max() < 0.05
 
 
+def test_the_next_key_frame_leaves_no_seam_while_the_colour_range_drifts(frames):
+    config = grid(64, 64) | {"duration": 1e-9}
+    found = frames(config, variable="theta1", zoom=1e-3, toward=(1, 1), fps=30, seconds=1, **GREYS)
+    assert np.ptp(found, axis=1).max() <= 1, "the map is the same in every row"
+
+
 def test_every_window_of_a_zoom_lies_inside_the_earlier_ones():
     random = np.random.default_rng(1)
     for shrinking in 10 ** random.uniform(-12, -0.01, 100):

@@ -131,14 +131,20 @@ def _frames(
     inner = light_of(0, 0)
     for key in range(course.octaves):
         outer, inner = inner, light_of(key + 1, key + 1)
-        drift = light_of(key, key + 1) - outer
+        # Both pass from the colour range of one key frame to that of the next.
+        drift, inner_drift = light_of(key, key + 1) - outer, light_of(key + 1, key) - inner
         for octave in octaves[np.minimum(octaves.astype(int), course.octaves - 1) == key]:
             view, along = course.offset(octave), float(octave - key)
             box = _box(view, course.offset(key), counts)
             frame = resampled(
                 outer + np.float32(along) * drift, (subject.x.size, subject.y.size), box
             )
-            _add_inset(frame, inner, _box(view, course.offset(key + 1), counts), along)
+            _add_inset(
+                frame,
+                inner + np.float32(1 - along) * inner_drift,
+                _box(view, course.offset(key + 1), counts),
+                along,
+            )
             yield Shot(
                 to_srgb(frame), "", limits_at(octave), view.width[0] * counts[0] / (counts[0] - 1)
             )
