@@ -25,9 +25,8 @@ py::bytes bytes_of(const std::vector<Color>& colors) {
 
 void bind_coloring(py::module_& module) {
   py::class_<ImageOptions>(module, "ImageOptions")
-      .def(py::init([](const std::string& variable, const std::string& colors,
-                       const std::vector<double>& range, const Names& code_colors,
-                       bool mark_untrusted) {
+      .def(py::init([](const std::string& variable, const std::string& colors, const Names& range,
+                       const Names& code_colors, bool mark_untrusted) {
         return ImageOptions{variable, colors, range, {}, 1, mark_untrusted, code_colors};
       }));
   py::class_<Coloring>(module, "Coloring")

@@ -12,6 +12,11 @@
 namespace dpchaos::detail {
 namespace {
 
+bool uses_center(const Config& config) {
+  return std::ranges::any_of(config.run.requests,
+                             [](const Request& each) { return each.measure->uses_center(each); });
+}
+
 /// With one point left of an axis of cases or of the sweep.
 Config cut_config(Config config, const std::string& name, std::size_t point) {
   Run& run = config.run;
@@ -23,13 +28,13 @@ Config cut_config(Config config, const std::string& name, std::size_t point) {
     run.cases = {Case(run.cases.at(point))};
     return config;
   }
-  if (d >= first_swept + run.axes.size()) throw InputError("a film cannot cut the axis " + name);
+  if (d >= first_swept + run.axes.size())
+    throw InputError("a film needs a sweep, and cannot cut the axis " + name);
   Axis& axis = run.axes[run.axes.size() - 1 - (d - first_swept)];
   const bool stayed = axis.stays_in_center();
   axis.form = Axis::Form::list;
   axis.values = {axis.values.at(point)};
-  const auto uses_center = [](const Request& each) { return each.measure->uses_center(each); };
-  if (axis.stays_in_center() != stayed && std::ranges::any_of(run.requests, uses_center))
+  if (axis.stays_in_center() != stayed && uses_center(config))
     throw InputError("a film cannot cut " + name +
                      ", because its center is what each start is compared with");
   return config;
@@ -63,6 +68,11 @@ Config with_trajectory(Config config, const Names& variables) {
       default_request("trajectory", (own != nullptr ? *own : run.requests[0]).duration);
   request.times = {0, request.duration};
   request.options.at("variables") = variables;
+  try {
+    request.measure->check(request, run.base);
+  } catch (const ConfigProblem& problem) {
+    throw InputError(std::string("the film ") + problem.what());
+  }
   run.requests = {request};
   return config;
 }
@@ -105,6 +115,8 @@ py::tuple painted(const StoredResult& result, const ImageOptions& options) {
 
 void bind_films(py::module_& module) {
   module.def("cut_config", cut_config);
+  module.def("uses_center", uses_center);
+  module.def("typed_angles", [](const Config& config) { return config.run.angles; });
   module.def("cuts_of", cuts_of);
   module.def("points_of", points_of);
   module.def("with_trajectory", with_trajectory);

@@ -81,7 +81,7 @@ class ImageOptions:
         self,
         variable: str,
         colors: str,
-        color_range: Sequence[float],
+        color_range: Sequence[str],
         code_colors: Sequence[str],
         mark_untrusted: bool,
         /,
@@ -120,6 +120,10 @@ def with_trajectory(config: Config, variables: Sequence[str], /) -> Config:
 
 def sampled_at(config: Config, times: Sequence[float], /) -> Config: ...
 def in_double_double(config: Config, /) -> Config: ...
+def uses_center(config: Config, /) -> bool:
+    """Whether a measure compares each start with the central one."""
+
+def typed_angles(config: Config, /) -> str: ...
 def can_be_verified(config: Config, /) -> bool: ...
 def trajectory_variables() -> list[str]: ...
 def is_own_color_map(colors: str, /) -> bool: ...

@@ -45,7 +45,7 @@ def in_multiples_of_pi(value: float) -> str:
 def value_text(point: xr.DataArray, angles: str = "rad") -> str:
     """With its units. `angles` is one of ANGLE_UNITS."""
     value, units = point.item(), units_of(point)
-    if angles == "deg":
+    if angles == "deg" and is_angle(point):
         return f"{_short(math.degrees(value))}{units.replace('rad', '°')}"
     if angles == "pi" and units == "rad" and (text := in_multiples_of_pi(value)):
         return text

@@ -5,6 +5,7 @@
 #include "dpchaos/errors.hpp"
 #include "numeric/exponential.hpp"
 #include "numeric/fast_fma.hpp"
+#include "text/numbers.hpp"
 
 namespace dpchaos::detail {
 
@@ -31,8 +32,17 @@ Coloring::Coloring(const Run& run, const std::vector<Variable>& variables,
     variable.logarithmic = true;
     set_range(band_range(run, variable.units));
   }
-  if (!options.color_range.empty())
-    set_range({options.color_range.at(0), options.color_range.at(1)});
+  if (options.color_range.empty()) return;
+  if (options.color_range.size() != 2) throw InputError("--color-range needs LOW,HIGH");
+  const auto end = [&](std::size_t i) {
+    try {
+      return parse_number(options.color_range[i], variable.units == "1" ? "" : variable.units)
+          .value;
+    } catch (const std::invalid_argument& error) {
+      throw InputError(std::string("--color-range ") + error.what());
+    }
+  };
+  set_range({end(0), end(1)});
 }
 
 void Coloring::choose_variables(const std::vector<Variable>& variables,

@@ -11,8 +11,8 @@ namespace dpchaos::detail {
 struct ImageOptions {
   std::string variable{};  ///< Empty for the first.
   std::string colors = "magma";
-  /// The values at the two ends; empty to choose from the data.
-  std::vector<double> color_range{};
+  /// The values at the two ends, as they were typed; empty to choose from the data.
+  Names color_range{};
   Names slices{};
   std::size_t downsample = 1;
   bool mark_untrusted = false;

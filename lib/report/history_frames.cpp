@@ -71,6 +71,11 @@ void HistoryFrames::keep_state(const Plan& plan, const Tile& tile, std::size_t r
                                const Places& places) {
   Cell& cell = cells_[places.own];
   cell.has_failed |= tile.table.columns[tile.table.health.failed.column].values[row] != 0;
+  if (continues_) {
+    cell.energy_error +=
+        static_cast<float>(tile.table.columns[tile.table.health.energy_error.column].values[row]);
+    cell.has_failed |= cell.energy_error > run_.integrator_of(0).max_energy_error;
+  }
   // The state has lost its whole turns, which an angle that is shown on a scale needs.
   const std::size_t frames = run_.requests[0].times.size();
   for (std::size_t arm = 0; arm < 2 && coloring_.kind == Coloring::Kind::scale; ++arm) {
@@ -81,7 +86,7 @@ void HistoryFrames::keep_state(const Plan& plan, const Tile& tile, std::size_t r
   // The next batch may be cut into other tiles.
   if (places.mirrored)
     cells_[*places.mirrored] = {each_component([](double x) { return -x; }, cell.state),
-                                cell.has_failed};
+                                cell.has_failed, cell.energy_error};
 }
 
 void HistoryFrames::paint_tile(const Plan& plan, const Tile& tile, std::span<std::uint8_t> rgb) {

@@ -28,6 +28,7 @@ class HistoryFrames {
   struct Cell {
     StateOf<double> state{};
     bool has_failed = false;
+    float energy_error = 0;  ///< Added up over the batches.
   };
   /// A computed start, and the cell of its mirror image if no tile computes that.
   struct Places {

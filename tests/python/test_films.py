@@ -18,6 +18,11 @@ from dpchaos._films.course import Course, Window
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
 GREYS = {"colors": "#000,#fff"}
+AROUND_A_START = {
+    "sweep": {name: {"center": 1, "width": 0.01, "count": 5} for name in "ab"},
+    "start": {"theta1": "a", "theta2": "b"},
+    "measure": {"divergence": {"against": "start", "duration": 1}},
+}
 
 
 def grid(columns=24, rows=17, low=-3, **more):
@@ -83,13 +88,18 @@ def test_angles_have_one_colour_in_films_images_and_figures_and_no_seam(dpchaos,
     assert len(np.unique(first[:128:4, :128:4].reshape(-1, 3), axis=0)) > 0.99 * 32 * 32
 
 
+@pytest.mark.filterwarnings("ignore:.*failed")
 def test_failed_and_untrusted_cells_keep_their_colours(frames):
-    coarse = grid() | {"integrator": {"dt": 0.15, "max_energy_error": 0.001}}
+    coarse = grid() | {"integrator": {"dt": 0.1}}
     is_red = (
         frames(coarse, colors="angles", code_colors=["failed=#f00"], fps=4) == (255, 0, 0)
     ).all(-1)
     assert (np.diff(is_red.astype(int), axis=0) >= 0).all() and 0 < is_red[-1].mean() < 1
     assert f"failed in {is_red[-1].sum()} cells" in frames.summary
+    drifting = grid() | {"integrator": {"dt": 0.04}, "duration": 8, "measure": "trajectory"}
+    frames(drifting, fps=10, seconds=3)
+    failures = int(frames.summary.split("failed in ")[1].split()[0])
+    assert 1 <= failures / int(dp.run(drifting).failed.sum()) < 3, "errors add up over batches"
     config = grid() | {"integrator": {"dt": 0.03}, "verify": True}
     marks = {"code_colors": ["untrusted=#f00"], "mark_untrusted": True}
     is_red = (frames(config, colors="angles", fps=7, seconds=1, **marks) == (255, 0, 0)).all(-1)
@@ -255,6 +265,15 @@ def test_a_missing_ffmpeg_is_said_before_any_work(dpchaos, monkeypatch):
         (grid(), {"code_colors": ["imposible=#000"]}, "did you mean impossible"),
         (grid(), {"variable": "flip_tme"}, "did you mean flip_time"),
         (grid(), {"mark_untrusted": True}, "run with verify"),
+        (
+            grid(),
+            {"variable": "tension1", "overrides": ["pendulum.shape=rod"]},
+            "only point masses",
+        ),
+        (grid(), {"variable": "flip_arm", "colors": "magma", "zoom": 1}, "takes --code-colors"),
+        (grid() | {"ensemble": {"count": 2, "spread": {"m2": 0.1}}}, {}, "remove the ensemble"),
+        (grid() | {"measure": {"lyapunov": {"every": 1}}}, {}, "--variable lyapunov_history"),
+        (AROUND_A_START, {"zoom": 0.001}, "would move the start"),
         (grid(), {"seconds": 0}, "from 2 to"),
     ],
 )

@@ -319,6 +319,8 @@ def test_signed_differences_are_centred_on_0_and_a_cut_is_named(dpchaos):
     assert low == -high
     said = dpchaos("plot", "d.h5", "--slice", "theta2=2.3", "--title", "").stdout
     assert "at theta2 = 2.25 rad" in said
+    dpchaos.run("sweep: {theta1: [1 deg, 2 deg], m2: [1, 2]}\nduration: 1\nmeasure: flip")
+    assert "at m2 = 2 kg" in dpchaos("plot", "a.h5", "--slice", "m2=2").stdout
 
 
 def test_what_is_left_out_is_said(swings):

@@ -30,7 +30,7 @@ def film(
     fps: float = 30,
     seconds: float | None = None,
     variable: str | None = None,
-    colors: str | None = None,
+    colors: str | Sequence[str] | None = None,
     color_range: Range | None = None,
     code_colors: Sequence[str] = (),
     mark_untrusted: bool = False,
@@ -57,7 +57,7 @@ def film(
         key: Whether the frames show the clock, the colours' key and the scale.
         verify: Whether a zoom's key frames are computed with `verify: refine`.
         overrides, threads, progress: As for `run`.
-        announce: Gets the centre that "auto" has found, before the long work begins.
+        announce: Gets lines about a zoom, before its long work begins.
 
     Raises:
         InputError: Before any work.
@@ -74,6 +74,7 @@ def film(
         warnings.warn(warning, stacklevel=2)
     for axis, point in _engine.cuts_of(run, slices).items():
         run = _engine.cut_config(run, axis, point)
+    colors = colors if colors is None or isinstance(colors, str) else ",".join(colors)
     over = over and along.axis_named(run, over)
     subject = Subject(
         run, variable, colors, color_range, code_colors, mark_untrusted, thread_count(threads), over

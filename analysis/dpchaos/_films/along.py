@@ -55,7 +55,9 @@ def reel(subject: Subject, name: str, count: int, progress: OnProgress) -> Reel:
             picture = subject.paint(_engine.cut_config(config, name, point), limits, part)
             failures += picture.failures
             trust.append(trust_of(subject, picture))
-            yield from [Shot(picture.rgb, point_text(axis[point]), limits)] * repeat
+            yield from [
+                Shot(picture.rgb, point_text(axis[point], _engine.typed_angles(config)), limits)
+            ] * repeat
         film.notes += failure_notes(failures) + trust_notes(trust)
 
     film = Reel(shots(), f"at {points.size:,} of the {axis.size:,} values of {name}")

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .._engine import Config, InputError
+from .._engine import Config, InputError, uses_center
 from .._results import Array
 from .subject import OnProgress, Subject
 
@@ -40,6 +40,13 @@ def whole_map(subject: Subject) -> Window:
         gaps = np.diff(side.values)
         if not (gaps.min() > 0 and np.ptp(gaps) < 0.01 * gaps.min()):
             raise InputError(f"a zoom needs axes that rise in even steps, and {side.name} does not")
+        is_own = side.name in subject.config.axes() and side.name not in subject.config.numbers(
+            0, {}
+        )
+        if is_own and uses_center(subject.config):
+            raise InputError(
+                f"a zoom along {side.name} would move the start that the others are compared with"
+            )
     low, high = np.array([side.values[[0, -1]] for side in (subject.x, subject.y)]).T
     return Window((low + high) / 2, high - low)
 
@@ -60,7 +67,14 @@ class Course:
         powers = np.linspace(1, 2, 101)[:, None]
         is_nested = powers * off_center <= (1 - shrinking**powers) * (1 + 1e-9)
         if not is_nested[0].all():
-            raise InputError("the zoom's last frame would not lie inside the config's map")
+            x, y = (
+                f"{at - width / 2:.4g} to {at + width / 2:.4g}"
+                for at, width in zip(*first, strict=True)
+            )
+            raise InputError(
+                f"the zoom's last frame would not lie inside the config's map, of {x} by {y}; "
+                "an angle is in rad unless you write deg"
+            )
         self._powers = np.where(is_nested, powers, 1).max(axis=0)
 
     def offset(self, octave: float) -> Window:

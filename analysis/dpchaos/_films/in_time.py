@@ -29,8 +29,15 @@ def reel(subject: Subject, count: int, progress: OnProgress) -> Reel:
         return _history(subject, count, progress)
     if is_event(subject):
         return _filling(subject, count, progress)
+    declared = subject.config.declarations().items()
+    histories = [
+        f"--variable {name}, "
+        for name, about in declared
+        if about.get("stands_for") == subject.name and "own_axis" in about
+    ]
     raise InputError(
-        f"{subject.name} does not change with time; give --zoom, --over, or --colors angles"
+        f"{subject.name} does not change with time; "
+        f"give {''.join(histories)}--zoom, --over, or --colors angles"
     )
 
 
@@ -42,21 +49,23 @@ def _sample(config: Config, times: Array, threads: int) -> xr.Dataset:
     return in_memory(_engine.sampled_at(config, list(times)), threads, float)[0]
 
 
-def _horizon_note(subject: Subject, times: Array) -> str:
-    """From a sample of the cells, against double-double."""
+def _horizon_notes(subject: Subject, times: Array) -> list[str]:
+    """From a sample of the cells: what `verify` finds or, without it, double-double."""
     config = _engine.thinned(_engine.with_trajectory(subject.config, STATE[:2]), 1024)
-    found, truth = (
-        _sample(each, times, subject.threads)[list(STATE[:2])].to_array()
-        for each in (config, _engine.in_double_double(config))
-    )
-    is_right = (abs(found - truth) <= 0.01).all("variable").values.reshape(-1, times.size)
-    shares = np.minimum.accumulate(is_right, axis=1).mean(axis=0)
-    sample = f"Of a sample of {len(is_right):,} cells"
-    if shares[-1] == 1:
-        return f"{sample}, all stay within 0.01 rad of double-double to the end."
+    found = _sample(config, times, subject.threads)
+    if verdict := found[STATE[0]].attrs.get("trusted_by"):
+        is_right, words = found[verdict].values[..., None] >= found.time.values, "pass verify"
+    elif any("double-double" in value for _, value in config.flat_keys()):
+        return trust_notes([])
+    else:
+        errors = found - _sample(_engine.in_double_double(config), times, subject.threads)
+        is_right = (abs(errors[list(STATE[:2])].to_array()) <= 0.01).all("variable").values
+        words = "stay within 0.01 rad of double-double"
+    shares = np.minimum.accumulate(is_right.reshape(-1, times.size), axis=1).mean(axis=0)
+    share = "all" if shares[-1] == 1 else f"{np.floor(100 * shares[-1]):g}%"
     until = times[max(int((shares >= 0.99).sum()) - 1, 0)]
-    start = f"99% stay within 0.01 rad of double-double until {until:.3g} s, and "
-    return f"{sample}, {start * bool(until < times[-1])}{np.floor(100 * shares[-1]):g}% to the end."
+    earlier = f", and 99% until {until:.3g} s" * bool(shares[-1] < 0.99)
+    return [f"Of a sample of {found.failed.size:,} cells, {share} {words} to the end{earlier}."]
 
 
 def _history(subject: Subject, count: int, progress: OnProgress) -> Reel:
@@ -83,9 +92,7 @@ def _history(subject: Subject, count: int, progress: OnProgress) -> Reel:
                 progress(middle + (i + 1) / count / 2)
         film.notes += failure_notes(frames.failures())
 
-    is_precise = any("double-double" in value for _, value in config.flat_keys())
-    notes = [] if is_precise else [_horizon_note(subject, few)]
-    film = Reel(shots(), f"from 0 to {subject.duration:g} s", notes)
+    film = Reel(shots(), f"from 0 to {subject.duration:g} s", _horizon_notes(subject, few))
     return film
 
 
@@ -103,7 +110,7 @@ def _filling(subject: Subject, count: int, progress: OnProgress) -> Reel:
         order = np.argsort(whole.values, axis=None)
         early = np.nan_to_num(whole.values.flat[order[order.size // 25]])
         times = np.geomspace(
-            np.clip(early, subject.duration / 1000, subject.duration / 2), subject.duration, count
+            np.clip(early, subject.duration / 1000, subject.duration / 4), subject.duration, count
         )
         ends = np.searchsorted(whole.values.ravel()[order], times, "right")
         for i, (time, new) in enumerate(zip(times, np.split(order, ends), strict=False)):

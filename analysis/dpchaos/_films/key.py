@@ -59,7 +59,7 @@ class Key:
         length, text = _round_length(width / 4)
         text = f"{text} {units_of(self.subject.x)}".strip()
         pixels = length / width * self.width
-        panel, pen = self._panel(max(self.width / 4, self.font.getlength(text)), 2.2)
+        panel, pen = self._panel(max(pixels, self.font.getlength(text)), 2.2)
         self._write(pen, 0, 0.8, text)
         pen.rectangle(
             (self.em / 2, 1.6 * self.em, self.em / 2 + pixels - 1, 1.8 * self.em), "white"
@@ -92,7 +92,7 @@ class Key:
 
     def _bar(self, limits: Limits) -> Image.Image:
         units = pretty(self.subject.about.get("units", "1"))
-        title = self.subject.name + f" ({units})" * (units != "1")
+        title = self.subject.name + f" ({units})" * (units != "1") + ", log" * self.subject.is_log
         low, high = _ends(limits)
         width = round(max(8 * self.em, *map(self.font.getlength, (title, f"{low}  {high}"))))
         panel, pen = self._panel(width, 3.7)
@@ -102,9 +102,6 @@ class Key:
         )
         panel.paste(bar, (self.em // 2, round(1.5 * self.em)))
         self._write(pen, 0, 2.9, low)
-        self._write(
-            pen, width / 2, 2.9, "log" * (self.subject.is_log and len(low + high) < 9), "mm"
-        )
         self._write(pen, width, 2.9, high, "rm")
         return panel
 
@@ -119,14 +116,13 @@ class Key:
 
     def drawn_on(self, rgb: Array, shot: Shot) -> Array:
         frame = rgb.copy()
-        panels = {(1, 1): self._colors(shot.limits)}
-        panels |= {(0, 0): self._words(shot.words)} if shot.words else {}
-        panels |= {(0, 1): self._scale(shot.width)} if shot.width else {}
-        for (right, bottom), panel in panels.items():
-            x, y = (
-                max(right * (self.width - panel.width), 0),
-                max(bottom * (self.height - panel.height), 0),
+        colors = self._colors(shot.limits)
+        panels = [(colors, max(self.width - colors.width, 0), max(self.height - colors.height, 0))]
+        if shot.words or shot.width:
+            panels.append(
+                (self._words(shot.words) if shot.words else self._scale(shot.width), 0, 0)
             )
+        for panel, x, y in panels:
             part = frame[y : y + panel.height, x : x + panel.width]
             under = Image.fromarray(part)
             under.paste(panel, mask=panel)

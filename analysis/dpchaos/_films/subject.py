@@ -8,8 +8,8 @@ import numpy as np
 import xarray as xr
 
 from .. import _engine
-from .._engine import Coloring, Config, ImageOptions, InputError
-from .._figures.scales import Range, limits_of
+from .._engine import Coloring, Config, ImageOptions, InputError, suggestion
+from .._figures.scales import Range
 from .._results import STATE, Array
 from .._words import listed
 
@@ -61,7 +61,13 @@ def _only_for(config: Config, variable: str, is_angles: bool) -> Config:
     if is_angles or variable in _engine.trajectory_variables():
         return _engine.with_trajectory(config, STATE[:2] if is_angles else [variable])
     declared = config.declarations()
-    origin = declared.get(variable, {}).get("origin")
+    if variable not in declared:
+        advice = "; a history needs every" * variable.endswith("history")
+        known = [*declared, *_engine.trajectory_variables()]
+        raise InputError(
+            f"there is no variable {variable!r}{advice}; {suggestion(variable, known)}"
+        )
+    origin = declared[variable]["origin"]
     if origin not in config.measures():
         return config
     return config.only_for([name for name, about in declared.items() if about["origin"] == origin])
@@ -82,6 +88,7 @@ class Subject:
         over: str | None,
     ) -> None:
         declared = config.declarations()
+        is_chosen = colors is not None
         if colors is None:
             has_angles = set(STATE[:2]) <= set(declared)
             colors = "angles" if has_angles and not variable and not color_range else "magma"
@@ -92,11 +99,11 @@ class Subject:
         self.threads = threads
         self.name = Coloring(self.config, self.options(None, False)).variable()
         self.about: dict[str, Any] = self.config.declarations()[self.name]
-        data = xr.DataArray(0.0, attrs=self.about)
-        given = limits_of(color_range, data, 1, "the colour range") if color_range else None
-        self.coloring = Coloring(self.config, self.options(given, False))
+        self.coloring = Coloring(self.config, self.options(color_range, False))
+        if is_chosen and self.coloring.kind() == "codes":
+            raise InputError(f"{self.name} has codes, so it takes --code-colors and not --colors")
         self.has_limits = self.coloring.range() is not None or self.coloring.kind() != "scale"
-        self._given = given
+        self._given = color_range
         self.is_log = self.about.get("scale") == "log" or self.coloring.kind() == "bands"
         self.has_history = str(self.about.get("own_axis")).startswith("time")
         measures = self.config.measures()
@@ -107,8 +114,14 @@ class Subject:
         left_out = (over, "member" if "pooled" in self.about.get("traits", "") else None)
         sides = [axis for name, axis in axes_of(self.config).items() if name not in left_out]
         names = [str(axis.name) for axis in sides]
-        if len(sides) != 2 or {"case", "start", "member"} & set(names):
-            advice = f"; cut the others, as in --slice {names[0]}=VALUE" if names[2:] else ""
+        if "member" in names:
+            raise InputError(
+                f"each member has its own {self.name}; remove the ensemble, or film one of its "
+                "statistics with --zoom or --over"
+            )
+        if len(sides) != 2 or {"case", "start"} & set(names):
+            least = min(sides, key=len, default=xr.DataArray()).name
+            advice = f"; cut the others, as in --slice {least}=VALUE" if names[2:] else ""
             raise InputError(
                 f"a film needs a map of two swept axes, and {self.name} has "
                 f"{listed(names) or 'none'}{advice or '; dpchaos plot animates single pendulums'}"
@@ -117,10 +130,9 @@ class Subject:
             raise InputError(f"a film's map can have at most {_LONGEST_SIDE:,} cells on a side")
         return sides
 
-    def options(self, limits: Limits | None, mark_untrusted: bool) -> ImageOptions:
-        return ImageOptions(
-            self.variable, self.colors, limits or (), self.code_colors, mark_untrusted
-        )
+    def options(self, limits: Range | None, mark_untrusted: bool) -> ImageOptions:
+        ends = [str(each) for each in limits or ()]
+        return ImageOptions(self.variable, self.colors, ends, self.code_colors, mark_untrusted)
 
     def options_for(self, limits: Limits | None) -> ImageOptions:
         """A range of the user's own comes before these limits."""

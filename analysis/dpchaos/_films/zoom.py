@@ -193,6 +193,9 @@ def reel(
 
     def shots() -> Iterator[Shot]:
         folder.mkdir(exist_ok=True)
+        announce(
+            f"{len(configs)} key frames go into {folder}, where the same command finds them again."
+        )
         keys, all_limits, trust, failures = [], [], [], 0
         ends = np.linspace(0.02, 0.85, len(configs) + 1)
         for i, each in enumerate(configs):
@@ -205,9 +208,6 @@ def reel(
             failures += picture.failures
         film.notes += (
             failure_notes(failures) + trust_notes(trust) + _plainness_notes(subject, picture)
-        )
-        film.notes.append(
-            f"{len(keys)} key frames are in {folder}, where a film of this name reuses them."
         )
         for i, shot in enumerate(
             _frames(subject, course, keys, _smoothed(subject, all_limits), count)
