@@ -121,7 +121,7 @@ void Session::tick(double seconds) {
   if (!paused && !held_bob_) advance(speed * std::min(seconds, 1.0));
   if (!film) return explorer.update();
   if (filmed_view_ != explorer.view_number()) start_film();
-  film->advance(0);
+  if (film) film->advance(0);
 }
 
 void Session::start_film() {
