@@ -34,12 +34,7 @@ void bind_files(py::module_& module) {
   module.def("find_cuts", [](const std::filesystem::path& path, const Names& cuts) {
     const Hdf5Lock lock;
     const ResultFile file(path);
-    std::vector<const Dimension*> axes;
-    for (const Dimension& axis : file.axes()) axes.push_back(&axis);
-    std::map<std::string, std::size_t> points;
-    for (const Cut& cut : find_cuts(axes, cuts, path.string()))
-      points[axes[cut.axis]->name] = cut.point;
-    return points;
+    return points_by_axis(file.axes(), cuts, path.string());
   });
 }
 

@@ -12,11 +12,6 @@
 namespace dpchaos::detail {
 namespace {
 
-bool uses_center(const Config& config) {
-  return std::ranges::any_of(config.run.requests,
-                             [](const Request& each) { return each.measure->uses_center(each); });
-}
-
 /// With one point left of an axis of cases or of the sweep.
 Config cut_config(Config config, const std::string& name, std::size_t point) {
   Run& run = config.run;
@@ -34,21 +29,10 @@ Config cut_config(Config config, const std::string& name, std::size_t point) {
   const bool stayed = axis.stays_in_center();
   axis.form = Axis::Form::list;
   axis.values = {axis.values.at(point)};
-  if (axis.stays_in_center() != stayed && uses_center(config))
+  if (axis.stays_in_center() != stayed && run.uses_center())
     throw InputError("a film cannot cut " + name +
                      ", because its center is what each start is compared with");
   return config;
-}
-
-std::map<std::string, std::size_t> cuts_of(const Config& config, const Names& cuts) {
-  const Layout layout(config.run);
-  std::vector<const Dimension*> axes;
-  axes.reserve(layout.start_axes.size());
-  for (const Dimension& axis : layout.start_axes) axes.push_back(&axis);
-  std::map<std::string, std::size_t> points;
-  for (const Cut& cut : find_cuts(axes, cuts, "the config"))
-    points[axes[cut.axis]->name] = cut.point;
-  return points;
 }
 
 py::dict points_of(const Config& config) {
@@ -115,9 +99,11 @@ py::tuple painted(const StoredResult& result, const ImageOptions& options) {
 
 void bind_films(py::module_& module) {
   module.def("cut_config", cut_config);
-  module.def("uses_center", uses_center);
+  module.def("uses_center", [](const Config& config) { return config.run.uses_center(); });
   module.def("typed_angles", [](const Config& config) { return config.run.angles; });
-  module.def("cuts_of", cuts_of);
+  module.def("cuts_of", [](const Config& config, const Names& cuts) {
+    return points_by_axis(Layout(config.run).start_axes, cuts, "the config");
+  });
   module.def("points_of", points_of);
   module.def("with_trajectory", with_trajectory);
   module.def("sampled_at", sampled_at);

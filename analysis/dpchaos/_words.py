@@ -14,6 +14,10 @@ def pretty(units: str) -> str:
     return units.replace("^2", "²")
 
 
+def power_of_ten(power: int) -> str:
+    return "10" + str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 def units_of(data: xr.DataArray) -> str:
     units = data.attrs.get("units", "1")
     return "" if units == "1" else pretty(units)

@@ -14,9 +14,7 @@ class MapPainter {
  private:
   void paint_cells(const Explorer& explorer, int side);
   void draw_bar(Canvas& canvas, const Session& session) const;
-  void draw_film(Canvas& canvas, const Session& session) const;
 
-  std::vector<detail::Color> torus_ = detail::Torus::colors();
   std::array<Rgb, 256> scale_{};
   std::array<Rgb, 5> kinds_{};
   std::vector<Rgb> pixels_;

@@ -76,6 +76,36 @@ Span color_span(const Explorer& explorer) {
   return high > low ? Span{{}, log, (low + high) / 2, high - low} : Span{{}, log, 1, 2};
 }
 
+void draw_film(Canvas& canvas, const Session& session, const LiveFilm& film) {
+  static const std::vector<detail::Color> torus = detail::Torus::colors();
+  const Rect& map = session.places.map;
+  const int line = session.places.line;
+  const std::size_t side = film.side;
+  const auto& [time, rgb] = film.frame();
+  for (int y = 0; y < map.height && !rgb.empty(); ++y) {
+    for (int x = 0; x < map.width; ++x) {
+      const std::uint8_t* cell = &rgb[3 * (y * side / map.height * side + x * side / map.width)];
+      canvas.row(map.y + y)[map.x + x] = Rgb{cell[0]} << 16U | Rgb{cell[1]} << 8U | cell[2];
+    }
+  }
+  draw_axes(canvas, session);
+  canvas.text({1.0 * map.x, map.y - 0.9 * line}, fmt::format("both angles after {:.2f} s", time),
+              ink);
+
+  const Rect key{map.right() + line / 2, map.y, 3 * line, 3 * line};
+  const auto step = [&](int at) {
+    return detail::Torus::step_of(detail::pi * (2.0 * at / key.width - 1));
+  };
+  for (int y = 0; y < key.height; ++y) {
+    for (int x = 0; x < key.width; ++x)
+      canvas.row(key.bottom() - 1 - y)[key.x + x] =
+          rgb_of(torus[step(y) * detail::Torus::steps + step(x)]);
+  }
+  canvas.text({key.center().x, key.bottom() + 0.7 * line}, "θ1 →", dim_ink, 0.5);
+  canvas.text({key.center().x, key.bottom() + 1.7 * line}, "θ2 ↑", dim_ink, 0.5);
+  canvas.text({key.center().x, key.bottom() + 2.7 * line}, "−π to π", dim_ink, 0.5);
+}
+
 }  // namespace
 
 MapPainter::MapPainter() {
@@ -142,38 +172,8 @@ void MapPainter::draw_bar(Canvas& canvas, const Session& session) const {
   }
 }
 
-void MapPainter::draw_film(Canvas& canvas, const Session& session) const {
-  if (!session.film) return;
-  const Rect& map = session.places.map;
-  const int line = session.places.line;
-  const std::size_t side = session.film->side;
-  const auto& [time, rgb] = session.film->frame();
-  for (int y = 0; y < map.height && !rgb.empty(); ++y) {
-    for (int x = 0; x < map.width; ++x) {
-      const std::uint8_t* cell = &rgb[3 * (y * side / map.height * side + x * side / map.width)];
-      canvas.row(map.y + y)[map.x + x] = Rgb{cell[0]} << 16U | Rgb{cell[1]} << 8U | cell[2];
-    }
-  }
-  draw_axes(canvas, session);
-  canvas.text({1.0 * map.x, map.y - 0.9 * line}, fmt::format("both angles after {:.2f} s", time),
-              ink);
-
-  const Rect key{map.right() + line / 2, map.y, 3 * line, 3 * line};
-  const auto step = [&](int at) {
-    return detail::Torus::step_of(detail::pi * (2.0 * at / key.width - 1));
-  };
-  for (int y = 0; y < key.height; ++y) {
-    for (int x = 0; x < key.width; ++x)
-      canvas.row(key.bottom() - 1 - y)[key.x + x] =
-          rgb_of(torus_[step(y) * detail::Torus::steps + step(x)]);
-  }
-  canvas.text({key.center().x, key.bottom() + 0.7 * line}, "θ1 →", dim_ink, 0.5);
-  canvas.text({key.center().x, key.bottom() + 1.7 * line}, "θ2 ↑", dim_ink, 0.5);
-  canvas.text({key.center().x, key.bottom() + 2.7 * line}, "−π to π", dim_ink, 0.5);
-}
-
 void MapPainter::draw(Canvas& canvas, const Session& session) {
-  if (session.film) return draw_film(canvas, session);
+  if (session.film) return draw_film(canvas, session, *session.film);
   const Explorer& explorer = session.explorer;
   const Rect& map = session.places.map;
   const double line = session.places.line;

@@ -120,12 +120,14 @@ void check_cells(const Field& root, const Run& run) {
 }
 
 void warn_of_likely_degrees(const Field& root, const Run& run) {
+  if (run.ties.empty() && run.cases.empty()) return;
+  const Ranges ranges = ranges_of(run);
   const auto is_large = [](double size) { return std::isfinite(size) && size > 6.3; };
   const auto is_large_and_bare = [&](const Formula::Step& step) {
     if (step.operation == Operation::constant) return is_large(abs(step.constant));
     const Axis* axis =
         step.operation == Operation::name ? run.axis(static_cast<Key>(step.name)) : nullptr;
-    return axis != nullptr && axis->own_units == "1" && is_large(ranges_of(run)[axis->key].size());
+    return axis != nullptr && axis->own_units == "1" && is_large(ranges[axis->key].size());
   };
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     for (const Tie& tie : run.ties_of(i)) {
@@ -133,7 +135,7 @@ void warn_of_likely_degrees(const Field& root, const Run& run) {
           tie.text.ends_with(quantity(tie.key).units) ||
           std::ranges::none_of(tie.formula.steps, is_large_and_bare))
         continue;
-      const double size = ranges_of(run)[tie.key].size();
+      const double size = ranges[tie.key].size();
       if (!is_large(size)) continue;
       return formula_field(root, run, i, tie.key)
           .warn(fmt::format(

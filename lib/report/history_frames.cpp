@@ -26,6 +26,9 @@ HistoryFrames::HistoryFrames(Run run, Coloring coloring, std::size_t width)
       continues_(run_.request("trajectory") != nullptr && !run_.verify &&
                  !run_.integrator_of(0).double_double) {
   for (const Color& color : coloring_.palette) palette_.push_back(color.srgb());
+  for (std::size_t arm = 0; arm < 2 && coloring_.kind == Coloring::Kind::scale; ++arm) {
+    if (coloring_.variable.name == quantity(start_keys[arm]).name) shown_arm_ = arm;
+  }
 }
 
 bool HistoryFrames::paint(std::vector<double> times, std::span<std::uint8_t> rgb,
@@ -67,8 +70,8 @@ HistoryFrames::Places HistoryFrames::places_of(const Plan& plan, const Box& box,
   return {own, is_computed ? std::nullopt : std::optional(mirrored)};
 }
 
-void HistoryFrames::keep_state(const Plan& plan, const Tile& tile, std::size_t row,
-                               const Places& places) {
+void HistoryFrames::keep_state(const Tile& tile, std::size_t row, const Places& places,
+                               double last_value) {
   Cell& cell = cells_[places.own];
   cell.has_failed |= tile.table.columns[tile.table.health.failed.column].values[row] != 0;
   if (continues_) {
@@ -77,11 +80,7 @@ void HistoryFrames::keep_state(const Plan& plan, const Tile& tile, std::size_t r
     cell.has_failed |= cell.energy_error > run_.integrator_of(0).max_energy_error;
   }
   // The state has lost its whole turns, which an angle that is shown on a scale needs.
-  const std::size_t frames = run_.requests[0].times.size();
-  for (std::size_t arm = 0; arm < 2 && coloring_.kind == Coloring::Kind::scale; ++arm) {
-    if (coloring_.variable.name == quantity(start_keys[arm]).name)
-      cell.state[arm] = column_of(plan, tile, coloring_.variable)[(row + 1) * frames - 1];
-  }
+  if (shown_arm_) cell.state[*shown_arm_] = last_value;
   if (cell.has_failed) cell.state = {};
   // The next batch may be cut into other tiles.
   if (places.mirrored)
@@ -112,7 +111,7 @@ void HistoryFrames::paint_tile(const Plan& plan, const Tile& tile, std::span<std
   };
   for (std::size_t row = 0, rows = tile.box.size(); row < rows; ++row) {
     const Places places = places_of(plan, tile.box, row);
-    keep_state(plan, tile, row, places);
+    keep_state(tile, row, places, first[(row + 1) * frames - 1]);
     paint_cell(row, places.own, 1);
     if (places.mirrored) paint_cell(row, *places.mirrored, coloring_.variable.odd ? -1 : 1);
   }

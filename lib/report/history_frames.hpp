@@ -37,7 +37,7 @@ class HistoryFrames {
   };
 
   static Places places_of(const Plan& plan, const Box& box, std::size_t row);
-  void keep_state(const Plan& plan, const Tile& tile, std::size_t row, const Places& places);
+  void keep_state(const Tile& tile, std::size_t row, const Places& places, double last_value);
   void paint_tile(const Plan& plan, const Tile& tile, std::span<std::uint8_t> rgb);
 
   Run run_;
@@ -46,7 +46,8 @@ class HistoryFrames {
   std::size_t width_;
   std::vector<Cell> cells_;
   bool continues_;
-  double reached_ = 0;  ///< The time of the cells' states.
+  std::optional<std::size_t> shown_arm_;  ///< If its angle is shown on a scale.
+  double reached_ = 0;                    ///< The time of the cells' states.
 };
 
 }  // namespace dpchaos::detail

@@ -60,6 +60,16 @@ std::vector<Cut> find_cuts(const std::vector<const Dimension*>& axes, const Name
   return all;
 }
 
+std::map<std::string, std::size_t> points_by_axis(const std::vector<Dimension>& axes,
+                                                  const Names& cuts, const std::string& owner) {
+  std::vector<const Dimension*> all;
+  all.reserve(axes.size());
+  for (const Dimension& axis : axes) all.push_back(&axis);
+  std::map<std::string, std::size_t> points;
+  for (const Cut& cut : find_cuts(all, cuts, owner)) points[axes[cut.axis].name] = cut.point;
+  return points;
+}
+
 Slice choose_slice(const StoredVariable& variable, const Names& cuts) {
   const auto& axes = variable.axes;
   Slice slice{Box::whole(variable.shape())};

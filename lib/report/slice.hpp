@@ -21,6 +21,10 @@ struct Cut {
 std::vector<Cut> find_cuts(const std::vector<const Dimension*>& axes, const Names& cuts,
                            const std::string& owner);
 
+/// The same, as the point of each axis that is cut, by its name.
+std::map<std::string, std::size_t> points_by_axis(const std::vector<Dimension>& axes,
+                                                  const Names& cuts, const std::string& owner);
+
 /// A history is cut at its end by default.
 /// Throws InputError unless two axes are left.
 Slice choose_slice(const StoredVariable& variable, const Names& cuts);

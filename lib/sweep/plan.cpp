@@ -51,12 +51,8 @@ Plan::Plan(Run run, const PlanOptions& options)
     ties_.push_back(in_order(run_.ties_of(i)));
   }
   forces_ = run_.forces();
-  const auto uses_center = [](const Request& request) {
-    return request.measure->uses_center(request);
-  };
   for (const Axis& axis : run_.axes) {
-    if (axis.stays_in_center() && std::ranges::any_of(run_.requests, uses_center))
-      kept_in_center_.push_back(axis.key);
+    if (axis.stays_in_center() && run_.uses_center()) kept_in_center_.push_back(axis.key);
   }
   const Index whole = layout_.start_shape();
   const std::size_t cells = starts_per_tile(run_, layout_);

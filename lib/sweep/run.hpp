@@ -73,6 +73,12 @@ struct Run {
   /// The same for all cases.
   [[nodiscard]] Forces forces() const;
 
+  /// Whether any measure compares each start with the central one.
+  [[nodiscard]] bool uses_center() const {
+    return std::ranges::any_of(requests,
+                               [](const Request& each) { return each.measure->uses_center(each); });
+  }
+
   [[nodiscard]] bool is_plain_map() const {
     return cases.empty() && !ensemble && !table && axes.size() == 2;
   }

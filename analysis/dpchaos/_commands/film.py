@@ -14,9 +14,7 @@ def _parser() -> Parser:
         epilog="Example: dpchaos film configs/angles.yaml -o angles.mp4",
     )
     add = parser.add_argument
-    add(
-        "config", metavar="CONFIG", type=Path, help="A YAML config, or a result whose config to use"
-    )
+    parser.add_config("duration=20")
     add(
         "-o",
         "--output",
@@ -26,24 +24,7 @@ def _parser() -> Parser:
     )
     add("--fps", type=float, default=30, metavar="N", help="Frames a second (default: 30)")
     add("--seconds", type=float, metavar="S", help="The film's length")
-    add(
-        "--set",
-        dest="overrides",
-        metavar="KEY=VALUE",
-        action="append",
-        default=[],
-        help="Change a key, as in --set duration=20",
-    )
-    add(
-        "--slice",
-        dest="slices",
-        metavar="AXIS=VALUE",
-        action="append",
-        default=[],
-        help="Cut a further axis at its nearest value",
-    )
-    add("--threads", metavar="N", type=int, help="By default all cores")
-    add("--quiet", action="store_true", help="Print only warnings and errors")
+    parser.add_slices("Cut a further axis at its nearest value")
     add = parser.add_argument_group("the kind (default: as time runs)").add_argument
     add("--zoom", metavar="WIDTH", help="Zoom in until the frame is this wide")
     add(

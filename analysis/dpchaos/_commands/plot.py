@@ -5,14 +5,14 @@ import sys
 from pathlib import Path
 
 from .._engine import InputError, find_cuts, with_ending
-from .._words import ANGLE_UNITS, position
-from .shell import Parser, exit_status, is_watched, pair, say
+from .shell import Parser, exit_status, is_watched, items, pair, say
 
 _FILMS = (".gif", ".mp4")
 
 
 def _arguments() -> argparse.Namespace:
     from .._figures import KINDS
+    from .._words import ANGLE_UNITS
 
     parser = Parser(
         prog="dpchaos plot",
@@ -30,19 +30,13 @@ def _arguments() -> argparse.Namespace:
     )
     parser.add_variables("What to draw (default: each measure's main variables)")
     add("--kind", choices=KINDS, help="The figure (default: the first that fits)")
-    add(
-        "--slice",
-        metavar="AXIS=VALUE",
-        action="append",
-        default=[],
-        help="Cut an axis at its nearest value, as in --slice m2=0.5",
-    )
+    parser.add_slices("Cut an axis at its nearest value, as in --slice m2=0.5")
     add = parser.add_argument_group("what goes where").add_argument
     add("--x", metavar="NAME", help="An axis or a variable")
     add(
         "--y",
         metavar="NAME,...",
-        type=lambda text: text.split(","),
+        type=items,
         action="extend",
         help="The same, or several variables",
     )
@@ -70,8 +64,9 @@ def _draw(arguments: argparse.Namespace) -> str:
     from .. import _results
     from .._figures import animate, plot
     from .._figures.page import save
+    from .._words import position
 
-    cuts = find_cuts(arguments.result, arguments.slice)
+    cuts = find_cuts(arguments.result, arguments.slices)
     result = _results.open(arguments.result).isel(cuts)
     output: Path = arguments.output or with_ending(arguments.result, ".figure.png")
     if output.suffix.lower() not in (".png", ".pdf", ".svg", *_FILMS):
@@ -84,7 +79,7 @@ def _draw(arguments: argparse.Namespace) -> str:
     options = {
         name: value
         for name, value in vars(arguments).items()
-        if name not in ("result", "output", "slice") and value is not None and value is not False
+        if name not in ("result", "output", "slices") and value is not None and value is not False
     }
     if output.suffix.lower() not in _FILMS:
         save(plot(result, **options), output)

@@ -16,9 +16,7 @@ def _parser() -> Parser:
         epilog="Example: dpchaos sensitivity configs/what-matters.yaml -o what-matters.h5",
     )
     add = parser.add_argument
-    add(
-        "config", metavar="CONFIG", type=Path, help="A YAML config, or a result whose config to use"
-    )
+    parser.add_config("ensemble.count=4096")
     add(
         "-o",
         "--output",
@@ -27,17 +25,8 @@ def _parser() -> Parser:
         help="The indices (default: CONFIG.sensitivity.h5, in this folder); the figure is FILE.png",
     )
     parser.add_variables("What to analyse (default: every measured number)")
-    add(
-        "--set",
-        metavar="KEY=VALUE",
-        action="append",
-        default=[],
-        help="Change a key, as in --set ensemble.count=4096",
-    )
-    add("--threads", metavar="N", type=int, help="By default all cores")
     add("--force", action="store_true", help="Replace an existing result")
     add("--no-figure", action="store_true", help="Leave the figure to dpchaos plot")
-    add("--quiet", action="store_true", help="Print only warnings and errors")
     return parser
 
 
@@ -59,7 +48,7 @@ def _study() -> None:
     study = sensitivity(
         arguments.config,
         arguments.variable,
-        overrides=arguments.set,
+        overrides=arguments.overrides,
         output=output,
         force=arguments.force,
         threads=arguments.threads,

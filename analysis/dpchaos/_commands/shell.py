@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn, TextIO
 
 from .._engine import InputError, leave_on_signals
@@ -20,13 +21,32 @@ class Parser(argparse.ArgumentParser):
     def read(self) -> argparse.Namespace:
         return self.parse_args(_with_negative_values(sys.argv[1:]))
 
+    def add_config(self, example: str) -> None:
+        """What every command that computes takes. `example` is for --set."""
+        add = self.add_argument
+        add(
+            "config",
+            metavar="CONFIG",
+            type=Path,
+            help="A YAML config, or a result whose config to use",
+        )
+        add(
+            "--set",
+            dest="overrides",
+            metavar="KEY=VALUE",
+            action="append",
+            default=[],
+            help=f"Change a key, as in --set {example}",
+        )
+        add("--threads", metavar="N", type=int, help="By default all cores")
+        add("--quiet", action="store_true", help="Print only warnings and errors")
+
     def add_variables(self, help: str) -> None:
+        self.add_argument("--variable", metavar="NAME,...", type=items, action="extend", help=help)
+
+    def add_slices(self, help: str) -> None:
         self.add_argument(
-            "--variable",
-            metavar="NAME,...",
-            type=lambda text: text.split(","),
-            action="extend",
-            help=help,
+            "--slice", dest="slices", metavar="AXIS=VALUE", action="append", default=[], help=help
         )
 
     @staticmethod
@@ -41,11 +61,15 @@ class Parser(argparse.ArgumentParser):
         add(
             "--code-colors",
             metavar="CODE=COLOR,...",
-            type=lambda text: text.split(","),
+            type=items,
             action="extend",
             help="Colours for cells without a value, as in 'impossible=#000'",
         )
         add("--mark-untrusted", action="store_true", help="Paint what fails verify grey")
+
+
+def items(text: str) -> list[str]:
+    return text.split(",")
 
 
 def pair(text: str) -> list[str]:

@@ -14,6 +14,7 @@ from cycler import cycler
 from matplotlib.colors import Colormap, ListedColormap, to_hex, to_rgb
 
 from .._engine import InputError, code_color, color_map, is_own_color_map, read_code_colors
+from .._results import Array
 from .._words import ANGLE_UNITS, is_angle, position
 
 ARM_COLORS = ("#1538d1", "#00b0c7")  # Blue, and a cyan that is dark enough for white paper.
@@ -91,6 +92,10 @@ class Look:
         """One of ANGLE_UNITS."""
         return str(self.take("angles", self._angles_as_typed)) if is_angle(data) else "rad"
 
+    def factor_of(self, data: xr.DataArray) -> float:
+        """From the stored units to those that are shown."""
+        return 180 / np.pi if self.angles_of(data) == "deg" else 1.0
+
     def position(self, result: xr.Dataset, axes: Sequence[str]) -> str:
         return ", ".join(position(result, [axis], self.angles_of(result[axis])) for axis in axes)
 
@@ -101,7 +106,7 @@ class Look:
         if isinstance(colors, Colormap):
             return colors
         if isinstance(colors, str) and is_own_color_map(colors):
-            return ListedColormap(np.frombuffer(color_map(colors), np.uint8).reshape(-1, 3) / 255)
+            return ListedColormap(rgb_table(color_map(colors)) / 255)
         if self.has_colors("angles"):
             raise InputError("the colours angles need a map of a trajectory's theta1 and theta2")
         if not isinstance(colors, str) or colors not in mpl.colormaps:
@@ -173,6 +178,11 @@ def _inches(width: str | float) -> float:
             f"the width must be from 1 to 50 inches, as in 3.375in or 8.6cm, got {width!r}"
         )
     return inches
+
+
+def rgb_table(colors: bytes) -> Array:
+    """The engine's colours, with a row for each."""
+    return np.frombuffer(colors, np.uint8).reshape(-1, 3)
 
 
 def nth_color(index: int) -> str:

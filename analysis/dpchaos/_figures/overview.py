@@ -122,7 +122,7 @@ def _within_ranges(page: Page, chart: Chart) -> Chart:
         ):
             continue
         axis = chart.result[name]
-        factor = 180 / np.pi if page.look.angles_of(axis) == "deg" else 1
+        factor = page.look.factor_of(axis)
         low, high = range_of(page.look, option, axis)
         if high < axis.min() or low > axis.max():
             raise InputError(

@@ -16,12 +16,11 @@ from numpy.typing import ArrayLike
 
 from .._engine import InputError, band_range, color_range, parse_number
 from .._results import Array, config_of, has_trait
-from .._words import units_of
+from .._words import power_of_ten, units_of
 from .look import Look
 from .ticks import set_angle_ticks
 
 Range = Sequence[float | str]
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACE = "\N{NO-BREAK SPACE}"
 # How the values along each side were converted, in case another result is drawn over them.
 _CONVERSIONS: WeakKeyDictionary[Axis, tuple[object, ...]] = WeakKeyDictionary()
@@ -65,7 +64,7 @@ def limits_of(given: Range, data: xr.DataArray, factor: float, what: str) -> tup
 
 def range_of(look: Look, option: str, data: xr.DataArray) -> tuple[float, float]:
     """The x_range or the y_range, in the stored units."""
-    factor = 180 / np.pi if look.angles_of(data) == "deg" else 1
+    factor = look.factor_of(data)
     return limits_of(look.take_for(option, data), data, factor, option.replace("_", "-"))
 
 
@@ -95,7 +94,7 @@ class Scale:
     ) -> None:
         self.data, self.name = data, name or str(data.attrs.get("long_name", data.name))
         self.angles = look.angles_of(data)
-        self.factor = 180 / np.pi if self.angles == "deg" else 1.0
+        self.factor = look.factor_of(data)
         self.offset, self.power, self.log = 0.0, 0, False
         self.limits: tuple[float, float] | None = None
         self.remark = ""
@@ -156,7 +155,7 @@ class Scale:
         if self.offset:
             sign = "−" if self.offset > 0 else "+"
             name += " " + f"{sign} {abs(self.offset)!r} {units}".strip().replace(" ", _SPACE)
-        power = f"10{str(self.power).translate(_RAISED)} " * (self.power != 0)
+        power = f"{power_of_ten(self.power)} " * (self.power != 0)
         return _with_units(name, (power + units).strip())
 
     def set_ticks(self, axis: Axis) -> None:

@@ -6,7 +6,7 @@ from matplotlib.colorbar import make_axes
 
 from .._engine import torus_colors
 from .._results import STATE, Array
-from .look import Look
+from .look import Look, rgb_table
 from .page import Place
 from .scales import Scale
 
@@ -15,7 +15,7 @@ ANGLES = STATE[:2]
 
 def colors_of(first: Array, second: Array) -> Array:
     """As RGBA bytes."""
-    table = np.frombuffer(torus_colors(), np.uint8).reshape(-1, 3)
+    table = rgb_table(torus_colors())
     steps = round(len(table) ** 0.5)
     column, row = (
         np.floor(np.nan_to_num(each) * steps / (2 * np.pi) + 0.5).astype(int) % steps

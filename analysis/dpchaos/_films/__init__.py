@@ -125,8 +125,7 @@ def film(
 
 def _gif_colors(subject: Subject, is_blended: bool) -> tuple[Array, Array]:
     """Those that must be exact, and a sample of the rest."""
-    palette = np.frombuffer(subject.coloring.palette(), np.uint8).reshape(-1, 3)
-    scale, codes = np.split(palette, [-len(subject.coloring.meanings)])
+    scale, codes = subject.value_colors, subject.code_palette
     pure = scale[np.arange(1 << 16) * 40_503 % len(scale)]
     greys = np.repeat(np.linspace(0, 255, 12).astype(np.uint8)[:, None], 3, axis=1)
     random = np.random.default_rng(0)

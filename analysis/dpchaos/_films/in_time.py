@@ -103,9 +103,7 @@ def _filling(subject: Subject, count: int, progress: OnProgress) -> Reel:
         whole = subject.paint(subject.config, None, stage(progress, 0, 0.7))
         limits = subject.limits_for(whole.values)
         assert limits is not None
-        palette = np.frombuffer(subject.coloring.palette(), np.uint8).reshape(-1, 3)
-        meanings = subject.coloring.meanings
-        waiting = palette[meanings.index("none_in_time") - len(meanings)]
+        waiting = subject.code_palette[subject.coloring.meanings.index("none_in_time")]
         pixels = np.where(np.isnan(whole.values)[..., None], whole.rgb, waiting)
         order = np.argsort(whole.values, axis=None)
         early = np.nan_to_num(whole.values.flat[order[order.size // 25]])

@@ -7,20 +7,19 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from .._results import Array
-from .._words import pretty, units_of
+from .._words import power_of_ten, pretty, units_of
 from .subject import Limits, Shot, Subject
 
 SMALLEST = 160  # A frame with a shorter side has no room.
 _FONT = Path(mpl.get_data_path(), "fonts/ttf/DejaVuSans.ttf")
 _SHADE = (0, 0, 0, 170)
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _round_length(most: float) -> tuple[float, str]:
     power = int(np.floor(np.log10(most)))
     digit = max(each for each in (1, 2, 5) if each * 10.0**power <= most * (1 + 1e-9))
     length = digit * 10.0**power
-    tens = f"10{str(power).translate(_RAISED)}"
+    tens = power_of_ten(power)
     return length, f"{length:g}" if -3 < power < 4 else f"{digit}×" * (digit > 1) + tens
 
 
@@ -37,8 +36,7 @@ class Key:
         self.subject, (self.height, self.width) = subject, shape
         self.em = max(min(shape) // 45, 10)
         self.font = ImageFont.truetype(str(_FONT), self.em)
-        palette = np.frombuffer(subject.coloring.palette(), np.uint8).reshape(-1, 3)
-        self.colors = palette[: -len(subject.coloring.meanings)]
+        self.colors = subject.value_colors
         self._kept: tuple[Limits | None, Image.Image] | None = None
 
     def _panel(self, width: float, lines: float) -> tuple[Image.Image, ImageDraw.ImageDraw]:

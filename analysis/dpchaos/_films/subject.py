@@ -9,8 +9,9 @@ import xarray as xr
 
 from .. import _engine
 from .._engine import Coloring, Config, ImageOptions, InputError, suggestion
+from .._figures.look import rgb_table
 from .._figures.scales import Range
-from .._results import STATE, Array
+from .._results import STATE, Array, has_trait
 from .._words import listed
 
 Limits = tuple[float, float]
@@ -97,9 +98,13 @@ class Subject:
         self.config = _only_for(config, self.variable, is_angles)
         self.colors, self.code_colors, self.mark_untrusted = colors, code_colors, mark_untrusted
         self.threads = threads
-        self.name = Coloring(self.config, self.options(None, False)).variable()
-        self.about: dict[str, Any] = self.config.declarations()[self.name]
         self.coloring = Coloring(self.config, self.options(color_range, False))
+        self.name = self.coloring.variable()
+        self.about: dict[str, Any] = self.config.declarations()[self.name]
+        # The second has a colour for each of the colouring's meanings.
+        self.value_colors, self.code_palette = np.split(
+            rgb_table(self.coloring.palette()), [-len(self.coloring.meanings)]
+        )
         if is_chosen and self.coloring.kind() == "codes":
             raise InputError(f"{self.name} has codes, so it takes --code-colors and not --colors")
         self.has_limits = self.coloring.range() is not None or self.coloring.kind() != "scale"
@@ -111,7 +116,7 @@ class Subject:
         self.y, self.x = self._sides(over)
 
     def _sides(self, over: str | None) -> list[xr.DataArray]:
-        left_out = (over, "member" if "pooled" in self.about.get("traits", "") else None)
+        left_out = (over, "member" if has_trait(self.about, "pooled") else None)
         sides = [axis for name, axis in axes_of(self.config).items() if name not in left_out]
         names = [str(axis.name) for axis in sides]
         if "member" in names:
