@@ -21,7 +21,7 @@ function(dpchaos_unit name)
   file(GLOB members ${ARGN})
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${name})
 endfunction()
-dpchaos_unit(engine kernel/*.cpp measures/*.cpp sweep/*.cpp)
+dpchaos_unit(engine kernel/*.cpp shooting/*.cpp measures/*.cpp sweep/*.cpp)
 dpchaos_unit(measures ${measure_kernels})
 dpchaos_unit(config text/*.cpp config/*.cpp)
 dpchaos_unit(files store/*.cpp report/*.cpp api/*.cpp)
@@ -29,6 +29,8 @@ set_target_properties(dpchaos_detail PROPERTIES UNITY_BUILD_MODE GROUP)
 
 # Only the kernels gain from -O3, and the rest compiles faster without it.
 target_compile_options(dpchaos_detail PRIVATE $<$<CONFIG:Release>:-O2>)
+# In a unit, GCC takes each source for a header, and warns of the local types in its coroutines.
+target_compile_options(dpchaos_detail PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_include_directories(dpchaos_detail PUBLIC . include)
 target_include_directories(dpchaos_detail SYSTEM PUBLIC ${LIBDEFLATE_INCLUDE_DIR})
 target_link_libraries(dpchaos_detail PUBLIC fmt::fmt Threads::Threads ${LIBDEFLATE_LIBRARY} PRIVATE

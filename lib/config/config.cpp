@@ -86,6 +86,7 @@ Config parse_config(const std::string& yaml, const std::string& source, const Na
   read_starts(root, origin, config.run);
   read_measures(root, origin.stored, config.run);
   read_integrators(root, config.run);
+  check_obstacles(root, config.run);
   if (!origin.stored) check_center(root, config.run);
   read_verify(root, config.run);
   check_result(root, config.run);

@@ -77,6 +77,11 @@ Request read_request(const Field& root, const Field& field, const Measure& measu
   Request request{.measure = &measure};
   for (const Option& option : measure.options)
     request.options[option.name] = read_option(field[option.name], option, run);
+  if (!measure.uses_start(request)) {
+    if (field["duration"])
+      field["duration"].refuse_key("has no meaning here, because no start is followed; remove it");
+    return request;
+  }
   const Field duration = field["duration"] ? field["duration"] : root["duration"];
   const Field every = field["every"];
   if (field["times"]) {
@@ -124,6 +129,27 @@ void pass_on_caution(const Field& field, const Request& request, const Run& run)
   }
 }
 
+void check_unused_keys(const Field& root, const Run& run) {
+  const std::vector<Field> fields = root["measure"].children();
+  if (!run.uses_start()) {
+    for (const Key key : start_keys) {
+      if (run.is_fixed(key)) continue;
+      fields[0].refuse_key(
+          fmt::format("does not use the start with these options, so each value of {} would give "
+                      "the same result",
+                      quantity(key).name));
+    }
+    if (std::ranges::any_of(start_keys, [&](Key key) { return run.base[key] != 0; }))
+      root["start"].warn("is not used, because no measure follows it with these options");
+    if (root["duration"]) root["duration"].warn("is not used, because no start is followed");
+    return;
+  }
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (run.requests[i].duration > 0 && !fields[i]["duration"] && !fields[i]["times"]) return;
+  }
+  if (root["duration"]) root["duration"].warn("is not used, because every measure has its own");
+}
+
 }  // namespace
 
 void read_measures(const Field& root, bool is_stored, Run& run) {
@@ -148,10 +174,18 @@ void read_measures(const Field& root, bool is_stored, Run& run) {
     }
     if (!is_stored) pass_on_caution(field, run.requests.back(), run);
   }
-  if (root["duration"] && std::ranges::all_of(section.children(), [](const Field& each) {
-        return each["duration"] || each["times"];
-      })) {
-    root["duration"].warn("is not used, because every measure has its own");
+  if (!is_stored) check_unused_keys(root, run);
+}
+
+void check_obstacles(const Field& root, const Run& run) {
+  const std::vector<Field> fields = root["measure"].children();
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const auto obstacle = run.requests[i].measure->obstacle;
+    for (std::size_t each = 0; each < run.case_count() && obstacle != nullptr; ++each) {
+      if (const std::string words = obstacle(run.forces({each}), run.integrator_of(each));
+          !words.empty())
+        fields[i].refuse_key(words);
+    }
   }
 }
 

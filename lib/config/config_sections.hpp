@@ -40,6 +40,8 @@ void read_listed_starts(const Field& root, const Origin& origin, Run& run);
 void read_starts(const Field& root, const Origin& origin, Run& run);
 /// `integrator`, and the cases' own.
 void read_integrators(const Field& root, Run& run);
+/// Refuses a measure that cannot go with the forces or the integrator of a case.
+void check_obstacles(const Field& root, const Run& run);
 /// `measure` and `duration`.
 void read_measures(const Field& root, bool is_stored, Run& run);
 /// Whether `start` and the measures that compare with it fit together.

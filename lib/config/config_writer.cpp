@@ -131,8 +131,10 @@ struct OptionText {
 std::string request_yaml(const Request& request) {
   Names times;
   std::ranges::transform(request.times, std::back_inserter(times), yaml_number);
-  Names entries{times.empty() ? "duration: " + yaml_number(request.duration)
-                              : "times: " + option_text(times)};
+  Names entries;
+  if (request.measure->uses_start(request))
+    entries.push_back(times.empty() ? "duration: " + yaml_number(request.duration)
+                                    : "times: " + option_text(times));
   if (request.every > 0) entries.push_back("every: " + yaml_number(request.every));
   for (const Option& option : request.measure->options) {
     if (request.options.at(option.name) == OptionValue(Names())) continue;

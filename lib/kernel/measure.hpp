@@ -10,7 +10,7 @@
 #include <variant>
 
 #include "kernel/variable.hpp"
-#include "model/quantities.hpp"
+#include "steppers/integrator.hpp"
 
 namespace dpchaos::detail {
 
@@ -128,6 +128,10 @@ struct Measure {
   void (*check)(const Request&, const Setup& largest) = nullptr;
   /// A warning about what it means for such a start, or nothing.
   std::string (*caution)(const Request&, const Setup&) = nullptr;
+  /// Why it cannot go with these forces or this integrator, or nothing.
+  std::string (*obstacle)(const Forces&, const Integrator&) = nullptr;
+  /// If not, its values depend on the pendulum alone, and it has no duration.
+  bool (*uses_start)(const Request&) = [](const Request& /*request*/) { return true; };
   /// Whether each start is compared with that of its case, before any sweep or spread.
   bool (*uses_center)(const Request&) = [](const Request& /*request*/) { return false; };
   /// Whether its kernel also runs on double-double numbers.

@@ -51,7 +51,8 @@ struct Variable {
   std::string axis{};  ///< The measure's own axis, if there is a value for each point.
   std::vector<std::string> codes{};  ///< For a coded variable, the meanings of 0, 1, ...
   bool whole_numbers = false;
-  bool odd = false;  ///< Whether it changes sign when the start does.
+  bool is_padded = false;  ///< Whether NaN fills the rest of its own axis, even after codes.
+  bool odd = false;        ///< Whether it changes sign when the start does.
   double when_failed = not_a_number;
 
   // How to show it. These are stored in the result file.
@@ -74,6 +75,9 @@ struct Variable {
   // The layout fills these in.
   std::string origin{};    ///< The measure's name, `of_start` or `of_integration`.
   bool is_pooled = false;  ///< Whether it sums up the members of an ensemble.
+
+  /// Whether a byte holds each value.
+  [[nodiscard]] bool has_only_codes() const { return !codes.empty() && !is_padded; }
 };
 
 /// The members that name other variables, each with the name of its attribute in a file.

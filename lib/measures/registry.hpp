@@ -4,15 +4,18 @@
 #include "kernel/measure_list.hpp"
 #include "measures/chaos.hpp"
 #include "measures/divergence.hpp"
+#include "measures/family.hpp"
 #include "measures/flip.hpp"
 #include "measures/linear.hpp"
 #include "measures/lyapunov.hpp"
+#include "measures/periodic.hpp"
 #include "measures/poincare.hpp"
 #include "measures/trajectory.hpp"
 
 namespace dpchaos::detail {
 
-using AllMeasures = MeasureList<Trajectory, Flip, Divergence, Lyapunov, Chaos, Poincare, Linear>;
+using AllMeasures =
+    MeasureList<Trajectory, Flip, Divergence, Lyapunov, Chaos, Poincare, Linear, Periodic, Family>;
 
 /// Their declarations, in that order.
 const std::vector<Measure>& measures();

@@ -78,6 +78,10 @@ inline bool hangs_upward(const Coefficients<double>& k, std::size_t arm) {
   return (arm == 0 ? k.p : k.q) < 0;
 }
 
+inline StateOf<double> hanging_rest(const Coefficients<double>& k) {
+  return {hangs_upward(k, 0) ? pi : 0, hangs_upward(k, 1) ? pi : 0, 0, 0};
+}
+
 /// The least energy with which an arm can have an angle of pi.
 inline double flip_barrier(const Coefficients<double>& k, std::size_t arm) {
   return hangs_upward(k, arm) ? 0 : lifting_energy(k, arm);
@@ -85,6 +89,11 @@ inline double flip_barrier(const Coefficients<double>& k, std::size_t arm) {
 
 /// The energy at rest with both arms balanced above their joints.
 inline double upright_energy(const Coefficients<double>& k) { return 2 * (abs(k.p) + abs(k.q)); }
+
+/// The energies of the equilibria in which an arm is balanced above its joint.
+inline std::array<double, 3> saddle_energies(const Coefficients<double>& k) {
+  return {lifting_energy(k, 0), lifting_energy(k, 1), upright_energy(k)};
+}
 
 /// The time that turns angular velocities into angles in the distance between states, for the orbit
 /// from this start. It is gravity's, or the time in which the faster arm turns by 10 rad if that is
@@ -113,7 +122,27 @@ Real distance(const StateOf<Real>& a, const StateOf<Real>& b, const Real& tau) {
   return sqrt(dot(between, between));
 }
 
-/// The same, except that a whole turn counts.
+/// How far the state moves in a second, if gravity acts alone.
+template <class Real>
+Displacement<Real> flow(const Coefficients<Real>& k, const StateOf<Real>& state, const Real& tau) {
+  const Pair<Real> alpha = accelerations<gravity_alone>(
+      k, sin_cos(state.theta1), sin_cos(state.theta2), state.omega1, state.omega2);
+  return {state.omega1, state.omega2, tau * alpha.first, tau * alpha.second};
+}
+
+/// The energy's derivatives along the four parts of a displacement.
+inline Displacement<double> energy_gradient(const Coefficients<double>& k,
+                                            const StateOf<double>& state, double tau) {
+  const SinCos<double> arm1 = sin_cos(state.theta1);
+  const SinCos<double> arm2 = sin_cos(state.theta2);
+  const SinCos<double> delta = difference(arm1, arm2);
+  const double exchange = k.c * state.omega1 * state.omega2 * delta.sin;
+  return {k.p * arm1.sin - exchange, k.q * arm2.sin + exchange,
+          (k.a * state.omega1 + k.c * delta.cos * state.omega2) / tau,
+          (k.b * state.omega2 + k.c * delta.cos * state.omega1) / tau};
+}
+
+/// The same as `distance`, except that a whole turn counts.
 inline double unwrapped_distance(const StateOf<double>& a, const StateOf<double>& b, double tau) {
   const Displacement<double> between{b.theta1 - a.theta1, b.theta2 - a.theta2,
                                      tau * (b.omega1 - a.omega1), tau * (b.omega2 - a.omega2)};

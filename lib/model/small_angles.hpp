@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "model/observables.hpp"
 #include "numeric/dual.hpp"
@@ -22,6 +23,12 @@ inline Pair<double> squared_mode_frequencies(const Coefficients<double>& k) {
 /// if it is higher, that of the whole pendulum turning.
 inline double typical_frequency(const Coefficients<double>& k, double total_energy) {
   return sqrt(larger(squared_mode_frequencies(k).first, 2 * total_energy / (k.a + k.b + 2 * k.c)));
+}
+
+/// The angular frequency of the pendulum as one stiff body, swinging or turning with this energy.
+/// Unlike that of the slow mode, it is above 0 even if an arm has no weight.
+inline double pace(const Coefficients<double>& k, double total_energy) {
+  return sqrt(larger(abs(k.p) + abs(k.q), 2 * total_energy) / (k.a + k.b + 2 * abs(k.c)));
 }
 
 /// Below this energy neither arm swings by more than a few degrees, and the motion is regular.
@@ -47,6 +54,38 @@ struct NearRest {
   StateOf<double> start;
   std::array<double, 2> turns{};  ///< Where that rest is.
 };
+
+/// How far a state is from hanging rest, but at most 1 rad, as it always is without gravity.
+inline double size_of_motion(const Coefficients<double>& k, const StateOf<double>& state,
+                             double tau) {
+  return k.p == 0 && k.q == 0 ? 1 : smaller(distance(hanging_rest(k), state, tau), 1.0);
+}
+
+struct ModeSwing {
+  StateOf<double> state;  ///< A moment of rest.
+  double period;
+};
+
+/// The normal mode, 0 slow or 1 fast, with a small energy. Nothing if no weight pulls it back.
+inline std::optional<ModeSwing> mode_swing(const Coefficients<double>& k, std::size_t mode,
+                                           double total_energy) {
+  const auto [slow, fast] = squared_mode_frequencies(k);
+  const double squared = mode == 0 ? slow : fast;
+  if (!(squared > 0)) return std::nullopt;
+  // Either row of K - squared M gives the shape. That of the arm which moves less loses no digits.
+  const double coupling = squared * (hangs_upward(k, 0) == hangs_upward(k, 1) ? k.c : -k.c);
+  const double first = abs(k.p) - squared * k.a;
+  const double second = abs(k.q) - squared * k.b;
+  Pair<double> shape = abs(first) * k.b > abs(second) * k.a ? Pair<double>{coupling, first}
+                                                            : Pair<double>{second, coupling};
+  if (shape.first == 0 && shape.second == 0) shape = {mode == 0 ? 1.0 : 0.0, mode == 0 ? 0.0 : 1.0};
+  const double stiffness =
+      abs(k.p) * shape.first * shape.first + abs(k.q) * shape.second * shape.second;
+  const double factor = std::copysign(sqrt(2 * total_energy / stiffness), shape.first);
+  const StateOf<double> rest = hanging_rest(k);
+  return ModeSwing{{rest.theta1 + factor * shape.first, rest.theta2 + factor * shape.second, 0, 0},
+                   2 * pi / sqrt(squared)};
+}
 
 /// The exact solution of the linear equations, for a start on each lane.
 template <class Real>

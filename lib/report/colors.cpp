@@ -170,7 +170,8 @@ std::pair<double, double> color_range(Distribution& values, const Variable& vari
 
 Color code_color(const std::string& meaning, std::size_t index) {
   if (meaning == "impossible") return Color::from_srgb(0x263238);
-  if (meaning == "none_in_time") return Color::from_srgb(0xffffff);
+  if (meaning == "unstable") return Color::from_srgb(0xc4ccd4);
+  if (meaning == "none_in_time" || meaning == "none_found") return Color::from_srgb(0xffffff);
   if (meaning == "masked") return Color::from_srgb(0xd7e3d0);
   if (meaning == "untrusted") return Color::from_srgb(0x8d99a6);
   if (meaning == "failed") return Color::from_srgb(0x00e5ff);

@@ -74,7 +74,8 @@ std::string integrator_text(const Run& run) {
 }
 
 std::string request_text(const Request& request) {
-  Names parts{fmt::format("{} for {} s", request.measure->name, request.duration)};
+  Names parts{request.measure->name};
+  if (request.measure->uses_start(request)) parts[0] += fmt::format(" for {} s", request.duration);
   if (request.every > 0) parts.push_back(fmt::format("sampled every {} s", request.every));
   if (!request.times.empty())
     parts.push_back("sampled at " + counted(static_cast<double>(request.times.size()), "time"));
@@ -114,7 +115,7 @@ std::string describe(const Run& run) {
     formulas.push_back(fmt::format("{} = {}", quantity(tie.key).name, tie.text));
   if (!formulas.empty()) starts.push_back(joined(formulas));
   if (run.ensemble) starts.push_back(ensemble_text(run));
-  starts.push_back(joined(fixed_numbers(run, Group::start)));
+  if (run.uses_start()) starts.push_back(joined(fixed_numbers(run, Group::start)));
   add(run.start_count() > 1 ? "Starts" : "Start", starts);
   add("Integrator", {integrator_text(run)});
   Names requests;

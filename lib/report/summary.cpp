@@ -25,9 +25,26 @@ struct Headline {
   }
 };
 
-/// A history is shown by its last sample, and a short axis point by point.
-void add_headlines(const StoredVariable& variable, const Run& run,
+Box box_of(const Axes& axes) {
+  Box box;
+  for (const Dimension* axis : axes) box.append(0, axis->size());
+  return box;
+}
+
+bool has_a_value(const StoredResult& result, const Headline& headline) {
+  bool found = false;
+  result.scan(*headline.variable, headline.within(box_of(headline.variable->start_axes())),
+              [&](const std::vector<double>& values) {
+                found =
+                    found || !std::ranges::all_of(values, [](double x) { return std::isnan(x); });
+              });
+  return found;
+}
+
+/// A history is shown by its last sample, and a short axis point by point, without any padding.
+void add_headlines(const StoredResult& result, const StoredVariable& variable,
                    std::vector<Headline>& headlines) {
+  const Run& run = result.run();
   const std::string units = variable.units == "1" ? "" : " (" + variable.units + ")";
   if (variable.axis.empty()) return headlines.push_back({&variable, variable.name + units});
   const std::vector<double>& points = variable.axes.back()->values;
@@ -41,6 +58,8 @@ void add_headlines(const StoredVariable& variable, const Run& run,
   }
   for (std::size_t i = 0; i < points.size(); ++i) {
     headlines.push_back({&variable, fmt::format("{}[{}]{}", variable.name, points[i], units), i});
+    if (!variable.is_padded || has_a_value(result, headlines.back())) continue;
+    return headlines.pop_back();
   }
 }
 
@@ -60,12 +79,6 @@ std::string point_text(const Dimension& axis, std::size_t i) {
 
 std::string axis_title(const Dimension& axis) {
   return axis.name + (axis.units.empty() || axis.units == "1" ? "" : " (" + axis.units + ")");
-}
-
-Box box_of(const Axes& axes) {
-  Box box;
-  for (const Dimension* axis : axes) box.append(0, axis->size());
-  return box;
 }
 
 std::string listing(const StoredResult& result, const Axes& axes,
@@ -208,7 +221,7 @@ std::string summary(const StoredResult& result) {
     auto group = std::ranges::find(groups, variable.start_axes(),
                                    [](const auto& each) { return each.first; });
     if (group == groups.end()) group = groups.insert(group, {variable.start_axes(), {}});
-    add_headlines(variable, result.run(), group->second);
+    add_headlines(result, variable, group->second);
   }
   for (auto& [axes, headlines] : groups) {
     // What describes the start comes before what came of it.

@@ -143,8 +143,8 @@ class Orbits {
   [[nodiscard]] const Real& length() const { return length_; }
   [[nodiscard]] const Real& time() const { return time_; }
 
-  void restart_clock(std::size_t lane) {
-    set_lane(time_, lane, 0.0);
+  void restart_clock(std::size_t lane, double time = 0) {
+    set_lane(time_, lane, time);
     set_lane(steps_, lane, 0.0);
   }
 

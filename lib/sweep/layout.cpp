@@ -137,7 +137,7 @@ std::size_t Layout::values_per_start() const {
 std::size_t Layout::bytes_per_start() const {
   std::size_t bytes = 0;
   for (const Variable& variable : variables)
-    bytes += width(variable) * (variable.codes.empty() ? 8 : 1);
+    bytes += width(variable) * (variable.has_only_codes() ? 1 : 8);
   return bytes;
 }
 

@@ -15,7 +15,8 @@ std::size_t starts_per_tile(const Run& run, const Layout& layout) {
       const double runs = !run.verify || !request.measure->is_verifiable ? 1
                           : run.verify->refine                           ? 10
                                                                          : 2.5;
-      sum += runs * request.measure->cost * run.integrator_of(i).work(request.duration);
+      const double seconds = request.measure->uses_start(request) ? request.duration : 1;
+      sum += runs * request.measure->cost * run.integrator_of(i).work(seconds);
     }
     steps = larger(steps, sum);
   }

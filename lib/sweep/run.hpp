@@ -73,6 +73,10 @@ struct Run {
   /// The same for all cases.
   [[nodiscard]] Forces forces() const;
 
+  [[nodiscard]] bool uses_start() const {
+    return std::ranges::any_of(requests,
+                               [](const Request& each) { return each.measure->uses_start(each); });
+  }
   /// Whether any measure compares each start with the central one.
   [[nodiscard]] bool uses_center() const {
     return std::ranges::any_of(requests,

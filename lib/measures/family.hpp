@@ -1,0 +1,23 @@
+// A family of periodic orbits over the energy, and where it changes its stability.
+#pragma once
+
+#include "shooting/flight.hpp"
+
+namespace dpchaos::detail {
+
+struct Family : Outputs {
+  static Measure declaration();
+  static std::unique_ptr<Kernel> kernel(const KernelSpec& spec);
+  static Task<Health> solve(Pilot& pilot, const KernelSpec& spec, const Job& job);
+  Family(const Request& request, const Context& context);
+
+  /// What is stored of each orbit on an axis.
+  struct OrbitOutputs {
+    Output energy, period;
+    StateOf<Output> state;
+  };
+  OrbitOutputs orbits, bifurcations;
+  Output stability, kind, place, end, last_energy;
+};
+
+}  // namespace dpchaos::detail
