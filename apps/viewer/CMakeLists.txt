@@ -1,5 +1,6 @@
 # The logic needs no window, and the unit tests use it too.
-add_library(viewer_logic STATIC explorer.cpp live_film.cpp live_orbit.cpp map_worker.cpp scene.cpp session.cpp)
+add_library(viewer_logic STATIC explorer.cpp live_film.cpp live_orbit.cpp map_worker.cpp scene.cpp session.cpp
+            snap.cpp)
 target_include_directories(viewer_logic PUBLIC ..)
 target_compile_options(viewer_logic PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(viewer_logic PUBLIC dpchaos_detail)

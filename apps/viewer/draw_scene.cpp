@@ -80,7 +80,10 @@ void draw_numbers(Canvas& canvas, const Session& session) {
     column +=
         0.6 + write(column, 2 * line, words, i == session.selected ? highlight : dim_ink) / line;
   }
-  if (session.shows_theory) write(0, 3 * line, "yellow: the small-angle solution", highlight);
+  write(0, 3 * line, first.orbit_words, highlight);
+  if (session.shows_theory)
+    write(0, (first.orbit_words.empty() ? 3 : 4) * line, "yellow: the small-angle solution",
+          highlight);
 
   const double y = places.stage.bottom() + 0.2 * line;
   const State& state = now.state;
@@ -99,7 +102,8 @@ void draw_numbers(Canvas& canvas, const Session& session) {
         now.time < 1 ? "Lyapunov estimate"
                      : fmt::format("Lyapunov estimate {:.2f} 1/s", now.exponent),
         dim_ink);
-  write(0, places.window.height - 1.8 * line, session.message, ink);
+  write(0, places.window.height - 1.8 * line,
+        session.message == first.orbit_words ? "" : session.message, ink);
   write(0, places.window.height - 0.8 * line, "H lists the keys", dim_ink);
 }
 

@@ -13,6 +13,7 @@ struct Experiment {
   std::string name;
   detail::Setup setup;
   detail::Integrator integrator;
+  std::string orbit_words{};  ///< If the start is on a periodic orbit.
 };
 
 struct Swing {

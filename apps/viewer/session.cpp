@@ -9,6 +9,7 @@
 
 #include "config/config.hpp"
 #include "measures/registry.hpp"
+#include "viewer/snap.hpp"
 
 namespace dpchaos::viewer {
 
@@ -45,6 +46,7 @@ const std::vector<std::array<std::string, 2>> Session::help{
     {"Drag a bob", "Set the start"},
     {"C", "A cloud of a thousand twins"},
     {"L", "The small-angle solution"},
+    {"O", "Snap to the nearest periodic orbit"},
     {"M", "The next map: flip time or Lyapunov exponent"},
     {"[  ]", "Halve or double the map's duration"},
     {"Drag, wheel, 0", "Pan the map, zoom it, go back to the first view"},
@@ -180,6 +182,7 @@ void Session::press_key(const std::string& name) {
     shows_theory = !shows_theory;
     if (shows_theory) restart();
   }
+  if (name == "O") snap();
   if (name == "M") explorer.next_measure();
   if (name == "[" || name == "]") explorer.scale_duration(name == "]" ? 2 : 0.5);
   if (name == "0") explorer.go_home();
@@ -239,6 +242,7 @@ void Session::turn_wheel(double notches) {
 void Session::drag_bob() {
   const auto [swing, arm] = *held_bob_;
   Setup& setup = scene.experiments[swing].setup;
+  scene.experiments[swing].orbit_words.clear();
   const State now = scene.swings()[swing].orbit.now().state;
   const Point joint = arm == 0 ? mount(swing).pivot : mount(swing).bobs(setup.pendulum, now)[0];
   setup.start = {std::remainder(now.theta1, 2 * pi), std::remainder(now.theta2, 2 * pi)};
@@ -258,6 +262,17 @@ void Session::release(const Experiment& experiment) {
   restart();
 }
 
+void Session::snap() {
+  Experiment first = scene.experiments[0];
+  const auto [start, words] =
+      nearest_periodic_orbit(first.setup.pendulum, scene.swings()[0].orbit.now().state);
+  note(words);
+  if (!start) return;
+  first.setup.start = *start;
+  first.orbit_words = words;
+  release(first);
+}
+
 void Session::release_at_random() {
   const Setup setup = at_random(scene.experiments[0].setup, random_);
   paused = false;
@@ -268,6 +283,7 @@ void Session::release_at_random() {
 void Session::adjust(bool up) {
   std::vector<Experiment> changed = scene.experiments;
   for (Experiment& each : changed) {
+    each.orbit_words.clear();
     double& value = each.setup[adjustable[selected]];
     value = up ? (value == 0 ? 0.1 : value * 1.1) : value / 1.1;
     if (adjustable[selected] == Key::g && value < 0.1) value = up ? 0.1 : 0;

@@ -72,6 +72,7 @@ class Session {
   void restart();
   void release(const Experiment& experiment);
   void release_at_random();
+  void snap();
   void adjust(bool up);
   void advance(double seconds);
   void drag_bob();

@@ -28,6 +28,13 @@ Periodic::Periodic(const Request& /*request*/, const Context& /*context*/) {
     variable.explained_by = "periodic_outcome";
     return declare(std::move(variable));
   };
+  stable_period = declare({.name = "stable_period",
+                           .units = "s",
+                           .long_name = "period of the stable orbit",
+                           .logarithmic = true,
+                           .is_main = true,
+                           .missing = "no stable orbit was found",
+                           .explained_by = "periodic_outcome"});
   outcome = declare({.name = "periodic_outcome",
                      .units = "1",
                      .long_name = "periodic orbit near the start",
@@ -39,13 +46,6 @@ Periodic::Periodic(const Request& /*request*/, const Context& /*context*/) {
                      .long_name = "period",
                      .role = Role::headline,
                      .logarithmic = true});
-  stable_period = declare({.name = "stable_period",
-                           .units = "s",
-                           .long_name = "period of the stable orbit",
-                           .logarithmic = true,
-                           .is_main = true,
-                           .missing = "no stable orbit was found",
-                           .explained_by = "periodic_outcome"});
   stability = of_orbit(
       {.name = "stability", .units = "1", .long_name = "stability", .role = Role::headline});
   multiplier = of_orbit({.name = "multiplier",

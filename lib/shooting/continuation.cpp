@@ -160,14 +160,15 @@ class Tracer {
   /// A family that runs into an equilibrium either shrinks onto it, or lingers there ever longer.
   [[nodiscard]] std::optional<FamilyEnd> end_at_equilibrium(const Knot& knot) const {
     const auto& [loop, heading] = knot;
-    const Loop& first = knots_.begin()->second.loop;
-    const double size_at_goal = smaller(first.size() * sqrt(goal_ / first.energy), 1.0);
-    if (loop.size() < smaller(1e-3 * size_at_goal, 0.5 * first.size()))
-      return FamilyEnd::shrinks_to_equilibrium;
     const double growth = heading.period() / loop.period() * abs(loop.energy / heading.energy);
     for (const double balanced : saddle_energies(shooter_.k)) {
-      if (growth > 1e3 && abs(loop.energy - balanced) < (1e-5 + 1e4 * shooter_.noise) * balanced)
-        return FamilyEnd::period_diverges;
+      const double excess = loop.energy - balanced;
+      const bool reaches_goal_first = (goal_ - balanced) * excess > 0;
+      if (abs(excess) > (1e-5 + 1e4 * shooter_.noise) * balanced || excess * heading.energy > 0 ||
+          reaches_goal_first)
+        continue;
+      if (loop.size() < 0.1) return FamilyEnd::shrinks_to_equilibrium;
+      if (growth > 1e3) return FamilyEnd::period_diverges;
     }
     return std::nullopt;
   }

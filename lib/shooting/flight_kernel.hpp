@@ -191,7 +191,8 @@ class FlightKernel final : public Kernel {
       const Approach<double> there(gap, rate, lane_of(angle_weight_, lane));
       bracket.narrow({fraction, there.slope});
       squared = there.squared;
-      if (tries > 0 && bracket.move() < 0.02 && squared > 1.5 * watch.reach * watch.reach) break;
+      const double doubt = larger(3 * bracket.move(), 0.05) * sqrt(dot(rate, rate));
+      if (tries > 0 && sqrt(squared) > watch.reach + doubt) break;
     }
     return squared < watch.reach * watch.reach ? std::optional(bracket.next()) : std::nullopt;
   }

@@ -276,9 +276,13 @@ Task<std::optional<Move>> Shooter::close(Loop& loop, Closing how) const {
     const bool is_stuck = gap > 0.7 * least_gap;
     loop.stability = joints.whole.stability();
     if (reach < how.precision * size && gap < 1e3 * how.precision) co_return move;
-    if (gap < noise || (is_stuck && gap < 1e3 * noise)) {
+    // Near an equilibrium, the rounding of the energy alone moves a start a long way.
+    double floor = noise;
+    for (const Flight& leg : loop.legs)
+      floor = larger(floor, 1e-16 * loop.energy * length_of(leg.start.tangents[2]) / size);
+    if (gap < noise || (is_stuck && gap < smaller(1e3 * floor, 1e-6 + 1e3 * noise))) {
       // Near a bifurcation, noise asks for a long move.
-      if (reach > 1e4 * noise * size) move.scale(0);
+      if (reach > 1e4 * floor * size) move.scale(0);
       co_return move;
     }
     // The gaps may widen at first, because a guess is often one orbit with a single gap.

@@ -17,6 +17,11 @@ constexpr std::size_t most_attempts = 4;
 /// centre of an island wins over the longer ones that wind around it.
 double rank_of(double distance, double period) { return distance * period * period; }
 
+/// An equilibrium closes after any time, and a motion of this size is all that moves there.
+bool is_only_rounding(double size, const StateOf<double>& at) {
+  return size < 1e-7 * larger(abs(wrapped(at.theta1)), abs(wrapped(at.theta2)));
+}
+
 /// A moment at which an orbit has come back near its start.
 struct Return {
   std::size_t leg;
@@ -63,7 +68,7 @@ class Searcher {
 
   Task<Search> run(double longest) const {
     Search search;
-    if (!(energy_ > 1e-200)) co_return search;
+    if (!(energy_ > 1e-200) || is_only_rounding(reach_, start_)) co_return search;
     // A start that is off the orbit can come back later than the orbit does.
     Track track = co_await follow(start_, 1.05 * longest, reach_);
     search.health = track.health;
@@ -103,6 +108,8 @@ class Searcher {
                       leg.health.failure};
       if (leg.health.failure != Failure::none) break;
       for (const Arrival& pass : leg.passes) note_return(track, pass, each);
+      // Rounding can hide a return that falls between two legs, as half of a period does.
+      if (shooter_.distance(from, leg.end.state) < 1e-4 * reach_) note_return(track, leg.end, each);
     }
     co_return track;
   }
@@ -136,10 +143,7 @@ class Searcher {
     const StateOf<double> point = nearest_point(loop, *last);
     const double size = loop.size();
     const double distance = shooter_.distance(start_, point);
-    // An equilibrium closes after any time, and what moves there is only rounding.
-    if (distance > reach_ ||
-        size < 1e-7 * larger(abs(wrapped(point.theta1)), abs(wrapped(point.theta2))))
-      co_return std::nullopt;
+    if (distance > reach_ || is_only_rounding(size, point)) co_return std::nullopt;
 
     const double period = loop.period() + last->period();
     Track track = co_await follow(point, period, 1e-4 * size);

@@ -42,6 +42,7 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
         "lyapunov": {"spectrum": True, "every": 1},
         "divergence": {"every": 1},
         "linear": {"every": 1},
+        "family": {"energy": 2, "points": 1},
     }
     config = {
         "ensemble": {"count": 2, "energy": 1},

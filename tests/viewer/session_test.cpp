@@ -58,6 +58,24 @@ class Viewer : public testing::Test {
   fs::path before_ = fs::current_path();
 };
 
+TEST_F(Viewer, SnapsToAPeriodicOrbitAndThenRepeats) {
+  const std::string island =
+      "start: {theta1: 2.49, theta2: 0.25}\nduration: 1\nmeasure: flip\npendulum: {shape: rod, g: "
+      "9.8";
+  Session session(config(island + "}"), 1);
+  session.press_key("O");
+  EXPECT_EQ(session.scene.experiments[0].orbit_words,
+            "Stable orbit: period 6.81753 s, stability 0.2854");
+  play(session, 100, 0.068175315866);
+  EXPECT_LT(distance(now(session).state, {2.4922089777, 0.2332275086}), 1e-7);
+  session.press_key("Up");
+  EXPECT_EQ(session.scene.experiments[0].orbit_words, "");
+
+  Session damped(config(island + ", damping1: 0.1}"), 1);
+  damped.press_key("O");
+  EXPECT_THAT(damped.message, testing::HasSubstr("damping"));
+}
+
 TEST_F(Viewer, TheOrbitKeepsRealTimeWithTheSameBitsAtAnyFrameRate) {
   Session slow(swing(), 0);
   Session fast(swing(), 0);

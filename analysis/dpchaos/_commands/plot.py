@@ -42,6 +42,13 @@ def _arguments() -> argparse.Namespace:
     )
     add("--color", metavar="NAME", help="The axis or variable that the colours show")
     add("--lines", metavar="AXIS", help="Overlay its points; the remaining axes become panels")
+    add(
+        "--beside",
+        metavar="FILE.h5",
+        type=Path,
+        action="append",
+        help="With a family: another, or a sweep of energy shells; repeatable",
+    )
     add = parser.add_argument_group("the look").add_argument
     add("--width", metavar="LENGTH", help="The exact width, as in 3.375in or 8.6cm")
     add(
@@ -73,7 +80,9 @@ def _draw(arguments: argparse.Namespace) -> str:
         raise InputError(
             f"cannot write {output}: the name must end in .png, .pdf, .svg, .gif or .mp4"
         )
-    if output.exists() and output.samefile(arguments.result):
+    if output.exists() and any(
+        map(output.samefile, [arguments.result, *filter(Path.exists, arguments.beside or ())])
+    ):
         raise InputError(f"cannot write {output}: it is the input")
 
     options = {
@@ -81,6 +90,8 @@ def _draw(arguments: argparse.Namespace) -> str:
         for name, value in vars(arguments).items()
         if name not in ("result", "output", "slices") and value is not None and value is not False
     }
+    if arguments.beside:
+        options["beside"] = [_results.open(each) for each in arguments.beside]
     if output.suffix.lower() not in _FILMS:
         save(plot(result, **options), output)
     elif options:

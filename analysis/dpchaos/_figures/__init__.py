@@ -10,7 +10,17 @@ from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
 
 from .._engine import InputError
-from . import exchange, integrators, overview, regimes, sensitivity, statistics, trajectory
+from . import (
+    exchange,
+    family,
+    integrators,
+    overview,
+    periodic,
+    regimes,
+    sensitivity,
+    statistics,
+    trajectory,
+)
 from .animation import animate
 from .look import Look
 from .page import Page
@@ -20,6 +30,8 @@ from .selection import squeezed
 __all__ = ["KINDS", "animate", "plot"]
 
 _SPECIAL = {
+    "orbit": periodic,
+    "family": family,
     "exchange": exchange,
     "trajectory": trajectory,
     "integrators": integrators,
@@ -37,6 +49,7 @@ def plot(
     y: str | Sequence[str] | None = None,
     color: str | None = None,
     lines: str | None = None,
+    beside: xr.Dataset | Sequence[xr.Dataset] | None = None,
     colors: str | Colormap | None = None,
     color_range: Range | None = None,
     code_colors: Sequence[str] | None = None,
@@ -58,10 +71,11 @@ def plot(
     Args:
         result: From `run` or `open`.
         variable: What to draw, each in its own panels. By default, each measure's main variables.
-        kind: "exchange", "trajectory", "integrators", "regimes" or "overview". By default, the
-            first that fits.
+        kind: "orbit", "family", "exchange", "trajectory", "integrators", "regimes" or "overview".
+            By default, the first that fits.
         x, y, color: Each an axis or a variable. `y` may be several variables of the same units.
         lines: An axis whose points are overlaid. The remaining axes become panels.
+        beside: For a family, other families and sweeps of energy shells to show with it.
         colors: A matplotlib colour map, its name, or any `--colors` of `dpchaos image`.
         color_range: The values at its two ends, in the stored units.
         code_colors: For the codes of a map, as in ["impossible=#000"].
@@ -91,6 +105,7 @@ def plot(
         y=y,
         color=color,
         lines=lines,
+        beside=[beside] if isinstance(beside, xr.Dataset) else beside,
         colors=colors,
         color_range=color_range,
         code_colors=code_colors,
@@ -124,12 +139,11 @@ def _draw_run(page: Page) -> str:
     ):
         look.take("mark_untrusted")  # Doubtful motion is marked anyway.
     kind = look.take("kind")
-    is_open = kind is None and not any(
-        map(look.has, ("variable", "x", "y", "color", "lines", "ax"))
-    )
+    chosen = set(filter(look.has, ("variable", "x", "y", "color", "lines", "ax")))
     for name, figure in _SPECIAL.items():
         if kind == name and not figure.fits(result):
             raise InputError(f"the kind {name} needs {figure.NEEDS}")
+        is_open = kind is None and chosen <= set(getattr(figure, "TAKES", ()))
         if kind == name or (is_open and figure.fits(result) and figure.is_best(result)):
             figure.draw(page)
             return str(figure.WORDS)

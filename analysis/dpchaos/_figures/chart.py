@@ -175,6 +175,13 @@ def completed(chart: Chart) -> Chart:
     _check(chart)
     if chart.is_axis(chart.x) and chart.is_axis(chart.y[0]):
         return _as_map(chart)
+    if (
+        chart.x in start_axes(chart.result)
+        and chart.color is None
+        and len(first.dims) > len(start_axes(first))
+    ):
+        color = additions_for(first).color_for(chart.y[0])
+        chart = replace(chart, color=color, lines=None) if color else chart
     has_values_as_color = chart.color is not None and not chart.is_axis(chart.color)
     if chart.x is None and has_values_as_color:
         raise InputError("a variable as the colour needs an x")

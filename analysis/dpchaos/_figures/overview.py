@@ -17,7 +17,7 @@ from .selection import MEMBERS, along_its_line, parts, start_axes, swept_axes, v
 _MARKS = {"map": maps, "curves": curves, "points": points, "histogram": histograms}
 
 
-def _main_variables(result: xr.Dataset) -> list[str]:
+def main_variables(result: xr.Dataset) -> list[str]:
     swept = len(swept_axes(result))
     several = bool(start_axes(result))
     stand_ins = {each.attrs.get("stands_for"): each for each in result.data_vars.values()}
@@ -46,7 +46,7 @@ def _subjects(asked: Chart) -> list[tuple[str, ...]]:
     """The main variables that suit what was asked. One start's kindred histories go together."""
     result = asked.result
     axes = {name for name in (asked.x, *asked.y, asked.color, asked.lines) if asked.is_axis(name)}
-    names = _main_variables(result)
+    names = main_variables(result)
     names = [name for name in names if axes <= set(result[name].dims)] or names
     if asked.x and not asked.is_axis(asked.x):
         names = [

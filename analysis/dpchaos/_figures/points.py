@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from .._engine import code_color
 from .._results import Array
 from .._words import listed
-from .additions import additions_for
+from .additions import additions_for, all_additions
 from .chart import Chart
 from .curves import shared_name
 from .look import FOR_LINES, MOST_NAMED, UNTRUSTED, ink, line_width
@@ -107,7 +107,8 @@ class _Points:
             palette[palette[:, :3].min(axis=1) > 0.9] = to_rgba_array(ink(0.2))
             codes = np.nan_to_num(tables).astype(int)
             self.place.keys |= {
-                meanings[code]: self._key(palette[code]) for code in np.unique(codes)
+                meanings[code]: self._key(palette[code])
+                for code in np.unique(codes[np.isfinite(tables)])
             }
             return list(palette[codes])
         scale = ColorScale(
@@ -237,6 +238,9 @@ class _Points:
                         )
                     )
                 self.place.keys[chart.result[name].long_name] = key
+        for panel in panels:
+            for additions in all_additions(panel.result):
+                self.place.keys |= additions.over_points(panel, self.page)
         if x.data.attrs.get("units") == y.data.attrs.get("units") == "m" and self.is_path:
             for panel in panels:
                 panel.axes.set_aspect(

@@ -4,17 +4,26 @@ import xarray as xr
 
 from .base import Additions
 from .divergence import Divergence
+from .family import Family
 from .flip import Flip
 from .lyapunov import Lyapunov
+from .periodic import Periodic
 from .poincare import Poincare
 
 _BY_MEASURE = {
     "divergence": Divergence(),
+    "family": Family(),
     "flip": Flip(),
     "lyapunov": Lyapunov(),
+    "periodic": Periodic(),
     "poincare": Poincare(),
 }
 
 
 def additions_for(data: xr.DataArray) -> Additions:
     return _BY_MEASURE.get(data.attrs.get("origin", ""), Additions())
+
+
+def all_additions(result: xr.Dataset) -> list[Additions]:
+    origins = {each.attrs.get("origin") for each in result.data_vars.values()}
+    return [additions for name, additions in _BY_MEASURE.items() if name in origins]

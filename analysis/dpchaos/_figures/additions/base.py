@@ -3,7 +3,7 @@ from matplotlib.artist import Artist
 
 from ..._results import Array
 from ..look import Look
-from ..page import Keys
+from ..page import Keys, Page
 from ..scales import Panel
 
 
@@ -14,6 +14,10 @@ class Additions:
 
     def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
         """The x and the y, if the variable is best drawn against another."""
+        return None
+
+    def color_for(self, name: str) -> str | None:
+        """The variable that colours its points, if they are best not joined along a sweep."""
         return None
 
     def least_span(self, result: xr.Dataset, name: str) -> float:
@@ -45,4 +49,8 @@ class Additions:
 
     def on_histories(self, panel: Panel, look: Look) -> Keys:
         """For a panel whose histories have been drawn."""
+        return {}
+
+    def over_points(self, panel: Panel, page: Page) -> Keys:
+        """For a panel of any measure of the run, whose points have been drawn."""
         return {}
