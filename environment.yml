@@ -24,6 +24,7 @@ dependencies:
   - h5py>=3.5
   - matplotlib-base>=3.8
   - numpy
+  - pandas>=2
   - pillow
   - scipy>=1.11
   - tqdm

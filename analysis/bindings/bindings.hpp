@@ -30,6 +30,7 @@ void bind_config(py::module_& module);
 void bind_runs(py::module_& module);
 void bind_files(py::module_& module);
 void bind_colors(py::module_& module);
+void bind_model(py::module_& module);
 void bind_films(py::module_& module);
 
 }  // namespace dpchaos::detail

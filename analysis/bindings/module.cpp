@@ -14,6 +14,7 @@ PYBIND11_MODULE(_engine, module) {
   bind_runs(module);
   bind_files(module);
   bind_colors(module);
+  bind_model(module);
   bind_films(module);
   module.attr("divergence_fit_range") = std::pair(Divergence::fit_floor, Divergence::fit_ceiling);
   module.def("suggestion", suggestion);

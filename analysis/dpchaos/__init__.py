@@ -12,6 +12,7 @@ __all__ = [
     "animate",
     "compare",
     "film",
+    "fit",
     "open",
     "plot",
     "power_spectrum",
@@ -23,6 +24,7 @@ __all__ = [
 if TYPE_CHECKING:
     from ._figures import animate, plot
     from ._films import film
+    from ._fitting import fit
     from ._numerics.spectrum import power_spectrum
     from ._numerics.uncertainty import uncertainty_exponent
     from ._results import open, run
@@ -34,6 +36,7 @@ else:
         "animate": "._figures",
         "plot": "._figures",
         "film": "._films",
+        "fit": "._fitting",
         "open": "._results",
         "run": "._results",
         "compare": "._studies.comparison",

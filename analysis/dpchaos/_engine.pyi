@@ -123,6 +123,22 @@ def in_double_double(config: Config, /) -> Config: ...
 def uses_center(config: Config, /) -> bool:
     """Whether a measure compares each start with the central one."""
 
+def equation_terms(rows: bytes, /) -> bytes:
+    """For each state and its two accelerations, the torques that A, B, C, P, Q, d1 and d2 multiply.
+
+    For a free motion, each of the two sums is 0.
+    """
+
+def pendulum_with(
+    coefficients: Sequence[float], g: float, share: float, m1: float | None, /
+) -> dict[str, float]:
+    """The keys of a rigid pendulum. `share`, up to 1, moves the mass of arm 2 outward."""
+
+def stated_pendulum(text: str, source: str, /) -> dict[str, Any]:
+    """Only the keys that the config's `pendulum` gives."""
+
+def mode_frequencies(coefficients: Sequence[float], /) -> tuple[float, float]: ...
+def energies(coefficients: Sequence[float], states: bytes, /) -> bytes: ...
 def typed_angles(config: Config, /) -> str: ...
 def can_be_verified(config: Config, /) -> bool: ...
 def trajectory_variables() -> list[str]: ...

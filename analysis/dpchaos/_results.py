@@ -196,6 +196,22 @@ def has_trait(attributes: Mapping[Any, Any], trait: str) -> bool:
     return trait in attributes.get("traits", "").split()
 
 
+def without_padding(result: xr.Dataset) -> xr.Dataset:
+    """Cuts each padded axis after the last point that any start fills, but keeps the first."""
+    declared = config_of(result).declarations().values()
+    for axis in {each["own_axis"] for each in declared if has_trait(each, "padded")} & set(
+        result.dims
+    ):
+        numbers = [
+            each
+            for each in result.values()
+            if axis in each.dims and "flag_values" not in each.attrs
+        ]
+        filled = np.any([each.notnull().any(set(each.dims) - {axis}) for each in numbers], axis=0)
+        result = result.isel({axis: slice(np.flatnonzero(filled).max(initial=0) + 1)})
+    return result
+
+
 def case_of(result: xr.Dataset) -> int:
     """The index in the config of the one case that a result has been cut to."""
     return config_of(result).cases().index(result["case"].item()) if "case" in result.coords else 0

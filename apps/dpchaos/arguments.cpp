@@ -126,6 +126,7 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
   app.add_subcommand("film", "Film a map as time runs, in a zoom, or along a third axis");
   app.add_subcommand("sensitivity", "Find which input of a spread matters most, by Sobol' indices");
   app.add_subcommand("compare", "Say how two results and their configs differ");
+  app.add_subcommand("fit", "Fit the pendulum to measured motion, and test its predictions");
   app.add_subcommand("view", "Watch a pendulum in a window, and explore its maps");
 
   Names variables;

@@ -23,7 +23,8 @@ void hand_over(const char* program, std::span<char*> arguments) {
 int start(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "";
   const std::span arguments(argv, static_cast<std::size_t>(argc));
-  if (first == "plot" || first == "film" || first == "sensitivity" || first == "compare") {
+  if (first == "plot" || first == "film" || first == "sensitivity" || first == "compare" ||
+      first == "fit") {
     hand_over(fmt::format("dpchaos-{}", first).c_str(), arguments.subspan(1));
     throw InputError(fmt::format(
         "{} needs the Python package: run \"pip install .\" in the dpchaos source folder", first));

@@ -15,6 +15,10 @@ void check_family(const Request& request, const Setup& largest) {
   if (request.option<double>("energy") == 0)
     throw ConfigProblem("energy",
                         "is required: it is where the family ends, in J above hanging rest");
+  if (is_from_start(request) &&
+      std::ranges::all_of(start_keys, [&](Key key) { return largest[key] == 0; }))
+    throw ConfigProblem(
+        "from", "must be slow or fast for a normal mode; from a start, it needs one that moves");
   if (!is_from_start(request) && largest.pendulum.g == 0)
     throw ConfigProblem("from", "must be start, because without gravity there are no normal modes");
 }
@@ -43,7 +47,7 @@ Family::Family(const Request& request, const Context& /*context*/) {
                  .long_name = "why the family ends",
                  .codes = {"reached_energy", "no_orbit_to_start_from", "period_diverges",
                            "shrinks_to_equilibrium", "joins_another_family", "repeats_itself",
-                           "limit_reached", "lost", "failed"},
+                           "turns_away", "limit_reached", "lost", "failed"},
                  .role = Role::headline});
   last_energy = declare({.name = "family_end_energy",
                          .units = "J",
@@ -64,8 +68,9 @@ Family::Family(const Request& request, const Context& /*context*/) {
                                 .long_name = "energy" + words,
                                 .role = role,
                                 .is_main = role != Role::none});
-    own.period =
-        on_axis(axis, {.name = prefix + "period", .units = "s", .long_name = "period" + words});
+    own.period = on_axis(
+        axis,
+        {.name = prefix + "period", .units = "s", .long_name = "period" + words, .role = role});
     for (std::size_t i = 0; i < own.state.size; ++i) {
       const Quantity& part = quantity(start_keys[i]);
       own.state[i] = on_axis(axis, {prefix + std::string(part.name), std::string(part.units),

@@ -163,7 +163,7 @@ class Tracer {
     const double growth = heading.period() / loop.period() * abs(loop.energy / heading.energy);
     for (const double balanced : saddle_energies(shooter_.k)) {
       const double excess = loop.energy - balanced;
-      const bool reaches_goal_first = (goal_ - balanced) * excess > 0;
+      const bool reaches_goal_first = (goal_ - balanced) * (loop.energy - goal_) > 0;
       if (abs(excess) > (1e-5 + 1e4 * shooter_.noise) * balanced || excess * heading.energy > 0 ||
           reaches_goal_first)
         continue;
@@ -219,6 +219,7 @@ class Tracer {
           co_await end_at(first.energy, first.period))
         co_return FamilyEnd::repeats_itself;
       if (const std::optional<FamilyEnd> end = end_at_equilibrium(last()->second)) co_return *end;
+      if (after > 2 * larger(first.energy, goal_)) co_return FamilyEnd::turns_away;
       // Where it becomes a multiple of a shorter orbit, a long step could jump onto that one's
       // family.
       const double gap = gap_from_repeating(loop);

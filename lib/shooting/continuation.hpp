@@ -13,6 +13,7 @@ enum class FamilyEnd {
   shrinks_to_equilibrium,
   joins_another_family,
   repeats_itself,
+  turns_away,
   limit_reached,
   lost,
   failed,

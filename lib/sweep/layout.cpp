@@ -85,7 +85,7 @@ Layout::Layout(const Run& run) {
                     [&](Key key) { return run.ensemble.draws(key) || run.table.sets(key); }))
       drawn.emplace_back(each.key, declare(drawn_variable(each)));
   }
-  if (!run.cases.empty() || run.ensemble || run.table) {
+  if ((!run.cases.empty() || run.ensemble || run.table) && run.uses_start()) {
     start_energy = declare({.name = "initial_energy",
                             .units = "J",
                             .long_name = "starting energy above hanging rest",

@@ -26,6 +26,7 @@ def test_the_python_package_imports_downward():
         "_results",
         "_numerics",
         "_studies",
+        "_fitting",
         "_figures",
         "_films",
         "_commands",

@@ -207,6 +207,7 @@ TEST(Periodic, WhatMakesNoSenseIsRefused) {
   }
   EXPECT_THAT(refusal("measure: {family: {from: slow}}"), HasSubstr("energy is required"));
   EXPECT_THAT(refusal("measure: {family: {energy: 1}}"), HasSubstr("duration"));
+  EXPECT_THAT(refusal("measure: {family: {energy: 1, duration: 1}}"), HasSubstr("slow or fast"));
   EXPECT_THAT(refusal("measure: {family: {from: slow, energy: 1, duration: 2}}"),
               HasSubstr("no meaning"));
   EXPECT_THAT(refusal("measure: {family: {from: slow, energy: 1}}\npendulum: {g: 0}"),
@@ -299,6 +300,10 @@ TEST(Family, ItSaysWhyItEnds) {
   EXPECT_NEAR(upright["family_end_energy"][0], 6 * 9.81, 1e-3);
   EXPECT_EQ(family("start", 5, 2, "duration: 1\nstart: {theta1: 1, theta2: 1}")["family_end"][0],
             1);
+  EXPECT_EQ(
+      family("start", 10, 1, yaml_of(two_rods, {2.49, 0.25}) + "duration: 8")["family_end"][0], 2);
+  EXPECT_EQ(family("start", 30, 1, "duration: 3\nstart: {omega1: 10, omega2: 10}")["family_end"][0],
+            6);
   // A swing of arm 1 under a balanced arm 2 shrinks onto that equilibrium.
   Values balanced = family("start", 1, 2,
                            "duration: 3\nstart: {theta1: 0.01, theta2: pi + 0.01 * (2 - sqrt(2))}");

@@ -88,3 +88,25 @@ def test_bifurcations_over_a_sweep_survive_shards_and_are_drawn_by_kind(dpchaos,
     figure = dp.plot(result)
     assert "pitchfork" in legend_of(figure)
     assert figure.axes[0].collections[0].get_offsets()[-1].tolist() == pytest.approx([1, 14.035999])
+
+
+def test_the_amplitude_counts_from_where_a_counterweight_hangs():
+    pendulum = "{shape: rigid, com1: -2, com2: 0.5, inertia1: 0.1, inertia2: 0.1}"
+    result = dp.run(
+        f"pendulum: {pendulum}\nmeasure: {{family: {{from: fast, energy: 1, points: 9}}}}"
+    )
+    figure = dp.plot(result, x="amplitude")
+    assert figure.axes[0].lines[0].get_xdata()[0] == pytest.approx(0, abs=0.01)
+    assert "linear theory" in legend_of(figure)
+
+
+def test_studies_of_a_family_are_not_taken_for_one(dpchaos):
+    config = "ensemble: {count: 32, spread: {m2: 2%, l2: 1%}}\n"
+    config += "measure: {family: {from: fast, energy: 16, points: 1}}"
+    assert dp.sensitivity(config, "bifurcation_energy").bifurcation_energy_total_order.dims == (
+        "input",
+    )
+    for name, mass in (("a", 1), ("b", 1.1)):
+        dp.run(CONFIGS / "fast-mode.yaml", overrides=[f"pendulum.m2={mass}"], output=f"{name}.h5")
+    dp.compare("a.h5", "b.h5", output="difference.h5")
+    assert_tidy(dp.plot(dp.open("difference.h5")))

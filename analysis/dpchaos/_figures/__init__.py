@@ -13,6 +13,7 @@ from .._engine import InputError
 from . import (
     exchange,
     family,
+    fit,
     integrators,
     overview,
     periodic,
@@ -65,7 +66,7 @@ def plot(
 ) -> Figure:
     """Draws a result, or a part of it that `sel` or `isel` has chosen.
 
-    It also draws what `sensitivity`, `power_spectrum` and `uncertainty_exponent` return, and the
+    It also draws what `fit`, `sensitivity`, `power_spectrum` and `uncertainty_exponent` return, and the
     file that `compare` writes. An option that the figure cannot use raises InputError.
 
     Args:
@@ -119,13 +120,13 @@ def plot(
         style=style,
         ax=ax,
     )
-    is_indices = result.attrs.get("kind") == "sensitivity"
-    is_run = not (is_indices or statistics.fits(result))
-    page = Page(squeezed(result) if is_run else result, look)
+    studies = {"sensitivity": sensitivity.draw, "fit": fit.draw}
+    draw = studies.get(
+        result.attrs.get("kind", ""), statistics.draw if statistics.fits(result) else None
+    )
+    page = Page(result if draw else squeezed(result), look)
     with mpl.rc_context(page.settings):
-        return page.finish(
-            (_draw_run if is_run else sensitivity.draw if is_indices else statistics.draw)(page)
-        )
+        return page.finish((draw or _draw_run)(page))
 
 
 def _draw_run(page: Page) -> str:

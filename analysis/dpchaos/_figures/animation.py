@@ -12,9 +12,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from .._engine import InputError
-from .._results import Array, progress_bar
+from .._results import Array, numbers_of, progress_bar
 from .film_file import check_film, write_film
-from .look import ARM_COLORS, MOST_NAMED, Look
+from .fit import running_time
+from .look import ARM_COLORS, MOST_NAMED, Look, nth_color
 from .page import Keys, Page, set_title
 from .selection import parts, squeezed, start_axes
 from .trajectory import ENDS, has_motion
@@ -87,15 +88,84 @@ def _stage(axes: Axes, joints: Array, trail: int, reach: float) -> Callable[[int
     return move
 
 
+def _play(
+    page: Page,
+    time: Array,
+    moves: list[Callable[[int], None]],
+    path: str | PathLike[str],
+    progress: bool,
+) -> None:
+    """Each move takes a sample."""
+    speed = np.ceil((time[-1] - time[0]) / _LONGEST)
+    moments = np.arange(time[0], time[-1], speed / _FRAME_RATE)
+    samples = np.interp(moments, time, np.arange(time.size)).round().astype(int)
+    figure = page.figure
+    page.finish("a film")
+    caption = figure.get_suptitle()
+    clock = figure.suptitle(f"{caption}\nt", parse_math=False)
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    figure.set_dpi(100)
+    canvas = FigureCanvasAgg(figure)
+
+    def frames() -> Iterator[Array]:
+        for sample in samples:
+            bar.update()
+            clock.set_text(
+                f"{caption}\nt = {time[sample]:.2f} s"
+                + f", at {speed:.0f} times the speed" * bool(speed > 1)
+            )
+            for move in moves:
+                move(sample)
+            canvas.draw()  # type: ignore[no-untyped-call]
+            yield np.asarray(canvas.buffer_rgba())[..., :3]  # type: ignore[no-untyped-call]
+
+    with progress_bar(samples.size, progress) as bar:
+        write_film(path, frames(), _FRAME_RATE)
+
+
+def _animate_fit(result: xr.Dataset, path: str | PathLike[str], progress: bool) -> None:
+    """The measured pendulum, with the predicted one on top of it."""
+    time = running_time(result.sample_time.values, result.trial.values, result)
+    lengths = np.array([numbers_of(result)[key] for key in ("l1", "l2")])
+
+    def joints(name: str) -> Array:
+        angles = np.stack([result[f"{name}_theta{arm}"].values for arm in "12"], -1)
+        arms = lengths[:, None] * np.stack([np.sin(angles), -np.cos(angles)], -1)
+        return np.pad(arms.cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
+
+    page = Page(result, Look(result))
+    with mpl.rc_context(page.settings):
+        axes = page.new_figure(4.8, 5).subplots()
+        move = _stage(axes, joints("measured")[None], 0, 1.08 * lengths.sum())
+        (model,) = axes.plot([], [], "o-", color=nth_color(1), lw=1.5, ms=5)
+        age = axes.text(0.03, 0.03, "", transform=axes.transAxes)
+        predicted, lead = joints("predicted"), result.predicted_for.values
+
+        def move_model(sample: int) -> None:
+            model.set_data(*predicted[sample].T)
+            age.set_text(f"predicted {lead[sample]:.1f} s ahead" * bool(np.isfinite(lead[sample])))
+
+        keys: Keys = {
+            f"arm {i + 1}, measured": Line2D([], [], color=color, lw=2.5)
+            for i, color in enumerate(ARM_COLORS)
+        }
+        page.whole().keys = keys | {"predicted": model}
+        page.say("THE FIT IS POOR" * int(result.fit_verdict))
+        _play(page, time[time < time[0] + _LONGEST], [move, move_model], path, progress)
+
+
 def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = True) -> None:
     """Writes a GIF or, if ffmpeg is there, an MP4 of the trajectories.
 
     Up to six cases swing side by side, and all other starts on top of each other. The film runs in
     real time, unless it would then last more than 30 s. `progress` says whether long work shows a
-    bar on standard error.
+    bar on standard error. Of a fit, it shows the first 30 s of the measurement and the predictions.
     """
-    result = squeezed(result)
     check_film(path, _FRAME_RATE)
+    if result.attrs.get("kind") == "fit":
+        return _animate_fit(result, path, progress)
+    result = squeezed(result)
     if not has_motion(result, ENDS):
         raise InputError(
             "a film needs the measure trajectory, with x1, y1, x2 and y2 at two or more times"
@@ -110,9 +180,6 @@ def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = T
         for each in joints
     )
     time = result.time.values
-    speed = np.ceil((time[-1] - time[0]) / _LONGEST)
-    moments = np.arange(time[0], time[-1], speed / _FRAME_RATE)
-    samples = np.interp(moments, time, np.arange(time.size)).round().astype(int)
 
     page = Page(result, Look(result))
     with mpl.rc_context(page.settings):
@@ -129,25 +196,4 @@ def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = T
         page.whole().keys = _keys(page.look, cases[0], len(joints[0]))
         if (shown := len(joints) * len(joints[0])) < result.failed.size:
             page.say(f"{shown:,} of {result.failed.size:,} pendulums are shown")
-        page.finish("a film")
-        caption = figure.get_suptitle()
-        clock = figure.suptitle(f"{caption}\nt", parse_math=False)
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
-        figure.set_dpi(100)
-        canvas = FigureCanvasAgg(figure)
-
-        def frames() -> Iterator[Array]:
-            for sample in samples:
-                bar.update()
-                clock.set_text(
-                    f"{caption}\nt = {time[sample]:.2f} s"
-                    + f", at {speed:.0f} times the speed" * bool(speed > 1)
-                )
-                for move in moves:
-                    move(sample)
-                canvas.draw()  # type: ignore[no-untyped-call]
-                yield np.asarray(canvas.buffer_rgba())[..., :3]  # type: ignore[no-untyped-call]
-
-        with progress_bar(samples.size, progress) as bar:
-            write_film(path, frames(), _FRAME_RATE)
+        _play(page, time, moves, path, progress)

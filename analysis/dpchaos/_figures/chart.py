@@ -181,7 +181,11 @@ def completed(chart: Chart) -> Chart:
         and len(first.dims) > len(start_axes(first))
     ):
         color = additions_for(first).color_for(chart.y[0])
-        chart = replace(chart, color=color, lines=None) if color else chart
+        chart = (
+            replace(chart, color=color, lines=None)
+            if color and "kind" not in chart.result.attrs
+            else chart
+        )
     has_values_as_color = chart.color is not None and not chart.is_axis(chart.color)
     if chart.x is None and has_values_as_color:
         raise InputError("a variable as the colour needs an x")

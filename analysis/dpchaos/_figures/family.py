@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from .._engine import InputError
 from .._results import STATE, Array, config_of
 from . import curves
-from .chart import Chart, completed, full_name
+from .chart import Chart, completed
 from .look import MOST_NAMED, ink, line_width
 from .overview import main_variables
 from .page import Keys, Page, Place
@@ -28,7 +28,7 @@ _MARKERS = {"fold": "s", "pitchfork": "o", "period doubling": "D"}
 
 def fits(result: xr.Dataset) -> bool:
     is_whole = "family_period" in result and {"orbit", "bifurcation"} <= set(result.dims)
-    return is_whole and result.failed.size <= MOST_NAMED
+    return is_whole and "kind" not in result.attrs and result.failed.size <= MOST_NAMED
 
 
 def is_best(result: xr.Dataset) -> bool:
@@ -37,6 +37,20 @@ def is_best(result: xr.Dataset) -> bool:
 
 def _origin(start: xr.Dataset) -> str:
     return str(config_of(start).measures()["family"]["from"])
+
+
+def _with_amplitude(start: xr.Dataset) -> xr.Dataset:
+    """A mode swings about hanging rest, which a counterweight puts at an angle of pi."""
+    rest = (
+        0 if _origin(start) == "start" else np.pi * np.round(start.family_theta1.values[0] / np.pi)
+    )
+    about = {"units": "rad", "long_name": "amplitude of arm 1"}
+    return start.assign(
+        {
+            f"{prefix}_amplitude": abs(start[f"{prefix}_theta1"] - rest).assign_attrs(about)
+            for prefix in ("family", "bifurcation")
+        }
+    )
 
 
 def _named_starts(page: Page, results: list[xr.Dataset]) -> dict[str, xr.Dataset]:
@@ -48,8 +62,9 @@ def _named_starts(page: Page, results: list[xr.Dataset]) -> dict[str, xr.Dataset
             if start.family_period.isnull().all():
                 page.say(f"no orbit was found for {words or 'the start'}")
                 continue
-            words = words or "family"
-            named[f"{words} {len(named) + 1}" if words in named else words] = start
+            words = words or f"family from {start.family_energy[0].item():.4g} J"
+            words += f" ({len(named) + 1})" * (words in named)
+            named[words] = _with_amplitude(start)
             end = meanings_of(start.family_end)[int(start.family_end)]
             if start.family_end > 0:
                 page.say(f"the {words} ends at {start.family_end_energy.item():.4g} J: {end}")
@@ -100,7 +115,8 @@ def _draw_family(panels: dict[str, Panel], start: xr.Dataset, quantity: str, col
         y = _along(start, name)
         for i, (part, is_stable) in enumerate(_stretches(start)):
             dashes = "-" if is_stable else "--"
-            panel.plot(x[part], y[part], dashes, color=color)
+            if name == "period" or y[part].size > 2 or y[part][0] != y[part][-1]:
+                panel.plot(x[part], y[part], dashes, color=color)
             keys["stable" if is_stable else "unstable"] = Line2D([], [], ls=dashes, color=ink(0.7))
             if i == 0:
                 continue
@@ -122,14 +138,14 @@ def _draw_linear_theory(panel: Panel, start: xr.Dataset, color: str) -> Keys:
     modes = of_same_pendulum(start, {"duration": 1e-9, "measure": "linear"})
     lowest = start.family_period[start.family_energy.argmin("orbit")].item()
     for frequency in modes.mode_frequency.values:
-        if abs(frequency * lowest / (2 * np.pi) - 1) < 0.01 and start.family_theta1.min() < 0.3:
+        if abs(frequency * lowest / (2 * np.pi) - 1) < 0.01 and start.family_amplitude.min() < 0.3:
             style: dict[str, Any] = {"ls": ":", "lw": line_width(0.8)}
             panel.axes.axhline(float(panel.y(2 * np.pi / frequency)), color=color, **style)
             return {"linear theory": Line2D([], [], color=ink(0.7), **style)}
     return {}
 
 
-def _set_up_stability(axes: Axes, values: Array) -> None:
+def _set_up_stability(page: Page, axes: Axes, values: Array) -> None:
     """Linear in the stable band, and logarithmic outside it."""
     axes.axhspan(-1, 1, color=ink(0.08), lw=0, zorder=0)
     axes.set_yscale("symlog", linthresh=1, linscale=0.7)
@@ -138,13 +154,16 @@ def _set_up_stability(axes: Axes, values: Array) -> None:
     axes.set_yticks(ticks, [f"{each}".replace("-", "−") for each in ticks])
     axes.set_yticks([], minor=True)
     axes.set_ylim(1.5 * low, 1.5 * high)
+    page.say("stabilities beyond 1,500 are cut off" * bool(np.nanmax(abs(values)) > 1500))
 
 
 def _over_energy(result: xr.Dataset, like: xr.Dataset) -> xr.Dataset:
     """A sweep of energy shells, with its axis in J."""
     axis = next((each for each in start_axes(result) if each.startswith("shell_")), None)
     if axis is None or set(start_axes(result)) - {axis, "member"}:
-        raise InputError("beside a family goes another family, or a sweep of energy shells alone")
+        raise InputError(
+            f"beside a family go up to {MOST_NAMED} others, or a sweep of energy shells alone"
+        )
     if config_of(result).pendulum_text() != config_of(like).pendulum_text():
         raise InputError("the energy shells must be those of the family's own pendulum")
     energies = result.initial_energy.max([each for each in result.failed.dims if each != axis])
@@ -160,17 +179,15 @@ def draw(page: Page) -> None:
     starts = _named_starts(page, [page.result, *filter(fits, others)])
     shells = [_over_energy(each, page.result) for each in others if not fits(each)]
     asked = look.take("x", "energy")
-    quantity = "theta1" if asked == "amplitude" else asked.removeprefix("family_")
-    if quantity not in ("energy", *(() if shells else STATE)):
-        full_name(page.result, asked)
-        raise InputError(
-            "x must be energy"
-            + (
-                " beside energy shells"
-                if shells
-                else ", amplitude or a part of the family's state; or also give y"
-            )
-        )
+    quantity = asked.removeprefix("family_")
+    if shells and quantity != "energy":
+        raise InputError("beside energy shells, x must be energy")
+    if quantity not in ("energy", "amplitude", *STATE):
+        raise InputError("a family's x is energy, amplitude or a part of its state; or also give y")
+    if quantity == "amplitude" and any(
+        each.family_omega1.fillna(0).any() for each in starts.values()
+    ):
+        raise InputError("orbits that never come to rest have no amplitude; leave out x")
     if len({config_of(each).pendulum_text() for each in starts.values()}) > 1:
         page.say("the families are of different pendulums")
 
@@ -179,15 +196,13 @@ def draw(page: Page) -> None:
     figure = page.new_figure(width, sum(heights) * (0.62 if page.is_narrow() else 0.85))
     all_axes = figure.subplots(len(heights), height_ratios=heights)
 
-    def scale(name: str, /, **options: Any) -> Scale:
-        values = np.concatenate([each[f"family_{name}"].values for each in starts.values()])
-        return Scale(look, page.result[f"family_{name}"], values, **options)
+    def values(name: str) -> Array:
+        return np.concatenate([each[f"family_{name}"].values for each in starts.values()])
 
-    is_amplitude = quantity == "theta1" and all(
-        _origin(each) != "start" for each in starts.values()
-    )
-    x = scale(quantity, option="x_range", name="amplitude of arm 1" * is_amplitude)
-    stabilities = np.concatenate([each.family_stability.values for each in starts.values()])
+    def scale(name: str, **options: Any) -> Scale:
+        return Scale(look, next(iter(starts.values()))[f"family_{name}"], values(name), **options)
+
+    x = scale(quantity, option="x_range")
     panels = {
         "period": Panel(all_axes[0], page.result, x, scale("period", option="y_range")).set_up(),
         "stability": Panel(
@@ -200,7 +215,19 @@ def draw(page: Page) -> None:
         keys[words] = Line2D([], [], color=color)
         marks |= _draw_family(panels, start, quantity, color)
         marks |= _draw_linear_theory(panels["period"], start, color)
-    _set_up_stability(all_axes[1], stabilities)
+    in_view = (
+        slice(None)
+        if x.limits is None
+        else (x.limits[0] <= values(quantity)) & (values(quantity) <= x.limits[1])
+    )
+    if np.isfinite(values("period")[in_view]).sum() < 2:
+        raise InputError(
+            "fewer than two stored orbits are in the x-range; widen it, or use more points"
+        )
+    if x.limits and not look.has("y_range"):
+        periods = panels["period"].y(values("period")[in_view])
+        all_axes[0].set_ylim(np.nanmin(periods) * 0.97, np.nanmax(periods) * 1.03)
+    _set_up_stability(page, all_axes[1], values("stability")[in_view])
     look.colors_taken = len(starts)
     for axes, result in zip(all_axes[2:], shells, strict=True):
         place = Place(None, [axes])

@@ -86,6 +86,7 @@ class Look:
         if self._unused:
             name = min(self._unused)
             why = " with no angle; distances and errors stay in rad" * (name == "angles")
+            why += "; the first result must be the family" * (name == "beside")
             raise InputError(f"{name.replace('_', '-')} has no meaning for {figure}{why}")
 
     def angles_of(self, data: xr.DataArray) -> str:

@@ -263,6 +263,7 @@ class Page:
             return str(self.look.take("title", ""))
         result = self.result
         with_pendulum = "config" in result.attrs and not self.look.width
+        with_pendulum &= result.attrs.get("kind") != "fit"  # Its masses were not measured.
         cuts = self.look.position(
             result, [str(name) for name, each in result.coords.items() if not each.dims]
         )

@@ -40,7 +40,7 @@ def _orbit_of(result: xr.Dataset) -> _Orbit | None:
 
 
 def fits(result: xr.Dataset) -> bool:
-    return not start_axes(result) and _orbit_of(result) is not None
+    return "kind" not in result.attrs and not start_axes(result) and _orbit_of(result) is not None
 
 
 def is_best(result: xr.Dataset) -> bool:
@@ -113,9 +113,13 @@ def _draw_section(page: Page, axes: Axes, motion: xr.Dataset, orbit: _Orbit) -> 
 def draw(page: Page) -> None:
     orbit = _orbit_of(page.result)
     if orbit is None or np.isnan(orbit.period):
-        raise InputError(
-            "there is no orbit to draw: none was found, or the family ends before that one"
+        is_family = "orbit" in page.result.coords
+        cause = (
+            "the family ends before that one"
+            if is_family
+            else "none was found; try a longer duration"
         )
+        raise InputError(f"there is no orbit to draw: {cause}")
     times = np.linspace(0, orbit.period, 1501)
     motion = one_round(page.result, orbit.state, orbit.period, {"trajectory": {"times": times}})
     ends = np.array([motion[name].values[[0, -1]] for name in ("x1", "y1", "x2", "y2")])

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
 from .._engine import code_color
-from .._results import Array
+from .._results import Array, has_trait
 from .._words import listed
 from .additions import additions_for, all_additions
 from .chart import Chart
@@ -210,6 +210,10 @@ class _Points:
                 rasterized=bool(shown.sum() > _DENSE),
             )
         self.missing += 0 if self.own else int((~shown).sum())
+        if has_trait(panel.y.data.attrs, "padded") and self.chart.is_axis(self.chart.x):
+            panel.axes.update_datalim([(x.min(), 1), (x.max(), 1)], updatey=False)
+            if empty := int((~shown.any(axis=1)).sum()):
+                self.page.say(f"{empty} of {len(x)} starts have {panel.y.data.nan_means}")
         if not shown.any():
             panel.axes.text(0.5, 0.5, "no points", ha="center", transform=panel.axes.transAxes)
 

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from .._engine import InputError
-from .._results import Array, as_declared, config_of, has_trait
+from .._results import Array, as_declared, config_of, has_trait, without_padding
 
 MEMBERS = ("member", "start")  # Axes whose order means nothing.
 
@@ -71,6 +71,7 @@ def squeezed(result: xr.Dataset) -> xr.Dataset:
             f"failed has been spread along the axis {spread.pop()}, so the starts cannot be told "
             "apart; cut that axis with sel, and not with where"
         )
+    result = without_padding(result)
     order = [axis for axis in config_of(result).start_axes() if axis in result.dims]
     result = result.transpose(
         *(axis for axis in start_axes(result) if axis not in order), *order, ...

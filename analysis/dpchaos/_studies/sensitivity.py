@@ -10,7 +10,7 @@ import xarray as xr
 
 from .._engine import Config, InputError, write_result
 from .._numerics.sobol import RANKINGS, sobol_indices
-from .._results import ConfigSource, FilePath, compute, has_trait, read_config
+from .._results import ConfigSource, FilePath, compute, has_trait, read_config, without_padding
 from .._words import listed
 from .files import coded, write_whole
 from .rankings import summary
@@ -169,6 +169,10 @@ def _indices(data: xr.DataArray, inputs: list[str]) -> dict[str, xr.Variable]:
 def _analyse(config: Config, runs: xr.Dataset, names: list[str]) -> xr.Dataset:
     variables: dict[str, xr.Variable] = {}
     notes = {}
+    filled = without_padding(runs)
+    runs = filled.squeeze(
+        [axis for axis, size in filled.sizes.items() if size == 1 < runs.sizes[axis]], drop=True
+    )
     for name in names:
         duration = config.measures()[runs[name].attrs["origin"]]["duration"]
         data, notes[name] = _with_times_capped(runs, name, duration)

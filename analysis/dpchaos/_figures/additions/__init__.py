@@ -25,5 +25,7 @@ def additions_for(data: xr.DataArray) -> Additions:
 
 
 def all_additions(result: xr.Dataset) -> list[Additions]:
+    if "kind" in result.attrs:
+        return []
     origins = {each.attrs.get("origin") for each in result.data_vars.values()}
     return [additions for name, additions in _BY_MEASURE.items() if name in origins]

@@ -1,0 +1,137 @@
+"""A fit: the measurement over a prediction, the residuals, the energy, and the predictions' errors."""
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from .._results import Array
+from .look import ink, line_width, nth_color
+from .page import Keys, Page
+from .scales import Panel, Scale, range_of
+
+WORDS = "the figure of a fit"
+
+
+def running_time(time: Array, trial: Array, result: xr.Dataset) -> Array:
+    """With each trial after the one before."""
+    all_times, trials = result.sample_time.values, result.trial.values
+    jumps = np.where(np.diff(trials) != 0, -np.diff(all_times), 0)
+    shifts = np.concatenate([[0], jumps.cumsum()])
+    return np.asarray(time + shifts[np.searchsorted(trials, trial)])
+
+
+def _time_scale(page: Page, time: Array) -> Scale:
+    words = "time" + ", with the trials in a row" * bool(np.ptp(page.result.trial.values))
+    return Scale(page.look, xr.DataArray(time, attrs={"units": "s", "long_name": words}))
+
+
+def _draw_angles(page: Page, axes: Axes, time: Array) -> Keys:
+    """By default around the first prediction."""
+    result, look = page.result, page.look
+    lead = result.predicted_for.values
+    swing = 2 * np.pi / result.mode_frequency.values[0]
+    first = np.isfinite(lead).argmax()
+    span = (
+        time[0],
+        time[first] + np.clip(2 * float(result.get("horizon", 0)), 3 * swing, 10 * swing),
+    )
+    low, high = range_of(look, "x_range", result.sample_time) if look.has("x_range") else span
+    shown = (low <= time) & (time <= high)
+    measured = [result[f"measured_theta{arm}"][shown] for arm in "12"]
+    y = Scale(look, measured[0], measured, name="angle")
+    panel = Panel(axes, result, _time_scale(page, time[shown]), y).set_up()
+    keys: Keys = {}
+    restarts = np.r_[False, ~(np.diff(lead[shown]) > 0) & np.isfinite(lead[shown][1:])]
+    for arm, data, color in zip("12", measured, look.arm_colors(), strict=True):
+        keys[f"arm {arm}, measured"] = panel.plot(
+            time[shown], data, ".", color=color, ms=2.5, mew=0
+        )
+        predicted = result[f"predicted_theta{arm}"].values[shown]
+        breaks = restarts | np.r_[False, abs(np.diff(predicted)) > np.pi]
+        keys["predicted"] = panel.plot(
+            time[shown], np.where(breaks, np.nan, predicted), color=ink(0.8), lw=line_width(0.5)
+        )
+    for moment in time[shown][restarts]:
+        keys["a prediction begins"] = axes.axvline(float(panel.x(moment)), color=ink(0.5), ls=":")
+    axes.margins(x=0)
+    return keys
+
+
+def _draw_residuals(page: Page, axes: Axes, time: Array) -> None:
+    residuals = [page.result[f"residual_theta{arm}"] for arm in "12"]
+    y = Scale(page.look, residuals[0], residuals, name="residual")
+    panel = Panel(axes, page.result, _time_scale(page, time), y).set_up()
+    for data, color in list(zip(residuals, page.look.arm_colors(), strict=True))[::-1]:
+        panel.plot(time, data, ".", color=color, ms=1 + (time.size < 3000), mew=0, rasterized=True)
+
+
+def _draw_energy(page: Page, axes: Axes) -> Keys:
+    result = page.result
+    time = running_time(result.piece_time.values, result.piece_trial.values, result)
+    y = Scale(page.look, result.measured_energy, name="relative energy")
+    panel = Panel(axes, result, _time_scale(page, time), y).set_up()
+    modelled = result.modelled_energy.where(
+        np.diff(result.piece_trial, append=result.piece_trial[-1]) == 0
+    )
+    return {
+        "energy of each piece": panel.plot(
+            time, result.measured_energy, ".", color=nth_color(2), ms=3.5, mew=0
+        ),
+        "as the fitted dampings lower it": panel.plot(
+            time, modelled, color=nth_color(4), lw=line_width(0.7)
+        ),
+    }
+
+
+def _draw_errors(page: Page, axes: Axes) -> Keys:
+    result = page.result
+    if "horizon" not in result:
+        axes.text(0.5, 0.5, "too short for predictions", ha="center", transform=axes.transAxes)
+        return {}
+    horizon, allowed = result.horizon.item(), result.allowed_horizon.item()
+    shown = result.sel(
+        lead=slice(None, max(3 * horizon, np.nan_to_num(1.3 * allowed), result.lead.values[8]))
+    )
+    errors = shown.prediction_error.transpose("lead", ...)
+    panel = Panel(
+        axes,
+        shown,
+        Scale(page.look, shown.lead.assign_attrs(long_name="time ahead").rename("")),
+        Scale(page.look, errors, name="error"),
+    ).set_up()
+    panel.plot(shown.lead, errors, color=ink(0.25), lw=line_width(0.3))
+    is_covered = errors.notnull().mean("prediction") > 0.5
+    median = errors[is_covered].median("prediction")
+    threshold = result.horizon.threshold
+    keys: Keys = {
+        "each prediction's error": Line2D([], [], color=ink(0.25)),
+        "their median": panel.plot(median.lead, median, color=nth_color(0), lw=line_width(1.4)),
+    }
+    axes.axhline(float(panel.y(threshold)), color=ink(0.6), lw=line_width(0.6))
+    if np.isfinite(allowed):
+        line = [0, allowed], [result.start_error.item(), threshold]
+        keys["what chaos and noise allow"] = panel.plot(*line, "--", color=nth_color(1))
+    axes.margins(x=0)
+    page.say(
+        f"predictions hold within {threshold} rad for a median of {'more than ' * int(result.horizon_is_bound)}{horizon:.3g} s"
+    )
+    return keys
+
+
+def draw(page: Page) -> str:
+    """Returns words for what it has drawn."""
+    result = page.result
+    if page.is_narrow():
+        axes = page.new_figure(3.4, 6).subplot_mosaic("A;R;E;P")
+    else:
+        axes = page.new_figure(10, 5.6).subplot_mosaic("AAA;REP")
+    page.say("THE FIT IS POOR" * int(result.fit_verdict))
+    page.say(
+        f"residuals of {result.fit_rms.item():.2g} rad in pieces of {result.fit_piece.item():g} s"
+    )
+    time = running_time(result.sample_time.values, result.trial.values, result)
+    keys = _draw_angles(page, axes["A"], time)
+    _draw_residuals(page, axes["R"], time)
+    page.whole().keys = keys | _draw_energy(page, axes["E"]) | _draw_errors(page, axes["P"])
+    return WORDS

@@ -1,0 +1,163 @@
+"""From a record of measured motion to its pendulum, and how long that predicts the motion."""
+
+import warnings
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+from tqdm import tqdm
+
+from .._engine import InputError, with_ending, write_result
+from .._results import ConfigSource, FilePath
+from .._studies.files import write_whole
+from . import verdict
+from .decay import energy_decay
+from .errors import Errors
+from .guess import Guess, Unusable, first_guess
+from .known import Known, pendulum_for, read_known
+from .prediction import predict
+from .reading import Choices, Pair, read_record
+from .record import Record
+from .report import Findings, config_text, dataset
+from .shooting import LEAST_IN_PIECE, Solution, shoot, usual_piece, with_length_known
+
+__all__ = ["fit"]
+
+
+def fit(
+    data: FilePath,
+    *,
+    time: str | int | None = None,
+    rate: float | None = None,
+    angles: Pair | None = None,
+    degrees: bool = False,
+    relative: bool = False,
+    joint: Pair | None = None,
+    tip: Pair | None = None,
+    pivot: Pair | None = None,
+    piece: float | None = None,
+    config: ConfigSource | None = None,
+    output: FilePath | None = None,
+    force: bool = False,
+    progress: bool = True,
+) -> xr.Dataset:
+    """Fits a pendulum to measured free motion, and tests it on motion that it was not fitted to.
+
+    The result's attribute `summary` says what was found, and `config` is YAML of the pendulum, which
+    `run` takes. `plot` and `animate` draw it. A poor fit gives a warning, and a `fit_verdict` of 1.
+
+    Args:
+        data: A text file with a row for each frame. A column is a name, or a number from 1.
+        time: The column of times, in s. With `rate`, a column that counts frames.
+        rate: Frames a second.
+        angles: The columns of the two angles, as in "a,b" or (2, 3).
+        degrees: Whether those are in degrees.
+        relative: Whether the second counts from the direction of arm 1.
+        joint, tip, pivot: In place of angles, the columns x and y of each marker. The pivot may be
+            left out.
+        piece: The length of the pieces that the record is cut into, in s.
+        config: A config whose `pendulum` has the keys that are known, and no others.
+        output: A file for the result. The config is then written beside it, as FILE.yaml.
+        force: Whether those two may be replaced.
+        progress: Whether a fit of over a second shows its progress on standard error.
+
+    Raises:
+        InputError: If the file cannot be read, or allows no fit.
+    """
+    choices = Choices(time, rate, angles, degrees, relative, joint, tip, pivot)
+    known = read_known(config)
+    made: list[tuple[xr.Dataset, str]] = []
+
+    def work() -> tuple[xr.Dataset, str]:
+        record = read_record(Path(data), choices)
+        look = "fitting: step {n}, {elapsed}"
+        with tqdm(bar_format=look, delay=1, leave=False, disable=not progress) as bar:
+            findings = _investigate(record, choices, piece, known, bar.update)
+        text = config_text(findings)
+        made.append((dataset(findings, text), text))
+        for words in record.warnings + [
+            f"the fit is poor, because {each}" for each in findings.causes
+        ]:
+            warnings.warn(words, stacklevel=3)
+        return made[0]
+
+    if output is None:
+        return work()[0]
+    if Path(output).suffix.lower() in (".yaml", ".yml", ".png", ".pdf", ".svg"):
+        raise InputError(f"cannot write {output}: -o names the result, as in -o rig.h5")
+    inputs = [data, *([config] if isinstance(config, str | PathLike) else [])]
+
+    def write_both(partial: Path) -> None:
+        write_result(
+            with_ending(output, ".yaml"),
+            inputs,
+            force,
+            lambda yaml: (yaml.write_text(work()[1]), write_whole(partial, made[0][0])),
+        )
+
+    write_result(output, inputs, force, write_both)
+    return made[0][0]
+
+
+def _first_fit(
+    record: Record, choices: Choices, piece: float | None, on_step: Callable[[], object]
+) -> tuple[Guess, Solution, list[str]]:
+    """Also gives why it is poor, if the angles were misread. Refuses a record that allows no fit."""
+    if piece is not None and not LEAST_IN_PIECE * record.step <= piece < np.inf:
+        raise InputError(
+            f"--piece must hold {LEAST_IN_PIECE} frames, which is {LEAST_IN_PIECE * record.step:.3g} s here"
+        )
+    guess, found, obstacle = None, None, ""
+    try:
+        guess = first_guess(record)
+        found = shoot(record, guess, piece or usual_piece(record, guess), on_step)
+    except Unusable as error:
+        obstacle = str(error)
+    mistake = verdict.misreading(record, choices, found, on_step)
+    coarse = verdict.coarseness(record, guess, found)
+    if guess is None or found is None:
+        raise InputError(f"any fit would be poor, because {mistake or coarse or obstacle}")
+    if coarse and verdict.has_large_residuals(found, min(guess.noise, 0.015)):
+        raise InputError(f"any fit would be poor, because {mistake or coarse}")
+    return guess, found, [mistake] * bool(mistake)
+
+
+def _investigate(
+    record: Record,
+    choices: Choices,
+    piece: float | None,
+    known: Known,
+    on_step: Callable[[], object],
+) -> Findings:
+    """Adds to the record's warnings."""
+    guess, found, causes = _first_fit(record, choices, piece, on_step)
+    errors = Errors(found, np.eye(8))
+    if not causes:
+        causes += filter(
+            None,
+            [verdict.vagueness(errors) or verdict.swapping(found, guess, errors, known, on_step)],
+        )
+    has_large_residuals = verdict.has_large_residuals(found, guess.noise)
+    rate, is_sure = verdict.wrong_rate(record, found.model, known)
+    if rate and not causes and not has_large_residuals:
+        (causes if is_sure else record.warnings).append(rate)
+    if {"l1", "g"} <= set(known) and not (rate or causes):
+        found, free = with_length_known(found, known["g"] / known["l1"], on_step)
+        errors = Errors(found, free)
+    decay = energy_decay(found)
+    friction, is_bad = verdict.wrong_friction(decay, found)
+    if friction and not causes:
+        (causes if is_bad or has_large_residuals else record.warnings).append(friction)
+    if has_large_residuals and not causes:
+        causes.append(
+            "the residuals are far above the noise, or many pieces do not fit; look for a mount that "
+            "shakes, friction that is not viscous, frames that are repeated or dropped, a camera "
+            "that looks from the side, or too long a --piece"
+        )
+    pendulum, conflicts = pendulum_for(
+        found.model, known, record.lengths and record.lengths[1] / record.lengths[0]
+    )
+    record.warnings.extend(conflicts)
+    return Findings(found, errors, decay, predict(errors), guess.noise, known, pendulum, causes)

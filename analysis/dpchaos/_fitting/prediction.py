@@ -1,0 +1,115 @@
+"""How long the model stays with motion that it was not fitted to."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._results import Array
+from .errors import Errors
+from .model import ZEROS, follow, is_physical, mode_frequencies, run_model
+from .record import wrapped
+
+THRESHOLD = 0.1  # rad, in either angle.
+_MOST_TRIES = 48
+_LEADS = 400  # At which the errors are stored.
+
+
+class Prediction(NamedTuple):
+    began: float  # The time of the last sample that it knew.
+    samples: Array  # Those that it predicts.
+    angles: Array
+    error: Array  # The larger of the two.
+    horizon: float
+    has_parted: bool  # If not, it held to its last sample, and the horizon is at least that.
+    exponent: float
+
+
+class Predictions(NamedTuple):
+    each: list[Prediction]
+    leads: Array
+    errors: Array  # By prediction and lead: the largest so far.
+    median: float
+    is_median_known: bool  # If not, it is at least that.
+    exponent: float  # The median of the model's, in 1/s.
+    start_error: float  # What the noise leaves unknown of each start, in rad.
+    allowed: float  # By those two; NaN if the motion is not chaotic.
+
+
+def _predict(errors: Errors, piece: int, longest: float, swing: float) -> Prediction | None:
+    """From the end of a piece, with a model that has seen nothing of what it then predicts."""
+    found = errors.found
+    pieces, record = found.pieces, found.pieces.record
+    first, known = pieces.first[piece], pieces.end[piece] - 1
+    trial_end = np.searchsorted(record.trial, record.trial[first], "right")
+    samples = np.arange(
+        known + 1,
+        known + np.searchsorted(record.time[known:trial_end], record.time[known] + longest),
+    )
+    if samples.size < 5:
+        return None
+    unseen = (pieces.first > first) & (pieces.first <= samples[-1])
+    if (found.is_good & ~unseen).sum() < 2:
+        return None
+    move = errors.move_without(unseen)
+    model, start = found.model + move, found.starts[piece] + errors.linear.responses[piece] @ move
+    if not is_physical(model):
+        return None
+    times = record.time[samples] - record.time[first]
+    angles = follow(model, start[None], times[None], record.step)[0, :, :2]
+    error = np.nan_to_num(
+        abs(wrapped(record.angles[samples] - model[ZEROS] - angles)).max(axis=1), nan=np.pi
+    )
+    # One stray frame is no parting.
+    error = np.median([np.r_[error[0], error[:-1]], error, np.r_[error[1:], error[-2]]], axis=0)
+    parted = np.flatnonzero(error > THRESHOLD)
+    horizon = record.time[samples[parted[0] if parted.size else -1]] - record.time[known]
+    # The first swings only turn the displacement towards the direction in which it grows.
+    lyapunov = {"duration": 12 * swing, "transient": 2 * swing}
+    exponent = run_model(model, start[None], {"lyapunov": lyapunov}, 1e6).lyapunov.item()
+    return Prediction(
+        record.time[known], samples, angles, error, horizon, parted.size > 0, exponent
+    )
+
+
+def _median_horizon(each: list[Prediction]) -> tuple[float, bool]:
+    """By Kaplan and Meier's estimate, which allows for predictions that ran out of record."""
+    holding = 1.0
+    ordered = sorted(each, key=lambda one: (one.horizon, not one.has_parted))
+    for i, one in enumerate(ordered):
+        holding *= 1 - one.has_parted / (len(ordered) - i)
+        if holding <= 0.5 + 1e-9:
+            return one.horizon, True
+    return ordered[-1].horizon, False
+
+
+def predict(errors: Errors) -> Predictions | None:
+    """Nothing if the record is too short to spare any of it."""
+    found = errors.found
+    pieces, record = found.pieces, found.pieces.record
+    swing = 2 * np.pi / mode_frequencies(found.model)[0]
+    longest = min(30 * swing, record.time.size * record.step / 2)
+    trial_ends = record.time[np.searchsorted(record.trial, record.trial[pieces.first], "right") - 1]
+    left = np.minimum(trial_ends - record.time[pieces.end - 1], longest) * found.is_good
+    able = np.flatnonzero(left >= 0.5 * left.max())
+    chosen = able[np.unique(np.linspace(0, able.size - 1, _MOST_TRIES).round().astype(int))]
+    each = [one for piece in chosen if (one := _predict(errors, piece, longest, swing))]
+    if not each:
+        return None
+    leads = np.linspace(0, left.max(), _LEADS + 1)[1:]
+    table = [
+        np.interp(
+            leads,
+            record.time[one.samples] - one.began,
+            np.maximum.accumulate(one.error),
+            right=np.nan,
+        )
+        for one in each
+    ]
+    exponent = float(np.median([one.exponent for one in each]))
+    start_error = found.rms * float(np.sqrt(np.median(errors.linear.leverages[chosen])))
+    # A regular orbit's neighbours part in proportion to the time, which looks like this much.
+    is_chaotic = exponent * 10 * swing > 3 and 0 < start_error < THRESHOLD
+    allowed = np.log(THRESHOLD / start_error) / exponent if is_chaotic else np.nan
+    return Predictions(
+        each, leads, np.array(table), *_median_horizon(each), exponent, start_error, allowed
+    )

@@ -1,0 +1,182 @@
+"""Whether a fit is poor, and its likely cause."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from .._results import Array
+from .decay import Decay
+from .errors import Errors
+from .guess import Guess, Unusable, first_guess
+from .known import Known, implied_length
+from .model import STANDARD_GRAVITY, ZEROS, B, C, P, Q, mode_frequencies
+from .reading import Choices
+from .record import Record
+from .shooting import Solution, shoot, usual_piece
+
+_TRIAL_SAMPLES = 6000  # That another reading of the angles is tried on.
+_FEWEST_FRAMES = 5  # In a period of the fast mode, or of the typical motion.
+
+
+def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
+    """The usual mistakes, each with the matrix that would undo it."""
+    degree = np.pi / 180
+    units = {"": 1.0} | (
+        {"the angles are in radians; leave out --degrees": 1 / degree}
+        if choices.degrees
+        else {"the angles are in degrees, and not in radians; add --degrees": degree}
+    )
+    summed = np.triu(np.ones((2, 2)))
+    as_given = np.linalg.inv(summed) if choices.relative else np.eye(2)
+    other = (
+        "is not relative to arm 1; leave out" if choices.relative else "is relative to arm 1; add"
+    )
+    backward, swapped = np.diag([1, -1]), np.eye(2)[::-1]
+    layouts = {
+        "": np.eye(2),
+        f"the second angle {other} --relative": as_given if choices.relative else summed,
+        "the second angle counts the other way round; negate that column, and give --relative": as_given
+        @ backward
+        @ summed,
+        "the two columns are swapped; give --angles in the other order, and --relative": as_given
+        @ swapped
+        @ summed,
+    }
+    for first, factor in units.items():
+        for second, matrix in layouts.items():
+            if first or second:
+                yield ", and ".join(filter(None, (first, second))), factor * matrix
+
+
+def _badness(found: Solution) -> float:
+    """Its residuals, relative to the size of the motion within the pieces."""
+    motion = np.nanstd(found.states[:, :-1, :2], axis=1)
+    return float(np.percentile(found.piece_rms, 75) / np.nanmean(np.minimum(motion, 1)))
+
+
+def misreading(
+    record: Record, choices: Choices, found: Solution | None, on_step: Callable[[], object]
+) -> str:
+    """The mistake whose undoing gives a clearly better fit, if there is one."""
+    if record.lengths:
+        return ""
+    record = record.first(_TRIAL_SAMPLES)
+    guesses: list[tuple[str, Record, Guess]] = []
+    for words, matrix in [("", np.eye(2)), *_other_readings(choices)]:
+        other = replace(record, angles=record.angles @ matrix)
+        with suppress(Unusable):
+            guesses.append((words, other, first_guess(other)))
+    guesses.sort(key=lambda each: each[2].misfit)
+    least = 0.05 if found is None else min(0.7 * _badness(found), 0.05)
+    best = ""
+    for words, other, guess in guesses[: 2 if found is None or _badness(found) > 0.02 else 1]:
+        with suppress(Unusable):
+            length = found.pieces.length if found else usual_piece(other, guess)
+            if words and (badness := _badness(shoot(other, guess, length, on_step))) < least:
+                best, least = words, 0.7 * badness
+    return best
+
+
+def coarseness(record: Record, guess: Guess | None, found: Solution | None) -> str:
+    """Why the record's frames are too far apart, if they are."""
+    steps = np.diff(record.angles, axis=0)[np.diff(record.time) < 1.5 * record.step]
+    turn = (
+        float(np.percentile(abs(np.angle(np.exp(1j * steps))).max(axis=1), 95)) if steps.size else 0
+    )
+    rates = [guess.pace] if guess else []
+    rates += [mode_frequencies(found.model)[1]] if found else []
+    frames = 2 * np.pi / (max(rates) * record.step) if rates else np.inf
+    if turn < 1 and frames > _FEWEST_FRAMES:
+        return ""
+    evidence = (
+        f"an arm often turns by {turn:.2g} rad or more between two"
+        if turn >= 1
+        else f"a swing has only {frames:.2g}"
+    )
+    return f"the record is too coarse: it has {1 / record.step:.3g} frames a second, and {evidence}; film it at a higher rate, or use a gentler swing"
+
+
+def has_large_residuals(found: Solution, noise: float) -> bool:
+    return found.rms > 2 * noise + 0.015 * found.pieces.record.spread or found.is_good.mean() < 0.7
+
+
+def _in_order(model: Array) -> float:
+    """It is above 1 unless arm 1 has a counterweight, and never so if the arms are swapped."""
+    return float(model[P] * model[B] / (model[C] * model[Q]))
+
+
+def swapping(
+    found: Solution, guess: Guess, errors: Errors, known: Known, on_step: Callable[[], object]
+) -> str:
+    """The equations are the same for swapped arms, but for friction. The pendulum is then odd."""
+    record, model = found.pieces.record, found.model
+    other = np.concatenate(
+        [np.array([1, model[C], model[Q], model[P]]) / model[B], [0, 0], model[ZEROS][::-1]]
+    )
+    order = errors.of(lambda each: np.array(_in_order(each)))
+    if record.lengths or known.get("com1", 1) <= 0 or model[P] <= 0:
+        return ""
+    if order.value > min(1.004 + 3 * order.stderr, 1.1) or _in_order(other) <= order.value:
+        return ""
+    with suppress(Unusable):
+        exchanged = replace(guess, model=other, states=guess.states[:, [1, 0, 3, 2]])
+        again = shoot(
+            replace(record, angles=record.angles[:, ::-1]), exchanged, found.pieces.length, on_step
+        )
+        if (
+            (again.rms / found.rms) ** 2 - 1
+        ) * 2 * found.used.sum() > 25 and again.rms > 1.02 * found.rms:
+            return ""
+    return (
+        "the two columns seem to be swapped, because arm 1 would need a counterweight; give --angles "
+        "in the other order or, if it has one, a com1 below 0 in --config"
+    )
+
+
+def wrong_rate(record: Record, model: Array, known: Known) -> tuple[str, bool]:
+    """A wrong rate fits as well as the right one, but implies another length. Also whether it is sure."""
+    implied = implied_length(model, known)
+    tracked = (
+        record.lengths[0]
+        if record.lengths and (record.is_in_metres or 0.02 < record.lengths[0] < 3)
+        else None
+    )
+    length = known.get("l1", tracked)
+    words = f"with g = {known.get('g', STANDARD_GRAVITY):g} m/s^2 the motion needs an arm 1 of {implied:.3g} m"
+    if length is None:
+        is_absurd = not 0.01 < implied < 10
+        return f"the rate or the unit of time is probably wrong: {words}" * is_absurd, is_absurd
+    if abs(np.log(implied / length)) < 0.06:
+        return "", False
+    rate = np.sqrt(implied / length) / record.step
+    is_sure = "l1" in known or record.is_in_metres
+    return (
+        f"{'' if is_sure else 'if the positions are in metres, '}the rate is probably wrong: {words}, and not "
+        f"{length:.3g} m, which would go with {rate:.3g} frames a second and not {1 / record.step:.3g}",
+        is_sure,
+    )
+
+
+def wrong_friction(decay: Decay, found: Solution) -> tuple[str, bool]:
+    """Also whether it is bad enough to make the fit poor."""
+    if not decay.viscous_misfit > max(2.5 * decay.other_misfit, 0.01) or found.is_good.sum() < 12:
+        return "", False
+    swing = 2 * np.pi / mode_frequencies(found.model)[0]
+    loss = -np.nanmean(np.diff(decay.measured)[found.pieces.to_next[:-1] > 0]) / np.nanmean(
+        decay.measured
+    )
+    error_per_swing = decay.viscous_misfit * loss * swing / found.pieces.length
+    return (
+        f"the friction is not purely viscous: the energy falls as it would with {decay.other_law}, so the "
+        "dampings are only effective values",
+        bool(error_per_swing > 0.01),
+    )
+
+
+def vagueness(errors: Errors) -> str:
+    ratios = errors.of(lambda model: np.concatenate([model[[B, C, Q]], mode_frequencies(model)]))
+    if np.max(ratios.stderr / ratios.value) < 0.1:
+        return ""
+    return "the record does not determine the pendulum; film a longer and larger swing, in which the arms move differently"
