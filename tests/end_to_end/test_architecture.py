@@ -69,6 +69,8 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
     for path in sources:
         if path.stem.removesuffix("_kernel") in MEASURES or path.name in (
             "format_1.cpp",
+            "report.py",  # A fit has a mode_frequency of its own.
+            "fit.py",
             *of_trajectories,
         ):
             continue

@@ -21,7 +21,10 @@ def _parser() -> Parser:
         "--output",
         metavar="FILE.h5",
         type=Path,
-        help="The result (default: DATA.fit.h5, in this folder); FILE.yaml is the pendulum's config, and FILE.png the figure",
+        help=(
+            "The result (default: DATA.fit.h5, in this folder); FILE.yaml is the pendulum's "
+            "config, and FILE.png the figure"
+        ),
     )
     add("--config", metavar="KNOWN.yaml", type=Path, help="Its pendulum has the keys that you know")
     add("--piece", metavar="SECONDS", type=float, help="The length of the fitted pieces")
@@ -48,7 +51,7 @@ def _fit() -> None:
     options = vars(_parser().read())
     stream = None if options.pop("quiet") else sys.stdout
     has_figure = not options.pop("no_figure")
-    output = options["output"] = options["output"] or with_ending(options["data"].name, ".fit.h5")
+    output = options["output"] = options["output"] or Path(options["data"].stem + ".fit.h5")
 
     from .._fitting import fit
 

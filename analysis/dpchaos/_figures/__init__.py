@@ -66,8 +66,8 @@ def plot(
 ) -> Figure:
     """Draws a result, or a part of it that `sel` or `isel` has chosen.
 
-    It also draws what `fit`, `sensitivity`, `power_spectrum` and `uncertainty_exponent` return, and the
-    file that `compare` writes. An option that the figure cannot use raises InputError.
+    It also draws what `fit`, `sensitivity`, `power_spectrum` and `uncertainty_exponent` return,
+    and the file that `compare` writes. An option that the figure cannot use raises InputError.
 
     Args:
         result: From `run` or `open`.

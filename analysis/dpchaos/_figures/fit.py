@@ -1,4 +1,4 @@
-"""A fit: the measurement over a prediction, the residuals, the energy, and the predictions' errors."""
+"""A fit: the measurement over a prediction, the residuals, the energy, and predictions' errors."""
 
 import numpy as np
 import xarray as xr
@@ -114,7 +114,8 @@ def _draw_errors(page: Page, axes: Axes) -> Keys:
         keys["what chaos and noise allow"] = panel.plot(*line, "--", color=nth_color(1))
     axes.margins(x=0)
     page.say(
-        f"predictions hold within {threshold} rad for a median of {'more than ' * int(result.horizon_is_bound)}{horizon:.3g} s"
+        f"predictions hold within {threshold} rad for a median of "
+        f"{'more than ' * int(result.horizon_is_bound)}{horizon:.3g} s"
     )
     return keys
 

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
+from time import perf_counter
 
 import numpy as np
 import xarray as xr
@@ -21,7 +22,7 @@ from .prediction import predict
 from .reading import Choices, Pair, read_record
 from .record import Record
 from .report import Findings, config_text, dataset
-from .shooting import LEAST_IN_PIECE, Solution, shoot, usual_piece, with_length_known
+from .shooting import LEAST_IN_PIECE, Solution, best_shot, usual_piece, with_length_known
 
 __all__ = ["fit"]
 
@@ -45,8 +46,9 @@ def fit(
 ) -> xr.Dataset:
     """Fits a pendulum to measured free motion, and tests it on motion that it was not fitted to.
 
-    The result's attribute `summary` says what was found, and `config` is YAML of the pendulum, which
-    `run` takes. `plot` and `animate` draw it. A poor fit gives a warning, and a `fit_verdict` of 1.
+    The result's attribute `summary` says what was found, and `config` is YAML of the pendulum,
+    which `run` takes. `plot` and `animate` draw it. A poor fit gives a warning, and a `fit_verdict`
+    of 1.
 
     Args:
         data: A text file with a row for each frame. A column is a name, or a number from 1.
@@ -70,17 +72,19 @@ def fit(
     known = read_known(config)
     made: list[tuple[xr.Dataset, str]] = []
 
+    @np.errstate(all="ignore")  # NaN marks lost frames, and wild trial models overflow.
     def work() -> tuple[xr.Dataset, str]:
+        began = perf_counter()
         record = read_record(Path(data), choices)
         look = "fitting: step {n}, {elapsed}"
         with tqdm(bar_format=look, delay=1, leave=False, disable=not progress) as bar:
             findings = _investigate(record, choices, piece, known, bar.update)
         text = config_text(findings)
-        made.append((dataset(findings, text), text))
+        made.append((dataset(findings, text, perf_counter() - began), text))
         for words in record.warnings + [
             f"the fit is poor, because {each}" for each in findings.causes
         ]:
-            warnings.warn(words, stacklevel=3)
+            warnings.warn(words, stacklevel=4)
         return made[0]
 
     if output is None:
@@ -90,12 +94,12 @@ def fit(
     inputs = [data, *([config] if isinstance(config, str | PathLike) else [])]
 
     def write_both(partial: Path) -> None:
-        write_result(
-            with_ending(output, ".yaml"),
-            inputs,
-            force,
-            lambda yaml: (yaml.write_text(work()[1]), write_whole(partial, made[0][0])),
-        )
+        def write_config(yaml: Path) -> None:
+            result, text = work()
+            yaml.write_text(text)
+            write_whole(partial, result)
+
+        write_result(with_ending(output, ".yaml"), inputs, force, write_config)
 
     write_result(output, inputs, force, write_both)
     return made[0][0]
@@ -104,19 +108,20 @@ def fit(
 def _first_fit(
     record: Record, choices: Choices, piece: float | None, on_step: Callable[[], object]
 ) -> tuple[Guess, Solution, list[str]]:
-    """Also gives why it is poor, if the angles were misread. Refuses a record that allows no fit."""
+    """Also gives why it is poor, if it was misread. Refuses a record that allows no fit."""
     if piece is not None and not LEAST_IN_PIECE * record.step <= piece < np.inf:
         raise InputError(
-            f"--piece must hold {LEAST_IN_PIECE} frames, which is {LEAST_IN_PIECE * record.step:.3g} s here"
+            f"--piece must hold {LEAST_IN_PIECE} frames, which is "
+            f"{LEAST_IN_PIECE * record.step:.3g} s here"
         )
     guess, found, obstacle = None, None, ""
     try:
         guess = first_guess(record)
-        found = shoot(record, guess, piece or usual_piece(record, guess), on_step)
+        found = best_shot(record, guess, piece or usual_piece(record, guess), on_step)
     except Unusable as error:
         obstacle = str(error)
     mistake = verdict.misreading(record, choices, found, on_step)
-    coarse = verdict.coarseness(record, guess, found)
+    coarse = verdict.coarseness(record, guess)
     if guess is None or found is None:
         raise InputError(f"any fit would be poor, because {mistake or coarse or obstacle}")
     if coarse and verdict.has_large_residuals(found, min(guess.noise, 0.015)):
@@ -152,9 +157,9 @@ def _investigate(
         (causes if is_bad or has_large_residuals else record.warnings).append(friction)
     if has_large_residuals and not causes:
         causes.append(
-            "the residuals are far above the noise, or many pieces do not fit; look for a mount that "
-            "shakes, friction that is not viscous, frames that are repeated or dropped, a camera "
-            "that looks from the side, or too long a --piece"
+            "the residuals are far above the noise, or many pieces do not fit; look for a mount "
+            "that shakes, friction that is not viscous, frames that are repeated or dropped, a "
+            "camera that looks from the side, or too long a --piece"
         )
     pendulum, conflicts = pendulum_for(
         found.model, known, record.lengths and record.lengths[1] / record.lengths[0]

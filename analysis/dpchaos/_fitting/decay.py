@@ -18,8 +18,7 @@ class Decay(NamedTuple):
     modelled: Array  # As the fitted dampings would lower it.
     viscous_misfit: float  # Of the best viscous law, as a share of the energy that is lost.
     other_misfit: float  # The same, if dry friction and air drag may help.
-    other_share: float  # Of the loss, that they then take.
-    other_law: str  # Which of those two then takes more.
+    other_law: str  # Which of those two then takes more of the loss.
 
 
 def energy_decay(found: Solution) -> Decay:
@@ -33,7 +32,7 @@ def energy_decay(found: Solution) -> Decay:
     times = np.where(at_end, pieces.to_next[:, None], np.pad(pieces.times, ((0, 0), (0, 1))))
     omega = np.where(at_end[..., None], states[:, -1:, 2:], states[..., 2:])
     speeds = abs(np.stack([omega[..., 0], omega[..., 1] - omega[..., 0]], -1))
-    powers = np.concatenate([speeds**2, speeds, abs(omega) ** 3], -1)
+    powers = np.concatenate([speeds**2, speeds, abs(omega) ** 3, speeds[..., 1:] ** 3], -1)
     within = cumulative_trapezoid(powers, times[..., None], axis=1, initial=0)
     lost = (within[:, :-1] * weights[..., None]).sum(axis=1)
     lost[1:] += within[:-1, -1].cumsum(axis=0)
@@ -52,11 +51,4 @@ def energy_decay(found: Solution) -> Decay:
     shares, other = nnls(rows[:, :-1], rows[:, -1], maxiter=1000)
     viscous = nnls(rows[:, :2], rows[:, -1], maxiter=1000)[1]
     law = "dry friction" if shares[2:4].sum() > shares[4:].sum() else "air drag"
-    return Decay(
-        np.where(good, measured, np.nan),
-        modelled,
-        viscous,
-        other,
-        shares[2:].sum() / (shares.sum() + 1e-300),
-        law,
-    )
+    return Decay(np.where(good, measured, np.nan), modelled, viscous, other, law)

@@ -59,7 +59,8 @@ def _noise_and_pace(runs: list[Array], step: float) -> tuple[float, float]:
             return noise, float(bend / move / (lag * step))
         lag += 1 + lag // 3
     raise Unusable(
-        "the motion is not clearly larger than the noise, or changes too much from one frame to the next"
+        "the motion is not clearly larger than the noise, or changes too much from one frame to "
+        "the next"
     )
 
 

@@ -69,7 +69,7 @@ def _misses(pendulum: dict[str, float], known: Known) -> dict[str, float]:
 def pendulum_for(
     model: Array, known: Known, arm_ratio: float | None
 ) -> tuple[dict[str, float], list[str]]:
-    """It has the model's ratios exactly. Also gives warnings of known values that it cannot keep."""
+    """It has the model's ratios exactly. Also warns of known values that it cannot keep."""
     g = known["l1"] * model[Q] / model[C] if "l1" in known else known.get("g", STANDARD_GRAVITY)
 
     def badness(share: float) -> float:
@@ -89,7 +89,8 @@ def pendulum_for(
     pendulum = _candidate(model, known, g, best)
     pendulum["l2"] = known.get("l2", arm_ratio * pendulum["l1"] if arm_ratio else pendulum["l2"])
     warnings = [
-        f"the motion does not go with {key} = {known[key]:g} and the other known values, so the config has {pendulum[key]:.4g}"
+        f"the motion does not go with {key} = {known[key]:g} and the other known values, so the "
+        f"config has {pendulum[key]:.4g}"
         for key, miss in _misses(pendulum, known).items()
         if miss > 0.03
     ]

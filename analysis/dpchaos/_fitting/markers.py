@@ -17,12 +17,9 @@ class Arms(NamedTuple):
 
 
 def _scatter(arm: Array) -> float:
-    """Of its length, relative to how far it moves. The positions are complex numbers."""
+    """Of its length. Positions are complex numbers."""
     length = np.abs(arm[np.isfinite(arm)])
-    travel = np.nanstd(arm)
-    return (
-        float(np.percentile(abs(length - np.median(length)), 75) / travel) if travel > 0 else np.inf
-    )
+    return float(np.percentile(abs(length - np.median(length)), 75))
 
 
 def _centre(points: Array) -> tuple[complex, list[complex]]:
@@ -59,8 +56,12 @@ def best_order(markers: list[Array]) -> tuple[int, ...]:
     def misfit(order: tuple[int, ...]) -> float:
         joint, tip, *pivot = (markers[i] for i in order)
         first = _first_arm(joint, pivot[0] if pivot else None)[0]
-        is_moving = bool(pivot) and np.nanstd(pivot[0]) > np.nanstd(tip)
-        return np.inf if is_moving else _scatter(first) + _scatter(tip - joint)
+        if pivot and np.nanstd(pivot[0]) > min(np.nanstd(joint), np.nanstd(tip)):
+            return np.inf
+        # In a gentle swing the tip also keeps near a circle, but a larger one.
+        return float(
+            np.hypot(_scatter(first), _scatter(tip - joint)) * np.sqrt(np.nanmedian(abs(first)))
+        )
 
     return min(permutations(range(len(markers))), key=misfit)
 
@@ -71,7 +72,9 @@ def arms_of(joint: Array, tip: Array, pivot: Array | None = None) -> Arms:
     for arm, words in zip(
         arms.T, ("the joint and the pivot", "the tip and the joint"), strict=True
     ):
-        if not _scatter(arm) < 0.15:
+        if not _scatter(arm) < 0.25 * np.nanstd(arm) or _scatter(arm) > 0.08 * np.nanmedian(
+            abs(arm)
+        ):
             is_swapped = best_order([joint, tip]) == (1, 0)
             raise InputError(
                 f"any fit would be poor, because {words} do not keep their distance; "
@@ -83,8 +86,10 @@ def arms_of(joint: Array, tip: Array, pivot: Array | None = None) -> Arms:
             )
     lengths = np.nanmedian(abs(arms), axis=0)
     misses = abs(abs(arms) - lengths)
-    is_sound = (misses <= 10 * np.nanmedian(misses, axis=0) + 0.03 * lengths).all(axis=1)
-    angles = np.where(is_sound[:, None], np.angle(1j * arms), np.nan)
+    is_sound = np.all(
+        misses <= 10 * np.nanmedian(misses, axis=0) + 0.03 * lengths, 1, keepdims=True
+    )
+    angles = np.where(is_sound, np.angle(1j * arms), np.nan)
     # In a picture's own coordinates y points down, and the motion would be its mirror image.
     mean = np.nanmean(first)
     sign = -1 if mean.imag > abs(mean.real) else 1

@@ -26,7 +26,9 @@ def coefficients(model: Array) -> list[float]:
 def is_physical(model: Array) -> bool:
     return bool(
         np.isfinite(model).all()
-        and min(model[C], model[Q]) > 0
+        and 1e-20 < model[Q] < 1e20
+        and model[C] > 1e-8
+        and model[B] < 1e8
         and model[C] ** 2 < (1 - 1e-5) * model[B]
     )
 
@@ -46,7 +48,7 @@ def run_model(
     model: Array, starts: Array, measure: Mapping[str, Any], most_steps: float
 ) -> xr.Dataset:
     """A start that takes more steps than that has flown off, and fails."""
-    pendulum = _engine.pendulum_with(coefficients(model), STANDARD_GRAVITY, 0.5, None)
+    pendulum = _engine.pendulum_with(coefficients(model), model[Q] / model[C], 0.5, None)
     config = {
         "pendulum": {"shape": "rigid", **pendulum},
         "integrator": {"method": "taylor", "tolerance": 1e-12, "max_steps": int(most_steps)},
@@ -70,12 +72,7 @@ def follow(model: Array, starts: Array, times: Array, step: float) -> Array:
     every = step if is_even else max(min(step, 0.05 / pace), step / 16)
     count = int(duration / every + 1e-4) + 2
     trajectory = {"every": every, "duration": (count - 1) * every, "variables": STATE}
-    result = run_model(
-        model,
-        starts,
-        {"trajectory": trajectory},
-        200 + 30 * duration / step + 300 * duration * pace,
-    )
+    result = run_model(model, starts, {"trajectory": trajectory}, 100 + 10 * duration / step)
     before = np.minimum((times / every + 1e-4).astype(int), count - 2)
     s = times / every - before
     states = np.empty((*times.shape, 4))

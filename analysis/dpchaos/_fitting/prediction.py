@@ -65,7 +65,7 @@ def _predict(errors: Errors, piece: int, longest: float, swing: float) -> Predic
     horizon = record.time[samples[parted[0] if parted.size else -1]] - record.time[known]
     # The first swings only turn the displacement towards the direction in which it grows.
     lyapunov = {"duration": 12 * swing, "transient": 2 * swing}
-    exponent = run_model(model, start[None], {"lyapunov": lyapunov}, 1e6).lyapunov.item()
+    exponent = run_model(model, start[None], {"lyapunov": lyapunov}, 2e4).lyapunov.item()
     return Prediction(
         record.time[known], samples, angles, error, horizon, parted.size > 0, exponent
     )

@@ -115,7 +115,8 @@ def _in_trials(time: Array) -> tuple[Array, Array]:
 def _check_count(count: int, table: Table) -> None:
     if count < LEAST_SAMPLES:
         raise InputError(
-            f"{table.path} has {count} rows with a time and both arms, and a fit needs {LEAST_SAMPLES}"
+            f"{table.path} has {count} rows with a time and both arms, and a fit needs "
+            f"{LEAST_SAMPLES}"
         )
 
 
@@ -143,18 +144,21 @@ def read_record(path: Path, choices: Choices) -> Record:
         words = [f"time in column {clock[0]}"]
     else:
         time = (np.arange(len(values)) if choices.time is None else values[:, -1]) / choices.rate
-        words = [f"{choices.rate:g} frames a second"]
+        words = [f"frames counted in column {clock[0]}"] if choices.time else []
         stated = np.nanmedian(np.diff(values[:, -1])) * (clock[0].factor or 1) if clock else np.nan
         if choices.time is None and abs(stated * choices.rate - 1) > 0.05:
             warnings.append(
-                f"--rate overrules column {clock[0]}, which has {1 / stated:.4g} frames a second; one of the two is the wrong rate"
+                f"--rate overrules column {clock[0]}, which has {1 / stated:.4g} frames a second; "
+                "one of the two is the wrong rate"
             )
         if choices.time is not None and not stated >= 0.99:
             raise InputError(
-                f"with --rate, --time must count frames, but column {clock[0]} does not; leave out one of them"
+                f"with --rate, --time must count frames, but column {clock[0]} does not; leave "
+                "out one of them"
             )
 
-    lengths, doubts = None, ()
+    doubts: tuple[Array, ...] = ()
+    lengths, doubt = None, ""
     if len(columns) == 2:
         factors = [np.pi / 180 if choices.degrees else each.factor or 1 for each in columns]
         angles = values[:, :2] * factors
@@ -163,7 +167,10 @@ def read_record(path: Path, choices: Choices) -> Record:
     else:
         positions = values[:, : len(columns)] * [each.factor or 1 for each in columns]
         markers = list((positions[:, ::2] + 1j * positions[:, 1::2]).T)
-        order = best_order(markers) if choices.joint is None else range(len(markers))
+        is_named = choices.joint is not None or [each.name for each in columns[::2]] == ["x1", "x2"]
+        order = tuple(range(len(markers))) if is_named else best_order(markers)
+        if len(markers) == 2 and is_named and best_order(markers) != order:
+            doubt = "the tip keeps nearer to a circle than the joint, so the two may be swapped"
         angles, lengths, doubts = arms_of(*(markers[i] for i in order))
         words += [
             f"{name} in columns {columns[2 * i]} and {columns[2 * i + 1]}"
@@ -184,7 +191,8 @@ def read_record(path: Path, choices: Choices) -> Record:
     _check_count(int(seen.sum()), table)
     if trial[-1] > rows.size / 20:
         raise InputError(
-            f"the time in {table.path} goes back {trial[-1]} times; check --time, and sort the rows of each trial"
+            f"the time in {table.path} goes back {trial[-1]} times; check --time, and sort the "
+            "rows of each trial"
         )
     return Record(
         time[seen],
@@ -196,4 +204,5 @@ def read_record(path: Path, choices: Choices) -> Record:
         all(each.factor for each in columns),
         tuple(each[rows[seen]] for each in doubts),
         warnings,
+        doubt,
     )

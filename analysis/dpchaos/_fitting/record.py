@@ -26,6 +26,7 @@ class Record:
     # How the angles would change if the pivot were off by its standard error, in each direction.
     doubts: tuple[Array, ...] = ()
     warnings: list[str] = field(default_factory=list)
+    suspicion: str = ""  # The likely cause, should the fit be poor.
 
     @cached_property
     def step(self) -> float:

@@ -1,5 +1,6 @@
 """What a fit hands back: its Dataset, its summary and its config."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from .prediction import THRESHOLD, Predictions
 from .record import wrapped
 from .shooting import Solution
 
+_WIDTH = 98
 _RATIOS = (("B", "1"), ("C", "1"), ("P", "1/s^2"), ("Q", "1/s^2"), ("d1", "1/s"), ("d2", "1/s"))
 
 
@@ -71,10 +73,11 @@ def config_text(findings: Findings) -> str:
     first = found.pieces.first[piece]
     times = record.time[first:][record.trial[first:] == record.trial[first]]
     lines = [f"The fit is POOR, because {cause}." for cause in findings.causes]
-    lines += [
-        "A pendulum that moves as the measured one does. Free motion fixes only ratios, so the masses,"
-    ]
-    lines += ["centres of mass and inertias are one choice among many, and not measurements."]
+    lines += textwrap.wrap(
+        "A pendulum that moves as the measured one does. Free motion fixes only ratios, so the "
+        "masses, centres of mass and inertias are one choice among many, and not measurements.",
+        _WIDTH,
+    )
     lines += [f"The start is the record's state at {round(times[0], 9) + 0:.10g} s."]
     return "\n".join(
         [
@@ -114,20 +117,21 @@ def _about_prediction(found: Predictions | None) -> list[str]:
         return ["The record is too short to spare any of it for a test of predictions."]
     parted = [each.horizon for each in found.each if each.has_parted]
     lines = [
-        f"In {len(found.each)} predictions of motion that was not fitted, the model stays within {THRESHOLD} rad "
-        f"for a median of {'' if found.is_median_known else 'more than '}{found.median:.3g} s"
+        f"In {len(found.each)} predictions of motion that was not fitted, the model stays within "
+        f"{THRESHOLD} rad for a median of "
+        f"{'' if found.is_median_known else 'more than '}{found.median:.3g} s"
         + (f", and the shortest time is {min(parted):.3g} s." if parted else ".")
     ]
     if np.isnan(found.allowed):
         return [
             *lines,
-            f"Its Lyapunov exponent is only {found.exponent:.2g} 1/s, so most of this motion is not "
-            "chaotic, and errors of the model set that limit, not the noise.",
+            f"Its Lyapunov exponent is only {found.exponent:.2g} 1/s, so most of this motion is "
+            "not chaotic, and errors of the model set that limit, not the noise.",
         ]
     return [
         *lines,
-        f"The Lyapunov exponent of {found.exponent:.2g} 1/s, and starts that the noise leaves uncertain by "
-        f"{found.start_error:.2g} rad, would allow about {found.allowed:.2g} s.",
+        f"The Lyapunov exponent of {found.exponent:.2g} 1/s, and starts that the noise leaves "
+        f"uncertain by {found.start_error:.2g} rad, would allow about {found.allowed:.2g} s.",
     ]
 
 
@@ -148,33 +152,32 @@ def summary(findings: Findings) -> str:
             f"{record.time.size:,} samples at {1 / record.step:.4g} a second"
             + f", in {trials} trials" * (trials > 1),
         ],
-        ["", record.words],
+        *(["", each] for each in record.words.split("; ")),
         *([["Left out", gaps]] if gaps else []),
         *([["Known", ", ".join(f"{key} {known[key]:g}" for key in used)]] if used else []),
         ["Fit", f"{found.is_good.sum():,} pieces of {pieces.length:g} s"],
         [
             "Residuals",
-            f"{found.rms:.2g} rad (rms), and the noise from frame to frame is {findings.noise:.2g} rad",
+            f"{found.rms:.2g} rad (rms), and the noise from frame to frame is "
+            f"{findings.noise:.2g} rad",
         ],
     ]
     g = known.get("g", STANDARD_GRAVITY)
-    return "\n".join(
+    paragraphs = [
+        "Free motion fixes only these ratios. It cannot tell the masses, centres of mass or "
+        "inertias, so those in the config are one choice that moves the same way, "
+        + ("scaled to what is known." if has_scale(known) else "with an arbitrary m2 of 1 kg.")
+        + f" With g = {g:g} m/s^2, arm 1 is {implied_length(found.model, known):.4g} m long from "
+        "pivot to joint. If a ruler disagrees, check the rate.",
+        " ".join(_about_prediction(findings.predictions)),
+        *(f"Note that {words}." for words in record.warnings),
+        *(f"The fit is poor, because {cause}." for cause in findings.causes),
+    ]
+    return "\n\n".join(
         [
-            *(line[2:] for line in aligned(rows)),
-            "",
-            *_table(findings),
-            "",
-            "Free motion fixes only these ratios. It cannot tell the masses, centres of mass or inertias, so those in the",
-            "config are one choice that moves the same way"
-            + (
-                ", scaled to what is known."
-                if has_scale(known)
-                else ", with an arbitrary m2 of 1 kg."
-            ),
-            f"With g = {g:g} m/s^2, arm 1 is {implied_length(found.model, known):.4g} m long from pivot to joint. If a ruler disagrees, check the rate.",
-            "",
-            *_about_prediction(findings.predictions),
-            *(f"\nThe fit is poor, because {cause}." for cause in findings.causes),
+            "\n".join(line[2:] for line in aligned(rows)),
+            "\n".join(_table(findings)),
+            *(textwrap.fill(each, _WIDTH, break_on_hyphens=False) for each in paragraphs),
         ]
     )
 
@@ -258,7 +261,7 @@ def _of_predictions(found: Predictions) -> dict[str, xr.Variable]:
     }
 
 
-def dataset(findings: Findings, config: str) -> xr.Dataset:
+def dataset(findings: Findings, config: str, seconds: float) -> xr.Dataset:
     found, decay = findings.found, findings.decay
     pieces = found.pieces
     variables = {}
@@ -294,6 +297,7 @@ def dataset(findings: Findings, config: str) -> xr.Dataset:
     }
     # A run of no length gives the attributes that say what made the file.
     made_by = in_memory(read_config(config, ["duration=1e-9"]), 1, lambda _: None)[0].attrs
+    made_by |= {"wall_time": seconds, "steps": np.nan, "lanes_busy": np.nan}
     about = {"kind": "fit", "config": read_config(config).yaml(), "summary": summary(findings)}
     result = xr.Dataset(variables, attrs=made_by | about)
     counted = {

@@ -1,7 +1,7 @@
 """The fit itself. Chaos defeats one long shot, so each short piece gets a start of its own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from .._results import Array
 from .guess import Guess, Unusable
-from .model import D1, D2, ZEROS, C, P, Q, follow, is_physical, mode_frequencies
+from .model import D1, D2, ZEROS, B, C, P, Q, follow, is_physical, mode_frequencies
 from .record import Record, wrapped
 
 LEAST_IN_PIECE = 5
@@ -26,7 +26,8 @@ class Pieces:
             number = ((record.time[run] - record.time[run.start]) / length + 1e-6).astype(int)
             cuts = [0]
             for cut in np.flatnonzero(np.diff(number)) + 1:
-                cuts += [cut] * bool(min(cut - cuts[-1], number.size - cut) >= LEAST_IN_PIECE)
+                if min(cut - cuts[-1], number.size - cut) >= LEAST_IN_PIECE:
+                    cuts.append(int(cut))
             ends = [*cuts[1:], number.size]
             borders += [
                 (run.start + a, run.start + b)
@@ -86,7 +87,8 @@ class Solution:
 
     @cached_property
     def piece_rms(self) -> Array:
-        return np.sqrt(_squares(self.residuals, self.kept) / (2 * self.kept.sum(axis=1)))
+        counts = 2 * self.kept.sum(axis=1)
+        return np.asarray(np.sqrt(_squares(self.residuals, self.kept) / counts))
 
     @cached_property
     def worst_rms(self) -> float:
@@ -171,7 +173,7 @@ def bounded_move(model: Array, free: Array, curvature: Array, slope: Array) -> A
         move[stopped] = -model[stopped]
         rest = free[:, ~free[stopped].any(axis=0)]
         move += solve_within(rest, curvature, slope - curvature @ move)
-        cost = move @ curvature @ move / 2 - slope @ move
+        cost = float(move @ curvature @ move / 2 - slope @ move)
         if (model + move)[[D1, D2]].min() >= 0 and cost < least:
             best, least = move, cost
     return best
@@ -238,7 +240,7 @@ def _begin(pieces: Pieces, model: Array, at_samples: Array, pace: float) -> Solu
 
 
 def usual_piece(record: Record, guess: Guess) -> float:
-    """About three quarters of a swing, but less where the record is too short for a dozen pieces."""
+    """About three quarters of a swing, or less if that gives fewer than a dozen pieces."""
     swing = min(1.5 * np.pi / mode_frequencies(guess.model)[0], 5 / guess.pace)
     seconds = max(min(swing, record.time.size * record.step / 12), 8 * record.step)
     return float(f"{seconds:.2g}")
@@ -259,6 +261,25 @@ def shoot(record: Record, guess: Guess, length: float, on_step: Callable[[], obj
         good = pieces.filled & found.is_good[:, None]
         at_samples[pieces.samples[good]] = found.states[:, :-1][good]
     return found
+
+
+def best_shot(
+    record: Record, guess: Guess, length: float, on_step: Callable[[], object]
+) -> Solution:
+    """Noise makes the regression underrate the coupling, so a doubtful fit tries stronger ones."""
+    best = shoot(record, guess, length, on_step)
+    for share in (0.3, 0.1):
+        if best.is_good.all() and best.rms < 1.3 * guess.noise + 0.01 * record.spread:
+            break
+        model = guess.model.copy()
+        coupling = model[C] ** 2 / model[B]
+        stronger = (1 - share * (1 - coupling)) / coupling
+        model[[B, P, Q]] /= [stronger, np.sqrt(stronger), stronger**1.5]
+        other = shoot(record, replace(guess, model=model), length, on_step)
+        if np.mean(np.log(other.piece_rms / best.piece_rms)) > -0.01:
+            break
+        best = other
+    return best
 
 
 def with_length_known(

@@ -144,7 +144,8 @@ class Table:
         if len(found) != 1:
             cause = "more than one column" if found else "no column"
             raise InputError(
-                f"{flag}: {self.path} has {cause} {word!r}; give a number from its columns: {self.listing()}"
+                f"{flag}: {self.path} has {cause} {word!r}; give a number from its columns: "
+                f"{self.listing()}"
             )
         return found[0]
 
@@ -193,7 +194,7 @@ class Table:
             : len(cells)
         ]
         is_frame[doubtful[is_text, 0]] = False
-        return numbers[is_frame]
+        return np.asarray(numbers[is_frame])
 
     def _refuse(self, row: int, column: Column, cell: object, cause: str) -> None:
         raise InputError(

@@ -17,7 +17,7 @@ from .record import Record
 from .shooting import Solution, shoot, usual_piece
 
 _TRIAL_SAMPLES = 6000  # That another reading of the angles is tried on.
-_FEWEST_FRAMES = 5  # In a period of the fast mode, or of the typical motion.
+_FEWEST_FRAMES = 5  # In a period of the typical motion.
 
 
 def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
@@ -37,12 +37,12 @@ def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
     layouts = {
         "": np.eye(2),
         f"the second angle {other} --relative": as_given if choices.relative else summed,
-        "the second angle counts the other way round; negate that column, and give --relative": as_given
-        @ backward
-        @ summed,
-        "the two columns are swapped; give --angles in the other order, and --relative": as_given
-        @ swapped
-        @ summed,
+        "the second angle counts the other way round; negate that column, and give --relative": (
+            as_given @ backward @ summed
+        ),
+        "the two columns are swapped; give --angles in the other order, and --relative": (
+            as_given @ swapped @ summed
+        ),
     }
     for first, factor in units.items():
         for second, matrix in layouts.items():
@@ -52,8 +52,8 @@ def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
 
 def _badness(found: Solution) -> float:
     """Its residuals, relative to the size of the motion within the pieces."""
-    motion = np.nanstd(found.states[:, :-1, :2], axis=1)
-    return float(np.percentile(found.piece_rms, 75) / np.nanmean(np.minimum(motion, 1)))
+    motion = np.nan_to_num(found.states[:, :-1, :2]).std(axis=1)
+    return float(np.percentile(found.piece_rms, 75) / (np.minimum(motion, 1).mean() + 1e-300))
 
 
 def misreading(
@@ -61,7 +61,7 @@ def misreading(
 ) -> str:
     """The mistake whose undoing gives a clearly better fit, if there is one."""
     if record.lengths:
-        return ""
+        return record.suspicion * (found is None or _badness(found) > 0.02)
     record = record.first(_TRIAL_SAMPLES)
     guesses: list[tuple[str, Record, Guess]] = []
     for words, matrix in [("", np.eye(2)), *_other_readings(choices)]:
@@ -79,15 +79,13 @@ def misreading(
     return best
 
 
-def coarseness(record: Record, guess: Guess | None, found: Solution | None) -> str:
+def coarseness(record: Record, guess: Guess | None) -> str:
     """Why the record's frames are too far apart, if they are."""
     steps = np.diff(record.angles, axis=0)[np.diff(record.time) < 1.5 * record.step]
     turn = (
         float(np.percentile(abs(np.angle(np.exp(1j * steps))).max(axis=1), 95)) if steps.size else 0
     )
-    rates = [guess.pace] if guess else []
-    rates += [mode_frequencies(found.model)[1]] if found else []
-    frames = 2 * np.pi / (max(rates) * record.step) if rates else np.inf
+    frames = 2 * np.pi / (guess.pace * record.step) if guess else np.inf
     if turn < 1 and frames > _FEWEST_FRAMES:
         return ""
     evidence = (
@@ -95,7 +93,10 @@ def coarseness(record: Record, guess: Guess | None, found: Solution | None) -> s
         if turn >= 1
         else f"a swing has only {frames:.2g}"
     )
-    return f"the record is too coarse: it has {1 / record.step:.3g} frames a second, and {evidence}; film it at a higher rate, or use a gentler swing"
+    return (
+        f"the record is too coarse: it has {1 / record.step:.3g} frames a second, and {evidence}; "
+        "film it at a higher rate, or use a gentler swing"
+    )
 
 
 def has_large_residuals(found: Solution, noise: float) -> bool:
@@ -130,13 +131,13 @@ def swapping(
         ) * 2 * found.used.sum() > 25 and again.rms > 1.02 * found.rms:
             return ""
     return (
-        "the two columns seem to be swapped, because arm 1 would need a counterweight; give --angles "
-        "in the other order or, if it has one, a com1 below 0 in --config"
+        "the two columns seem to be swapped, because arm 1 would need a counterweight; give "
+        "--angles in the other order or, if it has one, a com1 below 0 in --config"
     )
 
 
 def wrong_rate(record: Record, model: Array, known: Known) -> tuple[str, bool]:
-    """A wrong rate fits as well as the right one, but implies another length. Also whether it is sure."""
+    """A wrong rate fits as well, but implies another length. Also gives whether it is sure."""
     implied = implied_length(model, known)
     tracked = (
         record.lengths[0]
@@ -144,7 +145,10 @@ def wrong_rate(record: Record, model: Array, known: Known) -> tuple[str, bool]:
         else None
     )
     length = known.get("l1", tracked)
-    words = f"with g = {known.get('g', STANDARD_GRAVITY):g} m/s^2 the motion needs an arm 1 of {implied:.3g} m"
+    words = (
+        f"with g = {known.get('g', STANDARD_GRAVITY):g} m/s^2 the motion needs an arm 1 of "
+        f"{implied:.3g} m"
+    )
     if length is None:
         is_absurd = not 0.01 < implied < 10
         return f"the rate or the unit of time is probably wrong: {words}" * is_absurd, is_absurd
@@ -153,25 +157,26 @@ def wrong_rate(record: Record, model: Array, known: Known) -> tuple[str, bool]:
     rate = np.sqrt(implied / length) / record.step
     is_sure = "l1" in known or record.is_in_metres
     return (
-        f"{'' if is_sure else 'if the positions are in metres, '}the rate is probably wrong: {words}, and not "
-        f"{length:.3g} m, which would go with {rate:.3g} frames a second and not {1 / record.step:.3g}",
+        f"{'' if is_sure else 'if the positions are in metres, '}the rate is probably wrong: "
+        f"{words}, and not {length:.3g} m, which would go with {rate:.3g} frames a second and not "
+        f"{1 / record.step:.3g}",
         is_sure,
     )
 
 
 def wrong_friction(decay: Decay, found: Solution) -> tuple[str, bool]:
-    """Also whether it is bad enough to make the fit poor."""
-    if not decay.viscous_misfit > max(2.5 * decay.other_misfit, 0.01) or found.is_good.sum() < 12:
+    """Also whether friction is so strong that a wrong law of it makes the fit poor."""
+    if not decay.viscous_misfit > max(2 * decay.other_misfit, 0.01) or found.is_good.sum() < 12:
         return "", False
     swing = 2 * np.pi / mode_frequencies(found.model)[0]
     loss = -np.nanmean(np.diff(decay.measured)[found.pieces.to_next[:-1] > 0]) / np.nanmean(
         decay.measured
     )
-    error_per_swing = decay.viscous_misfit * loss * swing / found.pieces.length
+    loss_in_swing = loss * swing / found.pieces.length
     return (
-        f"the friction is not purely viscous: the energy falls as it would with {decay.other_law}, so the "
-        "dampings are only effective values",
-        bool(error_per_swing > 0.01),
+        "the friction is not purely viscous: the energy falls as it would with "
+        f"{decay.other_law}, so the dampings are only effective values",
+        bool(loss_in_swing > 0.08 or decay.viscous_misfit * loss_in_swing > 0.01),
     )
 
 
@@ -179,4 +184,7 @@ def vagueness(errors: Errors) -> str:
     ratios = errors.of(lambda model: np.concatenate([model[[B, C, Q]], mode_frequencies(model)]))
     if np.max(ratios.stderr / ratios.value) < 0.1:
         return ""
-    return "the record does not determine the pendulum; film a longer and larger swing, in which the arms move differently"
+    return (
+        "the record does not determine the pendulum; film a longer and larger swing, in which "
+        "the arms move differently"
+    )

@@ -1,0 +1,245 @@
+"""The fit finds the pendulum of a simulated record, and says so when it cannot."""
+
+import re
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+from PIL import Image
+from records import RIG, markers, motion, motion_with, random_rig, save, truth
+
+import dpchaos as dp
+
+pytestmark = pytest.mark.usefixtures("dpchaos")  # For its empty folder.
+CONFIGS = Path(__file__).resolve().parents[2] / "configs"
+
+
+def assert_is_the_rig(result, rig=RIG):
+    assert not result.fit_verdict
+    for name, value in truth(rig).items():
+        assert (abs(result[name] - value) < 5 * result[f"{name}_stderr"]).all(), name
+    assert result.mode_frequency.values == pytest.approx(truth(rig)["mode_frequency"], rel=5e-3)
+
+
+def complaint(*arguments, **options):
+    """Of a fit that is poor, or refused."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            assert dp.fit(*arguments, **options).fit_verdict
+        except dp.InputError as error:
+            return str(error)
+    assert {each.category for each in caught} == {UserWarning}
+    return " ".join(str(each.message) for each in caught)
+
+
+def test_a_record_without_noise_gives_its_pendulum_to_many_digits(dpchaos):
+    config = {"pendulum": RIG, "start": {"theta1": 2.5, "theta2": 2}, "duration": 6}
+    dpchaos.run(yaml.dump(config | {"measure": "trajectory"}))
+    dpchaos("export", "a.h5", "-o", "a.csv")
+    result = dp.fit("a.csv")
+    for name, value in truth(RIG).items():
+        assert result[name].values == pytest.approx(value, rel=1e-6)
+    again, original = dp.run(yaml.safe_load(result.config)), dp.open("a.h5")
+    assert again.theta2.values[:200] == pytest.approx(original.theta2.values[:200], abs=1e-5)
+
+
+def test_the_intervals_hold_the_truth_for_random_pendulums():
+    hits = []
+    for seed, rate in enumerate((30, 60, 400, 120, 240, 60, 60, 120)):
+        random = np.random.default_rng(seed)
+        rig = random_rig(random)
+        start = random.uniform(2, 3, 2) if seed % 2 else random.uniform(0.3, 0.8, 2) * [1, -1]
+        result = dp.fit(save(*motion(rig, start, rate, 12, 0.003, seed)))
+        assert_is_the_rig(result, rig)
+        assert result.fit_rms == pytest.approx(0.003, rel=0.15)
+        for name, value in truth(rig).items():
+            hits += list(np.ravel(abs(result[name] - value) / result[f"{name}_stderr"]))
+    # The errors are neither too small nor too large: half of Student's t lies within 0.7.
+    assert np.mean(np.array(hits) < 2.2) > 0.85
+    assert 0.45 < np.median(hits) < 1.1
+
+
+def test_the_errors_allow_for_noise_that_is_correlated():
+    time, angles = motion(rate=200, seconds=12, noise=0)
+    random = np.random.default_rng(0)
+    white = random.normal(0, 0.002, angles.shape)
+    held = np.repeat(white, 8, axis=0)[: len(white)]
+    one, other = (dp.fit(save(time, angles + each)) for each in (white, held))
+    assert_is_the_rig(other)
+    assert (other.mode_frequency_stderr > 1.5 * one.mode_frequency_stderr).all()
+
+
+def test_the_manuals_record_goes_from_the_file_to_a_config_a_figure_and_a_film(dpchaos):
+    done = dpchaos("fit", CONFIGS / "simulated-track.txt", "-o", "rig.h5")
+    assert done.stderr == ""
+    assert "cannot tell the masses" in done.stdout
+    result = dp.open("rig.h5")
+    assert_is_the_rig(
+        result, yaml.safe_load((CONFIGS / "simulated-rig.yaml").read_text())["pendulum"]
+    )
+    assert abs(result.angle_zero - np.radians(3)).max() < 0.003
+    assert result.summary in dpchaos("info", "rig.h5").stdout
+    assert Image.open("rig.png").width > 1000
+    dpchaos("run", "rig.yaml", "-o", "again.h5", "--set", "measure=lyapunov")
+    assert "exists" in dpchaos.refusal("fit", CONFIGS / "simulated-track.txt", "-o", "rig.h5")
+    dp.animate(result.isel(sample=slice(40)), "rig.gif")
+    assert Image.open("rig.gif").n_frames > 5
+
+
+def test_a_prediction_holds_about_as_long_as_chaos_and_noise_allow():
+    rig = RIG | {"damping1": 0, "damping2": 0}
+    noisy, clean = (dp.fit(save(*motion(rig, (2.4, 2.8), 200, 15, each))) for each in (5e-3, 5e-5))
+    for result in (noisy, clean):
+        assert 0.4 < result.horizon / result.allowed_horizon < 1.6
+    # A hundredth of the noise buys ln(100) / exponent.
+    gained = clean.horizon - noisy.horizon
+    assert gained == pytest.approx(np.log(100) / noisy.lyapunov.item(), rel=0.4)
+
+
+def test_what_is_known_of_the_pendulum_is_kept_and_gives_the_rest():
+    known = {key: RIG[key] for key in ("shape", "m1", "m2", "l1", "l2", "com2")} | {"g": 9.81}
+    result = dp.fit(save(*motion()), config={"pendulum": known})
+    assert_is_the_rig(result)
+    found = yaml.safe_load(result.config)["pendulum"]
+    for key in ("m1", "m2", "l1", "l2", "com1", "com2", "inertia1", "inertia2", "damping1"):
+        assert found[key] == pytest.approx(RIG[key], rel=1e-9 if key in ("l1", "m2") else 0.1), key
+
+
+def test_an_encoders_record_has_wrapped_angles_gaps_and_trials():
+    trials = [motion(start=each, rate=200, seconds=4) for each in ((2.6, 2), (1, -1))]
+    time, angles = map(np.concatenate, zip(*trials, strict=True))
+    counts = np.degrees([angles[:, 0] + np.pi, angles[:, 1] - angles[:, 0]]).T % 360
+    kept = np.arange(time.size) % 300 >= 20
+    record = save(time[kept], counts[kept], header="stamp,a,b")
+    result = dp.fit(record, time="stamp", angles="a,b", degrees=True, relative=True)
+    assert_is_the_rig(result)
+    assert "in 2 trials" in result.summary
+
+
+def test_uneven_times_stray_frames_and_a_hand_do_no_harm():
+    times = (np.arange(1000) + np.random.default_rng(0).uniform(0, 0.6, 1000)) / 100
+    time, angles = motion(times=times)
+    angles[100::170, 1] += 0.8
+    held = np.random.default_rng(1).normal([1.4, 0.3], 0.002, (100, 2))
+    result = dp.fit(save(np.r_[np.arange(-100, 0) / 100, time], np.r_[held, angles]))
+    assert_is_the_rig(result)
+    assert "strays" in result.summary
+    assert "a hand" in result.summary
+
+
+def test_pixels_with_a_downward_y_a_tilt_and_no_header_need_no_care():
+    _, angles = motion(start=(2.2, 2.6), rate=240, noise=0)
+    pixels = np.round(markers(angles, tilt=-0.2) * [2000, -2000, 2000, -2000] + 960)
+    result = dp.fit(save(pixels, header="", separator=" "), rate=240, joint=(1, 2), tip=(3, 4))
+    assert_is_the_rig(result)
+    assert result.measured_theta1.values[0] == pytest.approx(2.2, abs=0.01)
+
+
+def tracker(rows, separator="\t"):
+    head = [["#multi:"], ["", "mass_A", "", "mass_B", "", ""], [*"txyxy", ""]]
+    cells = [[f"{x:.9E}".replace("E-0", "E-").replace("NAN", "") for x in row] for row in rows]
+    return "".join(separator.join(row) + "\r\n" for row in head + [[*row, ""] for row in cells])
+
+
+def logger_pro(rows):
+    names = ("Time (s)", "X (m)", "Y (m)", "X 2 (m)", "Y 2 (m)")
+    head = ",".join(f'"VideoAnalysis: {name}"' for name in names)
+    return head + "\n" + tracker(rows, ",").split("\r\n", 3)[3]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda rows: tracker(rows),
+        lambda rows: "\ufeff" + tracker(rows, ";").replace(".", ","),
+        lambda rows: tracker(rows[:, [0, 3, 4, 1, 2]], ","),
+        lambda rows: tracker(rows[::-1]).replace("\r\n", "\r"),
+        logger_pro,
+        lambda rows: (
+            logger_pro(rows * [1e3, 100, 100, 100, 100])
+            .replace("(s)", "(ms)")
+            .replace("(m)", "(cm)")
+        ),
+    ],
+    ids=["tracker", "decimal commas", "tip first", "newest first", "logger pro", "other units"],
+)
+def test_a_file_as_people_save_it_gives_the_fit_of_a_clean_one(written):
+    time, angles = motion(rate=50, seconds=4)
+    rows = np.column_stack([time, markers(angles)])
+    rows[30::45, 3:] = np.nan
+    clean = dp.fit(save(rows[np.isfinite(rows).all(axis=1)], header="t,x1,y1,x2,y2"))
+    Path("saved.txt").write_text(written(rows), newline="")
+    assert dp.fit("saved.txt").mode_frequency.values == pytest.approx(clean.mode_frequency, 1e-6)
+    assert_is_the_rig(clean)
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "cause"),
+    [
+        (lambda t, a: (t, a[:, ::-1]), {}, "swapped"),
+        (lambda t, a: (t, np.degrees(a)), {}, "add --degrees"),
+        (lambda t, a: (t, a), {"degrees": True}, "leave out --degrees"),
+        (lambda t, a: (t, a - [0, 1] * a[:, :1]), {}, "add --relative"),
+        (lambda t, a: (1000 * t, a), {}, "unit of time"),
+        (lambda t, a: (2 * t, a), {"config": {"pendulum": {"l1": 0.25}}}, "rate is probably wrong"),
+        (lambda t, a: (t[::16], a[::16]), {}, "too coarse"),
+        (lambda t, a: (t, np.random.default_rng(0).normal(0, 0.1, a.shape)), {}, "noise"),
+        (lambda t, a: (t, 0 * a), {}, "noise"),
+    ],
+)
+def test_a_mistake_is_called_poor_with_its_cause(change, options, cause):
+    assert cause in complaint(save(*change(*motion(seconds=12))), **options)
+
+
+def test_swapped_markers_are_called_so():
+    time, angles = motion()
+    assert "swapped" in complaint(
+        save(time, markers(angles), header=""), time=1, joint="4,5", tip="2,3"
+    )
+
+
+@pytest.mark.parametrize(
+    ("law", "cause"),
+    [(lambda w: 1e-2 * np.tanh(10 * w), "dry friction"), (lambda w: 1e-3 * w * abs(w), "air drag")],
+)
+def test_friction_that_is_not_viscous_is_called_poor(law, cause):
+    assert cause in complaint(save(*motion_with(lambda w: law(w) * [1, 0.2])))
+
+
+def test_a_trace_of_dry_friction_gets_a_warning_that_stays_with_the_result():
+    with pytest.warns(UserWarning, match="dry friction"):
+        result = dp.fit(save(*motion_with(lambda w: np.tanh(10 * w) * [3e-3, 6e-4])))
+    assert not result.fit_verdict
+    assert "not purely viscous" in result.summary
+
+
+def test_a_poor_fit_says_so_in_everything_that_it_writes(dpchaos):
+    time, angles = motion()
+    done = dpchaos("fit", save(1000 * time, angles), "--no-figure")
+    for text in (done.stdout, done.stderr, Path("record.fit.yaml").read_text()):
+        assert "the fit is poor" in text.lower()
+    assert "poor" in dp.plot(dp.open("record.fit.h5")).get_suptitle().lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("a,b,c\n" + "1,2,3\n" * 99, {}, "--angles A,B or --joint X,Y --tip X,Y.*1 \\('a'\\), 2"),
+        ("theta1,theta2\n" + "1,2\n" * 99, {}, "--time COLUMN or --rate HZ"),
+        ("t,x,y\n" + "1,2,3\n" * 99, {}, "both arms"),
+        ("t,x,y,x,y\n" + "1,2,3,4,5\n" * 99, {"joint": "x,y", "tip": "4,5"}, "more than one"),
+        ("t,theta1,theta2\n" + "1,2,3\n" * 20, {}, "a fit needs 60"),
+        ("t,theta1,theta2\n" + "1,2,3\n" * 99 + "1,2o,3\n", {}, ":101: '2o'"),
+        ("t,theta1,theta2\n" + "1,5,2,5,3,5\n" * 99, {}, "decimal commas"),
+        ("t,theta1,theta2\n" + "1,2,3\n" * 1_000_200, {}, "1,000,000 rows"),
+        ("", {}, "no rows of numbers"),
+    ],
+    ids=lambda each: re.sub(r"\W", "", str(each)[:24]),
+)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(text, options, words):
+    Path("a.csv").write_text(text)
+    with pytest.raises(dp.InputError, match=words):
+        dp.fit("a.csv", **options)
