@@ -5,7 +5,7 @@
 #include "api/load.hpp"
 #include "bindings.hpp"
 #include "measures/flip.hpp"
-#include "model/observables.hpp"
+#include "model/upright.hpp"
 #include "report/describe.hpp"
 #include "sweep/layout.hpp"
 
@@ -25,6 +25,11 @@ Origin origin_of(const std::optional<py::bytes>& rows, bool has_lines) {
   return origin;
 }
 
+/// Whether an axis of the user's own has this key's name.
+bool is_borrowed(const Run& run, const Quantity& each) {
+  return each.group == Group::drive && std::ranges::count(run.axes, each.name, &Axis::own_name) > 0;
+}
+
 /// The case's setup, changed by one row of the columns. Formulas give the keys that have no column.
 Setup setup_at(const Run& run, std::size_t case_index, const Columns& columns, std::size_t row) {
   Setup setup = run.center(case_index);
@@ -32,7 +37,7 @@ Setup setup_at(const Run& run, std::size_t case_index, const Columns& columns, s
   for (const Quantity& each : quantities) {
     const Axis* axis = run.axis(each.key);
     const auto column = columns.find(std::string(axis != nullptr ? axis->swept().name : each.name));
-    if (column == columns.end()) continue;
+    if (column == columns.end() || is_borrowed(run, each)) continue;
     setup[each.key] = column->second.at(row);
     std::erase_if(ties, [&](const Tie& tie) { return tie.key == each.key; });
   }
@@ -40,13 +45,25 @@ Setup setup_at(const Run& run, std::size_t case_index, const Columns& columns, s
   return setup;
 }
 
+Numbers for_each_row(const Config& config, std::size_t case_index, const Columns& columns,
+                     const std::function<double(const Setup&)>& function) {
+  Numbers found(columns.begin()->second.size());
+  for (std::size_t i = 0; i < found.size(); ++i)
+    found[i] = function(setup_at(config.run, case_index, columns, i));
+  return found;
+}
+
 Numbers flip_margins(const Config& config, std::size_t case_index, const Columns& columns) {
   const WatchedArms watched = watched_arms(*config.run.request("flip"));
-  Numbers margins(columns.begin()->second.size());
-  for (std::size_t i = 0; i < margins.size(); ++i) {
-    margins[i] = flip_margin(setup_at(config.run, case_index, columns, i), watched);
-  }
-  return margins;
+  return for_each_row(config, case_index, columns,
+                      [&](const Setup& setup) { return flip_margin(setup, watched); });
+}
+
+/// NaN where the start is far from upright.
+Numbers upright_margins(const Config& config, std::size_t case_index, const Columns& columns) {
+  return for_each_row(config, case_index, columns, [](const Setup& setup) {
+    return starts_upright(setup) ? upright_margin(setup) : not_a_number;
+  });
 }
 
 Numbers distances(const Config& config, std::size_t case_index, const Columns& from,
@@ -56,8 +73,7 @@ Numbers distances(const Config& config, std::size_t case_index, const Columns& f
   for (std::size_t i = 0; i < found.size(); ++i) {
     const Setup a = setup_at(config.run, case_index, from, i);
     const Setup b = setup_at(config.run, case_index, to, i);
-    found[i] =
-        distance(state_of(a.start), state_of(b.start), time_scale(first.pendulum, first.start));
+    found[i] = distance(state_of(a.start), state_of(b.start), time_scale(first));
   }
   return found;
 }
@@ -66,7 +82,8 @@ py::dict numbers_of(const Config& config, std::size_t case_index, const Columns&
   const Setup setup = setup_at(config.run, case_index, columns, 0);
   py::dict numbers;
   for (const Quantity& each : quantities) {
-    if (each.group != Group::own) numbers[py::cast(each.name)] = setup[each.key];
+    if (each.group != Group::own && !is_borrowed(config.run, each))
+      numbers[py::cast(each.name)] = setup[each.key];
   }
   return numbers;
 }
@@ -241,6 +258,9 @@ void bind_config(py::module_& module) {
       .def("measures", measures_of)
       .def("numbers", numbers_of)
       .def("flip_margins", flip_margins)
+      .def("upright_margins", upright_margins)
+      .def("drive_text", [](const Config& config) { return drive_text(config.run); })
+      .def("is_driven", [](const Config& config) { return config.run.forces().is_driven(); })
       .def("distances", distances)
       .def("declarations", declarations_of);
 }

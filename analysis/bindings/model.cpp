@@ -53,7 +53,9 @@ py::dict numbers_of_pendulum(const Seven& k, double g, double share, std::option
 py::dict stated_pendulum(const std::string& text, const std::string& source) {
   const YamlNode tree = parse_yaml(text, source);
   Names warnings;
-  const Field section = Field(tree, warnings)["pendulum"];
+  const Field root(tree, warnings);
+  if (root["drive"]) root["drive"].refuse_key("cannot go with a fit, which is of free motion");
+  const Field section = root["pendulum"];
   if (!section) section.refuse("is required, as in pendulum: {l1: 0.2, m2: 0.1}");
   section.allow_keys(keys_of({Group::pendulum, Group::rigid}, {"shape"}));
   py::dict stated;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "report/describe.hpp"
 #include "viewer/draw.hpp"
 
 namespace dpchaos::viewer {
@@ -16,7 +17,7 @@ void draw_twins(Canvas& canvas, const Mount& mount, const Pendulum& pendulum, co
     last = bobs;
     const Rgb color =
         rgb_of(plasma[plasma.size() * (swing.twins.size() + 3 * i) / (4 * swing.twins.size())]);
-    if (i % 3 == 0) canvas.line(mount.pivot, bobs[0], 0.8, color, 0.15);
+    if (i % 3 == 0) canvas.line(mount.pivot(), bobs[0], 0.8, color, 0.15);
     canvas.line(bobs[0], bobs[1], 0.8, color, 0.15);
     canvas.line(bobs[1], bobs[1], 3, color, 0.9);
   }
@@ -28,6 +29,9 @@ void draw_swing(Canvas& canvas, const Session& session, std::size_t index) {
   const Swing& swing = session.scene.swings()[index];
   const LiveOrbit::Now& now = swing.orbit.now();
   const double unit = std::max(mount.area.width / 170.0, 1.5);
+  const Drive& drive = session.scene.experiments[index].setup.drive;
+  canvas.line(mount.at({drive.shake_x, drive.shake_y}), mount.at({-drive.shake_x, -drive.shake_y}),
+              unit, dim_ink, 0.6);
   draw_twins(canvas, mount, pendulum, swing);
   for (std::size_t i = 1; i < swing.trail.size(); ++i) {
     const double fresh = std::max(1 - (now.time - swing.trail[i].time) / Scene::trail_seconds, 0.0);
@@ -37,7 +41,7 @@ void draw_swing(Canvas& canvas, const Session& session, std::size_t index) {
   const auto draw = [&](const State& state, std::array<Rgb, 2> colors, double width,
                         double opacity) {
     const auto bobs = mount.bobs(pendulum, state);
-    canvas.line(mount.pivot, bobs[0], width, colors[0], opacity);
+    canvas.line(mount.pivot(), bobs[0], width, colors[0], opacity);
     canvas.line(bobs[0], bobs[1], width, colors[1], opacity);
     for (std::size_t arm = 0; arm < 2; ++arm) {
       const double fraction = (arm == 0 ? pendulum.m1 : pendulum.m2) / (pendulum.m1 + pendulum.m2);
@@ -47,11 +51,11 @@ void draw_swing(Canvas& canvas, const Session& session, std::size_t index) {
   };
   draw(now.state, arm_colors, unit, 1);
   if (session.shows_theory) draw(now.small_angles, {highlight, highlight}, unit / 2, 0.9);
-  canvas.line(mount.pivot, mount.pivot, 2.5 * unit, ink);
+  canvas.line(mount.pivot(), mount.pivot(), 2.5 * unit, ink);
 
   if (session.scene.swings().size() == 1) return;
   const double line = session.places.line;
-  const Point below{mount.pivot.x, mount.area.bottom() + 0.3 * line};
+  const Point below{mount.area.center().x, mount.area.bottom() + 0.3 * line};
   canvas.text(below, session.scene.experiments[index].name, ink, 0.5, mount.area.width);
   canvas.text({below.x, below.y + line},
               now.failed ? "failed" : fmt::format("λ {:.2f} 1/s", now.time < 1 ? 0 : now.exponent),
@@ -80,6 +84,7 @@ void draw_numbers(Canvas& canvas, const Session& session) {
     column +=
         0.6 + write(column, 2 * line, words, i == session.selected ? highlight : dim_ink) / line;
   }
+  write(0, 3 * line, detail::drive_text({.base = first.setup}), dim_ink);
   write(0, 3 * line, first.orbit_words, highlight);
   if (session.shows_theory)
     write(0, (first.orbit_words.empty() ? 3 : 4) * line, "yellow: the small-angle solution",

@@ -13,11 +13,17 @@ using namespace detail;
 struct LiveOrbit::Parts {
   SingleOrbit<Dual<double>> orbits;
   WatchedArms watched;
+  Drive drive;
   Neighbours<Dual<double>, 1> tangent{orbits};
   SmallAngleMotion<double> theory{};
   std::array<double, 2> rest_turns{};
   double growth = 0;  ///< The logarithm of the tangent's, until the last step began.
   double flip_time = infinity;
+
+  [[nodiscard]] Point pivot_at(double time) const {
+    const double wave = wave_at(drive, time);
+    return {drive.shake_x * wave, drive.shake_y * wave};
+  }
 
   void step() {
     auto vectors = tangent.now();
@@ -32,8 +38,8 @@ struct LiveOrbit::Parts {
 };
 
 LiveOrbit::LiveOrbit(const Setup& setup, const Integrator& integrator, WatchedArms watched_arms)
-    : parts_(new Parts{{setup, integrator}, watched_arms}),
-      now_{.state = setup.start, .small_angles = setup.start} {
+    : parts_(new Parts{{setup, integrator}, watched_arms, setup.drive}),
+      now_{.state = setup.start, .pivot = parts_->pivot_at(0), .small_angles = setup.start} {
   parts_->tangent.begin(0, setup);
   const NearRest near(setup);
   parts_->theory.load(0, near.k, near.start);
@@ -54,6 +60,7 @@ void LiveOrbit::advance_to(double time, int most_steps) {
 
   now_.time = smaller(time, orbits.time());
   now_.state = orbits.state_at(now_.time);
+  now_.pivot = parts_->pivot_at(now_.time);
   const Pair<double> small = parts_->theory.angles_at(now_.time);
   now_.small_angles = {add_turns(small.first, parts_->rest_turns[0]),
                        add_turns(small.second, parts_->rest_turns[1])};

@@ -4,6 +4,7 @@
 
 #include "model/quantities.hpp"
 #include "steppers/integrator.hpp"
+#include "viewer/geometry.hpp"
 
 namespace dpchaos::viewer {
 
@@ -22,6 +23,7 @@ class LiveOrbit {
   struct Now {
     double time = 0;
     State state;         ///< Not wrapped.
+    Point pivot;         ///< In m.
     State small_angles;  ///< The angles of the linear theory.
     double energy_error = 0;
     double exponent = detail::not_a_number;  ///< The largest Lyapunov exponent so far.

@@ -14,11 +14,11 @@ constexpr double twin_spread = 1e-4;  // rad
 constexpr int steps_per_frame = 400;
 
 /// Each frame is a short run of the engine, from where the last one ended.
-void advance_twins(std::vector<State>& twins, const Pendulum& pendulum, double seconds) {
+void advance_twins(std::vector<State>& twins, const Setup& setup, double began, double seconds) {
   if (twins.empty() || seconds <= 0) return;
-  Run run{.base = {pendulum},
+  Run run{.base = {setup.pendulum, {}, drive_after(setup.drive, began)},
           .table = StartTable::of(twins),
-          .integrator = {.method = taylor_method_for(forces_of({pendulum})),
+          .integrator = {.method = taylor_method_for(forces_of(setup)),
                          .tolerance = 1e-10,
                          .max_steps = steps_per_frame},
           .requests = {default_request("trajectory", seconds)}};
@@ -60,14 +60,14 @@ void Scene::advance(double seconds) {
       const LiveOrbit::Now& now = orbit.now();
       if (!now.failed) time_ = std::min(time_, now.time);
       const auto ends = positions(experiments[i].setup.pendulum, now.state);
-      trail.push_back({now.time, {ends[2], ends[3]}});
+      trail.push_back({now.time, {now.pivot.x + ends[2], now.pivot.y + ends[3]}});
       while (trail.front().time < now.time - trail_seconds || trail.size() > 2000)
         trail.pop_front();
     }
     lags_ = time_ < goal;
   }
   for (std::size_t i = 0; i < swings_.size(); ++i) {
-    advance_twins(swings_[i].twins, experiments[i].setup.pendulum, time_ - began);
+    advance_twins(swings_[i].twins, experiments[i].setup, began, time_ - began);
   }
 }
 

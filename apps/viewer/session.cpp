@@ -178,10 +178,7 @@ void Session::press_key(const std::string& name) {
   if (name == "Right") selected = (selected + 1) % adjustable.size();
   if (name == "Up" || name == "Down") adjust(name == "Up");
   if (name == "C") scene.toggle_cloud();
-  if (name == "L") {
-    shows_theory = !shows_theory;
-    if (shows_theory) restart();
-  }
+  if (name == "L") toggle_theory();
   if (name == "O") snap();
   if (name == "M") explorer.next_measure();
   if (name == "[" || name == "]") explorer.scale_duration(name == "]" ? 2 : 0.5);
@@ -244,7 +241,7 @@ void Session::drag_bob() {
   Setup& setup = scene.experiments[swing].setup;
   scene.experiments[swing].orbit_words.clear();
   const State now = scene.swings()[swing].orbit.now().state;
-  const Point joint = arm == 0 ? mount(swing).pivot : mount(swing).bobs(setup.pendulum, now)[0];
+  const Point joint = arm == 0 ? mount(swing).pivot() : mount(swing).bobs(setup.pendulum, now)[0];
   setup.start = {std::remainder(now.theta1, 2 * pi), std::remainder(now.theta2, 2 * pi)};
   (arm == 0 ? setup.start.theta1 : setup.start.theta2) =
       std::atan2(pointer_.x - joint.x, pointer_.y - joint.y);
@@ -262,10 +259,18 @@ void Session::release(const Experiment& experiment) {
   restart();
 }
 
+void Session::toggle_theory() {
+  const auto is_driven = [](const Experiment& each) { return forces_of(each.setup).is_driven(); };
+  if (!shows_theory && std::ranges::any_of(scene.experiments, is_driven))
+    return note("The small-angle solution is that of a pendulum without a drive");
+  shows_theory = !shows_theory;
+  if (shows_theory) restart();
+}
+
 void Session::snap() {
   Experiment first = scene.experiments[0];
-  const auto [start, words] =
-      nearest_periodic_orbit(first.setup.pendulum, scene.swings()[0].orbit.now().state);
+  const auto [start, words] = nearest_periodic_orbit(
+      {first.setup.pendulum, scene.swings()[0].orbit.now().state, first.setup.drive});
   note(words);
   if (!start) return;
   first.setup.start = *start;
@@ -333,8 +338,10 @@ Mount Session::mount(std::size_t swing) const {
                   width, height - caption};
   double reach = 0;
   for (const Experiment& each : scene.experiments)
-    reach = std::max(reach, each.setup.pendulum.l1 + each.setup.pendulum.l2);
-  return {area, area.center(), 0.46 * std::min(area.width, area.height) / reach};
+    reach = std::max(reach, each.setup.pendulum.l1 + each.setup.pendulum.l2 +
+                                std::hypot(each.setup.drive.shake_x, each.setup.drive.shake_y));
+  return {area, 0.46 * std::min(area.width, area.height) / reach,
+          scene.swings()[swing].orbit.now().pivot};
 }
 
 std::optional<Cell> Session::hovered() const {

@@ -11,15 +11,17 @@ namespace dpchaos::viewer {
 /// Where one pendulum hangs in the window.
 struct Mount {
   Rect area;
-  Point pivot;
   double pixels_per_metre;
+  Point shift;  ///< Of the pivot, in m.
 
   [[nodiscard]] Point at(Point metres) const {
-    return {pivot.x + pixels_per_metre * metres.x, pivot.y - pixels_per_metre * metres.y};
+    return {area.center().x + pixels_per_metre * metres.x,
+            area.center().y - pixels_per_metre * metres.y};
   }
+  [[nodiscard]] Point pivot() const { return at(shift); }
   [[nodiscard]] std::array<Point, 2> bobs(const Pendulum& pendulum, const State& state) const {
     const auto [x1, y1, x2, y2] = positions(pendulum, state);
-    return {at({x1, y1}), at({x2, y2})};
+    return {at({shift.x + x1, shift.y + y1}), at({shift.x + x2, shift.y + y2})};
   }
 };
 
@@ -72,6 +74,7 @@ class Session {
   void restart();
   void release(const Experiment& experiment);
   void release_at_random();
+  void toggle_theory();
   void snap();
   void adjust(bool up);
   void advance(double seconds);

@@ -11,8 +11,10 @@ namespace dpchaos::viewer {
 
 using namespace detail;
 
-Snap nearest_periodic_orbit(const Pendulum& pendulum, const State& now) {
-  const Setup setup{pendulum, {wrapped(now.theta1), wrapped(now.theta2), now.omega1, now.omega2}};
+Snap nearest_periodic_orbit(Setup setup) {
+  const Pendulum& pendulum = setup.pendulum;
+  const State now = setup.start;
+  setup.start = {wrapped(now.theta1), wrapped(now.theta2), now.omega1, now.omega2};
   const Integrator integrator{.method = taylor_method_for(gravity_alone)};
   if (const std::string obstacle = obstacle_to_shooting(forces_of(setup), integrator);
       !obstacle.empty())

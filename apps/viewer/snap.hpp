@@ -10,7 +10,7 @@ struct Snap {
   std::string words;  ///< About the orbit, or why there is none.
 };
 
-/// The orbit that this state follows or, if it follows none, the next that its motion comes near.
-Snap nearest_periodic_orbit(const Pendulum& pendulum, const State& now);
+/// The orbit that this start follows or, if it follows none, the next that its motion comes near.
+Snap nearest_periodic_orbit(detail::Setup setup);
 
 }  // namespace dpchaos::viewer

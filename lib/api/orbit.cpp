@@ -63,9 +63,13 @@ struct Orbit::Steps {
   std::variant<InDouble, InDoubleDouble> orbit;
 };
 
-Orbit::Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& options) {
+Orbit::Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& options)
+    : Orbit(pendulum, start, options, {}) {}
+
+Orbit::Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& options,
+             const Drive& drive) {
   const detail::DefaultArithmetic arithmetic;
-  const detail::Setup setup{pendulum, start};
+  const detail::Setup setup{pendulum, start, drive};
   const detail::Integrator integrator = checked_integrator(setup, options);
   steps_ = std::make_unique<Steps>(integrator.double_double
                                        ? Steps{Steps::InDoubleDouble(setup, integrator)}

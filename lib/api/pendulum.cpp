@@ -18,13 +18,15 @@ using detail::state_of;
 
 namespace {
 
-/// Refuses a pendulum that cannot exist, and sets the default arithmetic for as long as it lives.
+/// Refuses a pendulum or a drive that cannot exist, and sets the default arithmetic for as long as
+/// it lives.
 struct Checked : detail::DefaultArithmetic {
-  explicit Checked(const Pendulum& pendulum) {
-    const detail::Setup setup{.pendulum = pendulum};
+  explicit Checked(const Pendulum& pendulum, const Drive& drive = {}) {
+    const detail::Setup setup{.pendulum = pendulum, .drive = drive};
     for (const detail::Quantity& each : detail::quantities) {
       const bool is_rigid = each.group == detail::Group::rigid && pendulum.shape == Shape::rigid;
-      if (each.group != detail::Group::pendulum && !is_rigid) continue;
+      if (each.group != detail::Group::pendulum && each.group != detail::Group::drive && !is_rigid)
+        continue;
       const double value = setup[each.key];
       const bool any_sign = each.sign == detail::Sign::any;
       const bool may_be_zero = each.sign != detail::Sign::positive;
@@ -39,6 +41,28 @@ struct Checked : detail::DefaultArithmetic {
 };
 
 using Coefficients = detail::Coefficients<double>;
+
+std::array<double, 4> positions_at(const detail::Setup& setup, double wave) {
+  const Checked checked(setup.pendulum);
+  const auto [x1, y1, x2, y2] =
+      detail::positions(setup.pendulum.l1, setup.pendulum.l2, sin_cos(setup.start.theta1),
+                        sin_cos(setup.start.theta2))
+          .from(setup.drive.shake_x * wave, setup.drive.shake_y * wave);
+  return {x1, y1, x2, y2};
+}
+
+std::array<double, 2> tensions_at(const detail::Setup& setup, double wave) {
+  const Pendulum& pendulum = setup.pendulum;
+  const State& state = setup.start;
+  const Checked checked(pendulum);
+  if (pendulum.shape != Shape::point) {
+    throw std::invalid_argument("only point masses have one tension per rod");
+  }
+  const auto [first, second] = detail::tensions(
+      coefficients(pendulum), pendulum.l1, pendulum.l2, sin_cos(state.theta1),
+      sin_cos(state.theta2), state.omega1, state.omega2, detail::drive_coefficients(setup), wave);
+  return {first, second};
+}
 
 }  // namespace
 
@@ -71,21 +95,35 @@ double energy(const Pendulum& pendulum, const State& state) {
 }
 
 std::array<double, 4> positions(const Pendulum& pendulum, const State& state) {
-  const Checked checked(pendulum);
-  const auto [x1, y1, x2, y2] =
-      detail::positions(pendulum.l1, pendulum.l2, sin_cos(state.theta1), sin_cos(state.theta2));
-  return {x1, y1, x2, y2};
+  return positions_at({pendulum, state}, 0);
 }
 
 std::array<double, 2> tensions(const Pendulum& pendulum, const State& state) {
-  const Checked checked(pendulum);
-  if (pendulum.shape != Shape::point) {
-    throw std::invalid_argument("only point masses have one tension per rod");
-  }
-  const auto [first, second] =
-      detail::tensions(coefficients(pendulum), pendulum.l1, pendulum.l2, sin_cos(state.theta1),
-                       sin_cos(state.theta2), state.omega1, state.omega2);
-  return {first, second};
+  return tensions_at({pendulum, state}, 0);
+}
+
+DrivenEquations::DrivenEquations(const Pendulum& pendulum, const Drive& drive)
+    : pendulum_(pendulum), drive_(drive) {
+  const Checked checked(pendulum, drive);
+  static_cast<void>(Equations(pendulum));
+}
+
+void DrivenEquations::operator()(const Vector& x, Vector& rate, double t) const {
+  rate = std::bit_cast<Vector>(detail::with_fast_fma([&] {
+    return detail::derivative(
+        coefficients(pendulum_), detail::drive_coefficients({pendulum_, {}, drive_}),
+        detail::wave_at(drive_, t), std::bit_cast<detail::StateOf<double>>(x));
+  }));
+}
+
+std::array<double, 4> DrivenEquations::positions(const State& state, double t) const {
+  const detail::DefaultArithmetic arithmetic;
+  return positions_at({pendulum_, state, drive_}, detail::wave_at(drive_, t));
+}
+
+std::array<double, 2> DrivenEquations::tensions(const State& state, double t) const {
+  const detail::DefaultArithmetic arithmetic;
+  return tensions_at({pendulum_, state, drive_}, detail::wave_at(drive_, t));
 }
 
 }  // namespace dpchaos

@@ -81,10 +81,11 @@ Config parse_config(const std::string& yaml, const std::string& source, const Na
   Config config;
   const Field root(tree, config.warnings);
   if (root.is(YamlNode::Kind::null)) root.refuse("is empty");
-  root.allow_keys({"pendulum", "start", "starts", "sweep", "cases", "ensemble", "integrator",
-                   "duration", "measure", "verify"});
+  root.allow_keys({"pendulum", "drive", "start", "starts", "sweep", "cases", "ensemble",
+                   "integrator", "duration", "measure", "verify"});
   read_starts(root, origin, config.run);
   read_measures(root, origin.stored, config.run);
+  if (!origin.stored) check_drive(root, config.run);
   read_integrators(root, config.run);
   check_obstacles(root, config.run);
   if (!origin.stored) check_center(root, config.run);

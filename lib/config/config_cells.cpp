@@ -15,8 +15,7 @@ namespace {
 /// The formula that sets a key in a case.
 Field formula_field(const Field& root, const Run& run, std::size_t case_index, Key key) {
   const bool is_own = !run.cases.empty() && find_tie(run.cases[case_index].ties, key) != nullptr;
-  const Field section = is_own ? root["cases"][run.cases[case_index].name]
-                               : root[quantity(key).group == Group::start ? "start" : "pendulum"];
+  const Field section = is_own ? root["cases"][run.cases[case_index].name] : root[section_of(key)];
   return section[std::string(quantity(key).name)];
 }
 

@@ -8,7 +8,7 @@ namespace dpchaos::detail {
 namespace {
 
 Field setting_of(const Field& root, const Quantity& each) {
-  return root[each.group == Group::start ? "start" : "pendulum"][std::string(each.name)];
+  return root[section_of(each.key)][std::string(each.name)];
 }
 
 void check_swept_center(const Field& root, const Field& measure, const Axis& axis, const Run& run) {

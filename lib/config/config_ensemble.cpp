@@ -15,10 +15,14 @@ void check_shell(const Field& root, const Run& run) {
       field.refuse_key("cannot be set: " + energy.path() + " draws the whole start");
     }
   }
-  for (const Key key : {Key::damping1, Key::damping2}) {
-    if (ranges.most[key] == 0) continue;
-    const std::string cause = ": a damped pendulum leaves its energy shell";
-    if (run.table.sets(key)) root["starts"].refuse("must have no damping" + cause);
+  for (const Key key :
+       {Key::damping1, Key::damping2, Key::shake_x, Key::shake_y, Key::torque1, Key::torque2}) {
+    if (ranges[key].size() == 0) continue;
+    const bool drives = quantity(key).group == Group::drive;
+    const std::string cause =
+        fmt::format(": a {} pendulum leaves its energy shell", drives ? "driven" : "damped");
+    if (run.table.sets(key))
+      root["starts"].refuse((drives ? "must have no drive" : "must have no damping") + cause);
     settings_of(root, key).back().refuse("must be 0" + cause);
   }
   if (run.ensemble.shell == Key::energy_ratio && ranges.least[Key::g] == 0) {

@@ -14,7 +14,7 @@ Integrator read_integrator(const Field& section, const Forces& forces) {
         static_cast<Method>(section["method"].choice({method_names.begin(), method_names.end()}));
     if (integrator.is_cartesian() && taylor_method_for(forces) != integrator.method)
       section["method"].refuse(
-          "taylor-cartesian has no friction; use taylor, or leave the method out");
+          "taylor-cartesian has no friction and no torques; use taylor, or leave the method out");
   } else if (section["dt"]) {
     integrator.method = Method::rk4;
   }

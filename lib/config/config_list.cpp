@@ -56,8 +56,8 @@ StartTable read_written(const Field& list, const Origin& origin, Shape shape) {
   list.allow_keys({"columns", "rows", "count"});
   if (list["columns"]) {
     const Names names = shape == Shape::rigid
-                            ? keys_of({Group::start, Group::pendulum, Group::rigid})
-                            : keys_of({Group::start, Group::pendulum});
+                            ? settable_keys()
+                            : keys_of({Group::start, Group::pendulum, Group::drive});
     table.keys.clear();
     for (const std::string& name : list["columns"].choices(names))
       table.keys.push_back(std::ranges::find(quantities, name, &Quantity::name)->key);
@@ -89,7 +89,7 @@ void read_listed_starts(const Field& root, const Origin& origin, Run& run) {
   } else if (list.is(Kind::text) && !origin.stored) {
     const std::filesystem::path path =
         list.is_in_file() ? origin.folder / list.text() : std::filesystem::path(list.text());
-    run.table = read_table_file(path, shape, list);
+    run.table = read_table_file(path, shape, run.forces().is_driven(), list);
   } else if (list) {
     run.table = read_written(list, origin, shape);
   }

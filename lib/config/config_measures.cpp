@@ -83,6 +83,18 @@ Request read_request(const Field& root, const Field& field, const Measure& measu
     return request;
   }
   const Field duration = field["duration"] ? field["duration"] : root["duration"];
+  if (measure.needed_duration != nullptr) {
+    const double needed = measure.needed_duration(request, least_frequency(run));
+    request.duration = duration ? duration.number("s", Sign::positive) : needed;
+    if (!(request.duration <= limits::largest))
+      field.refuse("would take too long at the least frequency");
+    if (request.duration < needed * (1 - 1e-9))
+      duration.warn(
+          fmt::format("is less than the {:.6g} s that {} needs, so its last points may be NaN; it "
+                      "needs no duration",
+                      needed, measure.name));
+    return request;
+  }
   const Field every = field["every"];
   if (field["times"]) {
     if (every) every.refuse_key("cannot go with times; keep one");
@@ -166,6 +178,7 @@ void read_measures(const Field& root, bool is_stored, Run& run) {
       field.refuse_key("is an unknown measure; " + suggestion(field.key(), names));
     if (std::ranges::count(run.requests, &*measure, &Request::measure) > 0)
       field.refuse_key("is given twice");
+    if (!is_stored) check_periods(field, *measure, run);
     run.requests.push_back(read_request(root, field, *measure, run));
     try {
       if (measure->check && !is_stored) measure->check(run.requests.back(), largest_numbers(run));

@@ -12,11 +12,15 @@ void apply_override(YamlNode& root, const std::string& assignment);
 void spell_out_measures(YamlNode& root);
 
 Names keys_of(std::initializer_list<Group> groups, Names others = {});
+/// Those of `start`, `pendulum` and `drive`, which a case, a table or a spread may set.
+Names settable_keys(Names others = {});
+/// The section that a key belongs in.
+std::string section_of(Key key);
 /// The quantity that a field's key names, or null. Refuses one that the shape does not have.
 const Quantity* quantity_of(const Field& field, Shape shape);
 /// Where the config sets a key: in its section, in the sweep or in a case.
 std::vector<Field> settings_of(const Field& root, Key key);
-/// A section whose keys are those of `start` and `pendulum`.
+/// A section whose keys are the settable ones.
 Offsets read_offsets(const Field& section, Shape shape, Sign sign);
 
 /// The names that formulas may use, by key. It also refuses a bad name for an axis.
@@ -34,9 +38,19 @@ void warn_of_likely_degrees(const Field& root, const Run& run);
 void read_ensemble(const Field& root, Run& run);
 void check_ensemble(const Field& root, const Run& run);
 
+/// Whether the sweep's `phase` or `frequency`, say, are names of its own, because there is no drive
+/// and formulas use them.
+bool borrows_drive_names(const Field& root);
+/// Warns of a drive that does nothing.
+void check_drive(const Field& root, const Run& run);
+/// Of all starts, or 0 if a formula or a spread leaves no other bound.
+double least_frequency(const Run& run);
+/// Refuses a measure that counts the periods of a drive if a start has none.
+void check_periods(const Field& field, const Measure& measure, const Run& run);
+
 /// `starts`, or the array that stands for it.
 void read_listed_starts(const Field& root, const Origin& origin, Run& run);
-/// `pendulum`, `start`, `sweep` and `cases`, and through them the other kinds of starts.
+/// `pendulum`, `drive`, `start`, `sweep` and `cases`, and through them the other kinds of starts.
 void read_starts(const Field& root, const Origin& origin, Run& run);
 /// `integrator`, and the cases' own.
 void read_integrators(const Field& root, Run& run);

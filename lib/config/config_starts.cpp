@@ -17,6 +17,18 @@ Names keys_of(std::initializer_list<Group> groups, Names others) {
   return names;
 }
 
+Names settable_keys(Names others) {
+  return keys_of({Group::start, Group::pendulum, Group::rigid, Group::drive}, std::move(others));
+}
+
+std::string section_of(Key key) {
+  const Group group = quantity(key).group;
+  return group == Group::start   ? "start"
+         : group == Group::shell ? "ensemble"
+         : group == Group::drive ? "drive"
+                                 : "pendulum";
+}
+
 const Quantity* quantity_of(const Field& field, Shape shape) {
   const auto* found = std::ranges::find(quantities, field.key(), &Quantity::name);
   if (found == quantities.end() || found->group == Group::own) return nullptr;
@@ -26,11 +38,7 @@ const Quantity* quantity_of(const Field& field, Shape shape) {
 }
 
 std::vector<Field> settings_of(const Field& root, Key key) {
-  const Group group = quantity(key).group;
-  std::vector<Field> places{root[group == Group::start   ? "start"
-                                 : group == Group::shell ? "ensemble"
-                                                         : "pendulum"],
-                            root["sweep"]};
+  std::vector<Field> places{root[section_of(key)], root["sweep"]};
   for (const Field& each : root["cases"].children()) places.push_back(each);
   std::vector<Field> found;
   for (const Field& place : places) {
@@ -40,7 +48,7 @@ std::vector<Field> settings_of(const Field& root, Key key) {
 }
 
 Offsets read_offsets(const Field& section, Shape shape, Sign sign) {
-  section.allow_keys(keys_of({Group::start, Group::pendulum, Group::rigid}));
+  section.allow_keys(settable_keys());
   Offsets offsets;
   for (const Field& field : section.children())
     offsets.push_back(field.offset(*quantity_of(field, shape), sign));
@@ -100,7 +108,7 @@ void read_cases(const Field& root, const Names& names, Run& run) {
     cases.refuse("can have at most " + counted(limits::cases, "case"));
   for (const Field& field : cases.children()) {
     check_name(field);
-    field.allow_keys(keys_of({Group::start, Group::pendulum, Group::rigid}, {"integrator"}));
+    field.allow_keys(settable_keys({"integrator"}));
     read_settings(root, field, run.base.pendulum.shape, names,
                   run.cases.emplace_back(Case{field.key()}));
   }
@@ -130,6 +138,7 @@ void read_starts(const Field& root, const Origin& origin, Run& run) {
   const Field pendulum = root["pendulum"];
   pendulum.allow_keys(keys_of({Group::pendulum, Group::rigid}, {"shape"}));
   root["start"].allow_keys(keys_of({Group::start}));
+  root["drive"].allow_keys(keys_of({Group::drive}));
   Shape& shape = run.base.pendulum.shape;
   if (pendulum["shape"])
     shape = static_cast<Shape>(pendulum["shape"].choice({shape_names.begin(), shape_names.end()}));
@@ -137,7 +146,7 @@ void read_starts(const Field& root, const Origin& origin, Run& run) {
 
   const Names names = formula_names(root, run);
   Case base;
-  for (const Field& section : {pendulum, root["start"]})
+  for (const Field& section : {pendulum, root["drive"], root["start"]})
     read_settings(root, section, shape, names, base);
   for (const auto& [key, value] : base.settings) run.base[key] = value;
   run.ties = base.ties;

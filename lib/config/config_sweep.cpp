@@ -47,7 +47,7 @@ void read_range(const Field& field, const Quantity& swept, double default_center
 std::string units_of(const Field& axis) {
   for (const Field& field : axis.children()) {
     for (const char* units :
-         {"", "rad", "rad/s", "kg", "m", "s", "J", "m/s^2", "N m s", "kg m^2"}) {
+         {"", "rad", "rad/s", "kg", "m", "s", "J", "m/s^2", "N m", "N m s", "kg m^2"}) {
       try {
         if (field.is(Kind::text)) parse_number(field.text(), units);
         if (*units == '\0') break;
@@ -90,25 +90,36 @@ bool is_used(const Run& run, Key key) {
              run.cases, [&](const Case& each) { return std::ranges::any_of(each.ties, uses_it); });
 }
 
-Names sweep_keys() { return keys_of({Group::start, Group::pendulum, Group::rigid, Group::shell}); }
+Names sweep_keys() {
+  return keys_of({Group::start, Group::pendulum, Group::rigid, Group::drive, Group::shell});
+}
+
+/// Null for a name of the sweep's own.
+const Quantity* swept_quantity(const Field& root, const Field& field, Shape shape) {
+  const Quantity* known = quantity_of(field, shape);
+  return known != nullptr && known->group == Group::drive && borrows_drive_names(root) ? nullptr
+                                                                                       : known;
+}
 
 }  // namespace
 
 Names formula_names(const Field& root, const Run& run) {
   const Field sweep = root["sweep"];
   if (!sweep.is(Kind::map)) sweep.allow_keys(sweep_keys());
+  const bool has_drive_names = !borrows_drive_names(root);
   Names names(quantities.size());
   for (const Quantity& each : quantities) {
     const bool is_known = each.group == Group::start   ? !run.ensemble.shell
                           : each.group == Group::rigid ? run.base.pendulum.shape == Shape::rigid
                           : each.group == Group::shell ? run.ensemble.shell == each.key
+                          : each.group == Group::drive ? has_drive_names
                                                        : true;
     if (is_known) names[static_cast<std::size_t>(each.key)] = each.name;
   }
   std::size_t own = 0;
   for (const Field& field : sweep.children()) {
     const std::string& name = field.key();
-    if (quantity_of(field, run.base.pendulum.shape) != nullptr) continue;
+    if (swept_quantity(root, field, run.base.pendulum.shape) != nullptr) continue;
     if (!can_be_name(name))
       field.refuse_key("is an unknown key, and no formula could use it as a name; " +
                        suggestion(name, sweep_keys()));
@@ -126,7 +137,7 @@ Names formula_names(const Field& root, const Run& run) {
 
 void read_axes(const Field& root, const Names& names, Run& run) {
   for (const Field& field : root["sweep"].children()) {
-    const Quantity* known = quantity_of(field, run.base.pendulum.shape);
+    const Quantity* known = swept_quantity(root, field, run.base.pendulum.shape);
     const Key key = known != nullptr
                         ? known->key
                         : static_cast<Key>(std::ranges::find(names, field.key()) - names.begin());

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 #include <yaml-cpp/emitter.h>
 
-#include "config/config.hpp"
+#include "config/config_sections.hpp"
 #include "config/limits.hpp"
 #include "config/yaml_tree.hpp"
 #include "numeric/checksum.hpp"
@@ -178,20 +178,20 @@ std::string starts_digest(const Run& run) {
                                          values.size() * sizeof(double)}));
 }
 
-std::string setup_yaml(const Setup& setup, const Ties& ties, bool with_start) {
+std::string setup_yaml(const Setup& setup, const Ties& ties, bool with_start, bool with_drive) {
   const Shape shape = setup.pendulum.shape;
-  Names pendulum{fmt::format("shape: {}", shape_names[static_cast<std::size_t>(shape)])};
-  Names start;
+  std::map<std::string, Names> lines{
+      {"pendulum", {fmt::format("shape: {}", shape_names[static_cast<std::size_t>(shape)])}}};
   for (const Quantity& each : quantities) {
-    if (each.group == Group::rigid && shape != Shape::rigid) continue;
-    if (each.group == Group::shell || each.group == Group::own ||
-        (each.group == Group::start && !with_start))
-      continue;
+    if (each.group == Group::own || (each.group == Group::rigid && shape != Shape::rigid)) continue;
     const Tie* tie = find_tie(ties, each.key);
-    (each.group == Group::start ? start : pendulum)
-        .push_back(tie != nullptr ? entry(*tie) : entry(each.key, setup[each.key]));
+    with_drive |= each.group == Group::drive && (tie != nullptr || setup[each.key] != 0);
+    lines[section_of(each.key)].push_back(tie != nullptr ? entry(*tie)
+                                                         : entry(each.key, setup[each.key]));
   }
-  return section("pendulum", pendulum) + section("start", start);
+  return section("pendulum", lines["pendulum"]) +
+         (with_drive ? section("drive", lines["drive"]) : "") +
+         (with_start ? section("start", lines["start"]) : "");
 }
 
 std::string resolved_yaml(const Run& run) {
@@ -206,7 +206,10 @@ std::string resolved_yaml(const Run& run) {
   Names requests;
   for (const Request& request : run.requests) requests.push_back(request_yaml(request));
 
-  return setup_yaml(run.base, run.ties, !run.ensemble.shell) +
+  const bool varies_drive = std::ranges::any_of(quantities, [&](const Quantity& each) {
+    return each.group == Group::drive && run.varies(each.key);
+  });
+  return setup_yaml(run.base, run.ties, !run.ensemble.shell, varies_drive) +
          section("starts", listed_lines(run.table)) + section("sweep", sweep) +
          section("cases", cases) + section("ensemble", ensemble_lines(run)) +
          "integrator: " + integrator_yaml(run.integrator) + "\n" + section("measure", requests) +

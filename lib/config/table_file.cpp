@@ -89,14 +89,16 @@ Header find_header(std::string_view text) {
 
 class TableReader {
  public:
-  TableReader(const fs::path& path, const Header& header, Shape shape, const Field& named_by)
+  TableReader(const fs::path& path, const Header& header, Shape shape, bool is_driven,
+              const Field& named_by)
       : name_(path.string()),
         header_(header),
         rows_(header.from_here, header.separator, header.line),
-        named_by_(named_by) {
+        named_by_(named_by),
+        is_driven_(is_driven || std::ranges::any_of(header.cells, is_amplitude)) {
     rows_.read_row(header_row_);
     for (std::size_t i = 0; i < header.cells.size(); ++i) {
-      const std::optional<Heading> heading = read_heading(header.cells[i]);
+      const std::optional<Heading> heading = heading_of(header.cells[i]);
       if (!heading || !heading->divisor()) continue;
       if (table_.sets(heading->key))
         refuse(i, fmt::format("is the second column of {}", quantity(heading->key).name));
@@ -137,6 +139,18 @@ class TableReader {
     bool is_sure = false;
   };
 
+  static bool is_amplitude(const std::string& cell) {
+    const std::optional<Heading> heading = read_heading(cell);
+    return heading && std::ranges::count(amplitude_keys, heading->key) > 0;
+  }
+
+  /// Where nothing drives, a column called phase or frequency holds notes.
+  [[nodiscard]] std::optional<Heading> heading_of(const std::string& cell) const {
+    const std::optional<Heading> heading = read_heading(cell);
+    return heading && quantity(heading->key).group == Group::drive && !is_driven_ ? std::nullopt
+                                                                                  : heading;
+  }
+
   /// A label such as #3 is none, and nor is what a spreadsheet shows for a broken formula, such as
   /// #N/A.
   static bool is_comment(const std::string& cell) { return cell == "#" || cell.starts_with("# "); }
@@ -154,14 +168,15 @@ class TableReader {
 
   /// A column of notes is left out, but not one that may have been meant for a key.
   void check_other_columns() const {
-    Names missing = keys_of({Group::start, Group::pendulum, Group::rigid});
+    Names missing =
+        is_driven_ ? settable_keys() : keys_of({Group::start, Group::pendulum, Group::rigid});
     for (const Key key : table_.keys) std::erase(missing, quantity(key).name);
     Names unused;
     for (std::size_t i = 0; i < header_.cells.size(); ++i) {
       const std::string& cell = header_.cells[i];
       if (cell.empty() || std::ranges::count(columns_, i, &Column::index) > 0) continue;
       unused.push_back(in_quotes(cell));
-      const std::optional<Heading> heading = read_heading(cell);
+      const std::optional<Heading> heading = heading_of(cell);
       if (heading && (table_.sets(heading->key) || heading->is_uncertainty())) continue;
       if (heading)
         refuse(i, fmt::format("has units that are not known; write them as {}{}",
@@ -227,9 +242,11 @@ class TableReader {
     TypedNumber number;
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number.value);
     if (error != std::errc() || end != cell.data() + cell.size()) number = read_typed(column, cell);
-    const double value = canonical(!number.bare          ? number.value
-                                   : column.divisor == 0 ? from_degrees(number.value)
-                                                         : number.value / column.divisor);
+    const double value =
+        canonical(!number.bare                          ? number.value
+                  : column.divisor == 0                 ? from_degrees(number.value)
+                  : column.divisor == Heading::of_hertz ? number.value * (2 * pi)
+                                                        : number.value / column.divisor);
     if (const std::string fault = number_fault(value, of.units, of.sign); !fault.empty())
       refuse(column.index, fault);
     table_.has_degrees = table_.has_degrees || number.in_degrees || column.divisor == 0;
@@ -301,6 +318,7 @@ class TableReader {
   const Header& header_;
   DelimitedText rows_;
   const Field& named_by_;
+  bool is_driven_;
   Names header_row_;
   std::vector<Column> columns_;
   Mark comma_;
@@ -310,14 +328,16 @@ class TableReader {
 
 }  // namespace
 
-StartTable read_table_file(const fs::path& path, Shape shape, const Field& named_by) {
+StartTable read_table_file(const fs::path& path, Shape shape, bool is_driven,
+                           const Field& named_by) {
   const std::string text = text_of_file(path, named_by);
   const Header header = find_header(text);
   try {
-    if (header.keys > 0) return TableReader(path, header, shape, named_by).read();
-    throw InputError(path.string() +
-                     ": no line names the columns; begin with a header of start or pendulum keys, "
-                     "such as theta1 (deg),theta2 (deg)");
+    if (header.keys > 0) return TableReader(path, header, shape, is_driven, named_by).read();
+    throw InputError(
+        path.string() +
+        ": no line names the columns; begin with a header of start, pendulum or drive keys, "
+        "such as theta1 (deg),theta2 (deg)");
   } catch (const InputError& error) {
     if (boost::locale::conv::utf_to_utf<char>(text) == text) throw;
     throw InputError(std::string(error.what()) + ". The file is not UTF-8; save it as CSV UTF-8");

@@ -29,6 +29,7 @@ std::optional<double> Heading::divisor() const {
   const std::string own = plain_units(quantity(key).units);
   if (units.empty() || units == own) return 1;
   if (own.starts_with("rad") && units == "deg" + own.substr(3)) return 0;
+  if (own == "rad/s" && units == "hz") return of_hertz;
   if (own == "m" && units == "cm") return 100;
   if ((own == "m" && units == "mm") || (own == "kg" && units == "g")) return 1000;
   return std::nullopt;

@@ -1,6 +1,7 @@
 // What the cells of a table's header mean.
 #pragma once
 
+#include <numbers>
 #include <optional>
 
 #include "model/quantities.hpp"
@@ -11,6 +12,7 @@ namespace dpchaos::detail {
 /// A cell that begins with the name of a key, as in "theta1 (deg)", "Theta_1/deg" or
 /// "start_theta1".
 struct Heading {
+  static constexpr double of_hertz = 0.5 / std::numbers::pi;  ///< The divisor.
   Key key;
   std::string units;  ///< Whatever follows the name, without brackets.
 

@@ -22,7 +22,7 @@ class ConfigProblem : public std::runtime_error {
   std::string path;
 };
 
-/// Changes to the keys of `start` and `pendulum`.
+/// Changes to the keys of `start`, `pendulum` and `drive`.
 using Offsets = std::vector<Offset>;
 using OptionValue =
     std::variant<double, std::int64_t, bool, std::string, Offsets, std::vector<std::string>>;
@@ -88,6 +88,7 @@ struct Verify {
 struct Context {
   Shape shape = Shape::point;
   std::optional<Verify> verify{};
+  Forces forces{};  ///< They cover those of every start.
 };
 
 /// What one request writes. A measure derives from this, declares its variables in its
@@ -130,6 +131,10 @@ struct Measure {
   std::string (*caution)(const Request&, const Setup&) = nullptr;
   /// Why it cannot go with these forces or this integrator, or nothing.
   std::string (*obstacle)(const Forces&, const Integrator&) = nullptr;
+  /// Whether starts under these forces need a drive with a frequency above 0.
+  bool (*counts_periods)(const Forces&) = [](const Forces& /*forces*/) { return false; };
+  /// If it ends by itself, the time that it takes at the drive's least frequency.
+  double (*needed_duration)(const Request&, double frequency) = nullptr;
   /// If not, its values depend on the pendulum alone, and it has no duration.
   bool (*uses_start)(const Request&) = [](const Request& /*request*/) { return true; };
   /// Whether each start is compared with that of its case, before any sweep or spread.

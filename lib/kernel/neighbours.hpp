@@ -24,7 +24,7 @@ class Neighbours {
 
   /// Orbit 0 has been loaded.
   void begin(std::size_t lane, const Setup& setup) {
-    const double tau = time_scale(setup.pendulum, setup.start);
+    const double tau = time_scale(setup);
     // Near the root of the rounding error, so that noise and curvature are both small.
     const double gap =
         0x1p-26 * larger(1.0, tau * larger(abs(setup.start.omega1), abs(setup.start.omega2)));
@@ -32,9 +32,10 @@ class Neighbours {
     set_lane(gap_, lane, gap);
     began_stable_[lane] = is_stable_now(lane);
     for (std::size_t k = 1; k < orbit_count; ++k) orbits_[k].load(lane, setup);
+    const bool is_single = is_driven_single_pendulum(setup);
     for (std::size_t k = 0; k < Count; ++k) {
       for (std::size_t i = 0; i < 4; ++i) {
-        const double offset = directions[k][i] / (i < 2 ? 1 : tau);
+        const double offset = (is_single ? arm_by_arm : directions)[k][i] / (i < 2 ? 1 : tau);
         if constexpr (by_tangent) {
           set_lane(orbits_[k / per_orbit].state[i].along(k % per_orbit), lane, offset);
         } else {
@@ -79,8 +80,10 @@ class Neighbours {
     const Coefficients<double> k = orbits_[0].pendulum_on(lane);
     const StateOf<double> state = orbits_[0].state_on(lane);
     const double determinant = mass_determinant(k, sin_cos(state.theta1 - state.theta2).cos);
-    const double rate =
-        sqrt(fastest_rate_squared<with_friction>(k, 1 / determinant, state.omega1, state.omega2));
+    const auto drive =
+        each_coefficient([lane](const Real& x) { return lane_of(x, lane); }, orbits_[0].drive);
+    const double rate = sqrt(
+        fastest_rate_squared<with_friction>(k, drive, 1 / determinant, state.omega1, state.omega2));
     // RK4 is stable up to 2.79 for a decay, and up to 2.83 for an oscillation.
     return orbits_.integrator().is_adaptive() || rate * orbits_.integrator().dt < 2.75;
   }
@@ -88,6 +91,9 @@ class Neighbours {
   /// Orthonormal, and along no axis or mode.
   static constexpr double directions[4][4] = {
       {0.1, 0.7, 0.5, -0.5}, {-0.7, 0.1, 0.5, 0.5}, {-0.5, -0.5, 0.1, -0.7}, {0.5, -0.5, 0.7, 0.1}};
+  /// The first two stay in arm 1, or an idle arm 2 would hide an attractor's negative exponent.
+  static constexpr double arm_by_arm[4][4] = {
+      {0.6, 0, 0.8, 0}, {-0.8, 0, 0.6, 0}, {0, 0.6, 0, 0.8}, {0, -0.8, 0, 0.6}};
 
   template <class StateOfOrbit>
   [[nodiscard]] Vectors read(const StateOfOrbit& state_of_orbit) const {

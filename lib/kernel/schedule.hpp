@@ -10,8 +10,13 @@ namespace dpchaos::detail {
 template <class Real>
 class Schedule {
  public:
-  Schedule(std::size_t count, std::function<double(std::size_t)> time_of)
+  /// Each lane has its own times: `time_of(index, lane)`.
+  Schedule(std::size_t count, std::function<double(std::size_t, std::size_t)> time_of)
       : count_(count), time_of_(std::move(time_of)) {}
+
+  /// All lanes have the same: `time_of(index)`.
+  Schedule(std::size_t count, const std::invocable<std::size_t> auto& time_of)
+      : Schedule(count, [time_of](std::size_t i, std::size_t /*lane*/) { return time_of(i); }) {}
 
   /// The samples of the request's history, if it has one.
   explicit Schedule(const Request& request)
@@ -19,6 +24,8 @@ class Schedule {
                  [&request](std::size_t i) { return request.sample_time(i); }) {}
 
   void restart(std::size_t lane) { move_to(lane, 0); }
+  /// A bit for each lane that has no time left to visit.
+  [[nodiscard]] std::uint64_t finished() const { return lane_bits(next_ >= infinity); }
 
   /// Visits the times that fall in the last step. `evaluate(elapsed)` works on the whole block, at
   /// each lane's own time into the step; `store(values, lane, index)` gets the lanes that were due.
@@ -38,13 +45,13 @@ class Schedule {
  private:
   void move_to(std::size_t lane, std::size_t index) {
     index_[lane] = index;
-    set_lane(next_, lane, index < count_ ? time_of_(index) : infinity);
+    set_lane(next_, lane, index < count_ ? time_of_(index, lane) : infinity);
   }
 
   Real next_ = infinity;
   std::array<std::size_t, Traits<Real>::lanes> index_{};
   std::size_t count_;
-  std::function<double(std::size_t)> time_of_;
+  std::function<double(std::size_t, std::size_t)> time_of_;
 };
 
 }  // namespace dpchaos::detail

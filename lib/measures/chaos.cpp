@@ -40,7 +40,7 @@ Statistics verdict_statistics() {
 
 Measure Chaos::declaration() { return {.name = "chaos", .history = History::optional, .cost = 6}; }
 
-Chaos::Chaos(const Request& request, const Context& /*context*/) {
+Chaos::Chaos(const Request& request, const Context& context) {
   symmetric = true;
   megno = declare({.name = "megno", .units = "1", .long_name = "mean MEGNO", .role = Role::detail});
   sali = declare({.name = "sali",
@@ -62,6 +62,7 @@ Chaos::Chaos(const Request& request, const Context& /*context*/) {
                               "transient_chaos", "failed"},
                     .when_failed = reason_failed,
                     .role = Role::detail});
+  if (context.forces.is_driven()) variables.back().codes.emplace_back("on_an_attractor");
   if (request.has_history()) {
     megno_history = declare({.name = "megno_history",
                              .units = "1",

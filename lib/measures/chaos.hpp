@@ -11,7 +11,7 @@ struct Chaos : Outputs {
   Chaos(const Request& request, const Context& context);
 
   enum Verdict { undecided, regular, chaotic, failed };
-  enum Reason { agree, too_short, inconclusive, calmed, transient, reason_failed };
+  enum Reason { agree, too_short, inconclusive, calmed, transient, reason_failed, on_attractor };
   Output megno, sali, verdict, reason, megno_history, sali_history;
 };
 

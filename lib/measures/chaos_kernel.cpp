@@ -68,8 +68,7 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
     megno_[lane] = {};
     history_.restart(lane);
     if (out.megno_history) at_nodes_[lane] = {Megno()};
-    keeps_energy_[lane] = forces_of(job.setup).keeps_energy;
-    start_energy_[lane] = energy_of(job.setup.pendulum, job.setup.start);
+    setups_[lane] = job.setup;
   }
 
   [[nodiscard]] Failure own_failure(std::size_t lane) const override {
@@ -125,20 +124,29 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
     row.set(out.reason, reason);
   }
 
-  /// Friction ends all chaos, so under it the verdict is on the motion at the end of the run.
+  /// Under friction the verdict is on the motion at the end of the run, because chaos may pass.
   [[nodiscard]] std::pair<Chaos::Verdict, Chaos::Reason> judge(std::size_t lane,
                                                                double alignment) const {
+    const Setup& setup = setups_[lane];
+    const Forces forces = forces_of(setup);
     const Coefficients<double> k = orbits[0].pendulum_on(lane);
     const Megno& tangent = megno_[lane];
-    const double start_energy = start_energy_[lane];
-    const double phase = typical_frequency(k, start_energy) * orbits.duration();
-    const bool long_enough = start_energy == 0 || phase >= 2 * pi * least_periods;
+    const double start_energy = energy_of(setup.pendulum, setup.start);
+    const double end_energy = energy(k, orbits[0].state_on(lane));
+    const double phase = slowest_frequency(setup) * orbits.duration();
+    const bool long_enough =
+        (start_energy == 0 && !forces.is_driven()) || phase >= 2 * pi * least_periods;
     const bool looks_chaotic = tangent.mean > 4 && alignment < 1e-8;
-    const bool looks_regular = tangent.mean < 2.5 && alignment > 1e-4;
-    if (keeps_energy_[lane]) {
+    // With one arm there is only a plane, in which the tangents of a regular orbit align too.
+    const bool looks_regular =
+        tangent.mean < 2.5 && (alignment > 1e-4 || is_driven_single_pendulum(setup));
+    // Tangents also grow beside a rest that a shake makes unstable, and that is no chaos.
+    if (forces.is_driven() && tangent.growth > 2 && end_energy <= 1e-6 * upright_energy(k))
+      return {undecided, inconclusive};
+    if (forces.is_driven() && forces.has_friction) return judge_attractor(tangent, long_enough);
+    if (!forces.has_friction) {
       if (looks_chaotic) return {chaotic, agree};
     } else {
-      const double end_energy = energy(k, orbits[0].state_on(lane));
       const bool has_stopped = end_energy <= 1e-4 * start_energy;
       const bool is_small = end_energy <= small_angle_energy(k) || (k.p == 0 && has_stopped);
       if (is_small && (long_enough || has_stopped)) return {regular, calmed};
@@ -155,6 +163,20 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
     return looks_regular ? std::pair(regular, agree) : std::pair(undecided, inconclusive);
   }
 
+  /// Tangents align on any attractor, so only their growth tells its kind.
+  static std::pair<Chaos::Verdict, Chaos::Reason> judge_attractor(const Megno& tangent,
+                                                                  bool long_enough) {
+    if (!long_enough) return {undecided, too_short};
+    const double in_last_quarter = tangent.growth - tangent.growth_at_three_quarters;
+    const double in_last_half = tangent.growth - tangent.growth_at_half;
+    if (in_last_half > 9 && in_last_quarter > larger(2.0, in_last_half / 4))
+      return {chaotic, on_attractor};
+    // After chaos, a tangent that merely stops growing may be in a lull.
+    const bool was_calm = tangent.growth_at_half < 9;
+    if (in_last_half < 2 && in_last_quarter < (was_calm ? 2 : -2)) return {regular, on_attractor};
+    return {undecided, inconclusive};
+  }
+
   static constexpr double least_periods = 30;
   Neighbours<Number, 2> neighbours_;
   std::array<Displacement<Real>, 2> tangents_{};
@@ -163,8 +185,7 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
   std::array<std::vector<Megno>, lanes> at_nodes_;
   Real growth_{};
   std::array<Megno, lanes> megno_{};
-  std::array<double, lanes> start_energy_{};
-  std::array<bool, lanes> keeps_energy_{};
+  std::array<Setup, lanes> setups_{};
 };
 
 }  // namespace

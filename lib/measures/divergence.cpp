@@ -24,7 +24,7 @@ void check_divergence(const Request& request, const Setup& largest) {
     throw ConfigProblem("perturb", "must move at least one key, as in {theta1: 1e-9}");
   }
   // The motion mixes all components, so an offset is lost beside the largest of them.
-  const double tau = time_scale(largest.pendulum, largest.start);
+  const double tau = time_scale(largest);
   const auto [theta1, theta2, omega1, omega2] = largest.start;
   const double size = std::max({theta1, theta2, tau * omega1, tau * omega2, 1e-100});
   for (const Offset& offset : offsets) {

@@ -27,19 +27,23 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
       for (const Offset& offset : request.option<Offsets>("perturb")) {
         const double own = other[offset.key];
         other[offset.key] += offset.beside(own);
-        if (quantity(offset.key).group != Group::start && own != 0)
+        if (offset.key == Key::phase) {
+          mismatch = larger(mismatch, abs(offset.beside(own)));
+        } else if (quantity(offset.key).group != Group::start && own != 0) {
           mismatch = larger(mismatch, abs(offset.beside(own) / own));
+        }
       }
     }
     // Two pendulums from one state part as a power of time, until their separation reaches the size
     // of their mismatch. Only what follows can be a rate.
-    const double swing =
-        distance(state_of(job.setup.start), {}, time_scale(job.setup.pendulum, job.setup.start));
+    const double swing = forces_of(job.setup).is_driven()
+                             ? 1
+                             : distance(state_of(job.setup.start), {}, time_scale(job.setup));
     set_lane(fit_from_, lane, mismatch * smaller(swing, 1.0));
     orbits[1].load(lane, other);
     history_.restart(lane);
     const bool with_velocities = request.option<std::string>("metric") == "state";
-    const double tau = with_velocities ? time_scale(job.setup.pendulum, job.setup.start) : 0;
+    const double tau = with_velocities ? time_scale(job.setup) : 0;
     const double gap = distance(state_of(job.setup.start), state_of(other.start), tau);
     set_lane(tau_, lane, tau);
     set_lane(gap_, lane, gap);
@@ -48,8 +52,7 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
     for (Real* each : {&fit_last_, &fit_sum_, &fit_moment_}) set_lane(*each, lane, 0.0);
     set_lane(peak_, lane, gap);
     set_lane(fit_first_gap_, lane, gap);
-    frequency_[lane] = typical_frequency(coefficients(job.setup.pendulum),
-                                         energy_of(job.setup.pendulum, job.setup.start));
+    frequency_[lane] = slowest_frequency(job.setup);
     const std::uint64_t bit = std::uint64_t{1} << lane;
     waiting_ = gap < threshold_ ? waiting_ | bit : waiting_ & ~bit;
     if (gap >= threshold_) job.row.set(out.time, 0);

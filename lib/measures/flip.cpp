@@ -74,7 +74,7 @@ double Flip::agreed_until(const Comparison& runs) const {
   const auto both = [&](double code) {
     return runs.stored.row.get(outcome) == code && runs.other.row.get(outcome) == code;
   };
-  const double tau = time_scale(runs.setup.pendulum, runs.setup.start);
+  const double tau = time_scale(runs.setup);
   const bool agree =
       time_between(runs) <= runs.within || both(impossible) ||
       (both(none_in_time) && distance(runs.other.end, runs.stored.end, tau) <= runs.within);

@@ -31,7 +31,7 @@ WatchedArms watched_arms(const Request& flip);
 /// The energy beyond the least that lets a watched arm flip, in J. It is infinite under forces that
 /// add energy.
 inline double flip_margin(const Setup& setup, const WatchedArms& watched) {
-  if (forces_of(setup).adds_energy) return infinity;
+  if (forces_of(setup).adds_energy()) return infinity;
   const Coefficients<double> k = coefficients(setup.pendulum);
   const auto barrier = [&](std::size_t arm) {
     return watched[arm] ? flip_barrier(k, arm) : infinity;

@@ -3,7 +3,12 @@
 namespace dpchaos::detail {
 
 Measure Linear::declaration() {
-  return {.name = "linear", .history = History::optional, .cost = 2};
+  const auto obstacle = [](const Forces& forces, const Integrator& /*integrator*/) -> std::string {
+    return forces.is_driven()
+               ? "cannot go with a drive, because it compares with the free small-angle motion"
+               : "";
+  };
+  return {.name = "linear", .history = History::optional, .cost = 2, .obstacle = obstacle};
 }
 
 Linear::Linear(const Request& request, const Context& /*context*/) {

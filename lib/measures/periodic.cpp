@@ -5,6 +5,9 @@
 namespace dpchaos::detail {
 
 std::string obstacle_to_shooting(const Forces& forces, const Integrator& integrator) {
+  if (forces.is_driven())
+    return "cannot go with a drive, because it follows orbits of one energy; attractor finds the "
+           "periodic motions of a driven pendulum";
   if (forces.has_friction)
     return "cannot go with damping, which takes energy from every swing, so that no orbit repeats";
   if (!integrator.is_adaptive())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/measure_list.hpp"
+#include "measures/attractor.hpp"
 #include "measures/chaos.hpp"
 #include "measures/divergence.hpp"
 #include "measures/family.hpp"
@@ -10,12 +11,13 @@
 #include "measures/lyapunov.hpp"
 #include "measures/periodic.hpp"
 #include "measures/poincare.hpp"
+#include "measures/strobe.hpp"
 #include "measures/trajectory.hpp"
 
 namespace dpchaos::detail {
 
-using AllMeasures =
-    MeasureList<Trajectory, Flip, Divergence, Lyapunov, Chaos, Poincare, Linear, Periodic, Family>;
+using AllMeasures = MeasureList<Trajectory, Flip, Divergence, Lyapunov, Chaos, Poincare, Linear,
+                                Periodic, Family, Strobe, Attractor>;
 
 /// Their declarations, in that order.
 const std::vector<Measure>& measures();

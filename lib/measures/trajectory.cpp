@@ -6,7 +6,7 @@ namespace dpchaos::detail {
 namespace {
 
 using Words = std::vector<std::string>;
-enum class Given { always, for_point_masses, on_request };
+enum class Given { always, for_point_masses, if_shaken, on_request };
 
 struct Offer {
   Output& (*handle)(Trajectory&);
@@ -31,31 +31,34 @@ std::vector<Offer> offers() {
   const auto of_state = [](Output& (*handle)(Trajectory&), Key key) {
     return Offer{handle, quantity(key).name, quantity(key).units, quantity(key).long_name, true};
   };
-  return {of_state(member<&T::state, &StateOf<Output>::theta1>, Key::theta1),
-          of_state(member<&T::state, &StateOf<Output>::theta2>, Key::theta2),
-          of_state(member<&T::state, &StateOf<Output>::omega1>, Key::omega1),
-          of_state(member<&T::state, &StateOf<Output>::omega2>, Key::omega2),
-          {member<&T::ends, &Ends::x1>, "x1", "m", "x of the end of arm 1", true},
-          {member<&T::ends, &Ends::y1>, "y1", "m", "y of the end of arm 1", false},
-          {member<&T::ends, &Ends::x2>, "x2", "m", "x of the end of arm 2", true},
-          {member<&T::ends, &Ends::y2>, "y2", "m", "y of the end of arm 2", false},
-          {member<&T::energy>, "energy", "J", "energy above hanging rest", false},
-          {member<&T::tensions, &Two::first>, "tension1", "N", "tension in rod 1", false,
-           Given::for_point_masses},
-          {member<&T::tensions, &Two::second>, "tension2", "N", "tension in rod 2", false,
-           Given::for_point_masses},
-          {member<&T::kinetic_energy>, "kinetic_energy", "J", "kinetic energy", false,
-           Given::on_request},
-          {member<&T::potential_energy>, "potential_energy", "J", "potential energy", false,
-           Given::on_request},
-          {member<&T::arm_energies, &Two::first>, "energy1", "J", "energy of arm 1", false,
-           Given::on_request},
-          {member<&T::arm_energies, &Two::second>, "energy2", "J", "energy of arm 2", false,
-           Given::on_request},
-          {member<&T::momenta, &Two::first>, "momentum1", "J s", "momentum of arm 1", true,
-           Given::on_request},
-          {member<&T::momenta, &Two::second>, "momentum2", "J s", "momentum of arm 2", true,
-           Given::on_request}};
+  return {
+      of_state(member<&T::state, &StateOf<Output>::theta1>, Key::theta1),
+      of_state(member<&T::state, &StateOf<Output>::theta2>, Key::theta2),
+      of_state(member<&T::state, &StateOf<Output>::omega1>, Key::omega1),
+      of_state(member<&T::state, &StateOf<Output>::omega2>, Key::omega2),
+      {member<&T::ends, &Ends::x1>, "x1", "m", "x of the end of arm 1", true},
+      {member<&T::ends, &Ends::y1>, "y1", "m", "y of the end of arm 1", false},
+      {member<&T::ends, &Ends::x2>, "x2", "m", "x of the end of arm 2", true},
+      {member<&T::ends, &Ends::y2>, "y2", "m", "y of the end of arm 2", false},
+      {member<&T::energy>, "energy", "J", "energy above hanging rest", false},
+      {member<&T::tensions, &Two::first>, "tension1", "N", "tension in rod 1", false,
+       Given::for_point_masses},
+      {member<&T::tensions, &Two::second>, "tension2", "N", "tension in rod 2", false,
+       Given::for_point_masses},
+      {member<&T::pivot, &Two::first>, "pivot_x", "m", "x of the pivot", true, Given::if_shaken},
+      {member<&T::pivot, &Two::second>, "pivot_y", "m", "y of the pivot", false, Given::if_shaken},
+      {member<&T::kinetic_energy>, "kinetic_energy", "J", "kinetic energy", false,
+       Given::on_request},
+      {member<&T::potential_energy>, "potential_energy", "J", "potential energy", false,
+       Given::on_request},
+      {member<&T::arm_energies, &Two::first>, "energy1", "J", "energy of arm 1", false,
+       Given::on_request},
+      {member<&T::arm_energies, &Two::second>, "energy2", "J", "energy of arm 2", false,
+       Given::on_request},
+      {member<&T::momenta, &Two::first>, "momentum1", "J s", "momentum of arm 1", true,
+       Given::on_request},
+      {member<&T::momenta, &Two::second>, "momentum2", "J s", "momentum of arm 2", true,
+       Given::on_request}};
 }
 
 void check_trajectory(const Request& request, const Setup& largest) {
@@ -87,6 +90,7 @@ Trajectory::Trajectory(const Request& request, const Context& context) {
   for (const Offer& offer : all) {
     const bool by_default =
         offer.given == Given::always ||
+        (offer.given == Given::if_shaken && context.forces.has_shake) ||
         (offer.given == Given::for_point_masses && context.shape == Shape::point);
     if (!is_chosen && by_default) wanted.emplace_back(offer.name);
   }
@@ -127,7 +131,7 @@ void Trajectory::report(const Comparison& /*runs*/, double until, const Row& row
 // The last sample up to which the two runs are near each other, with room for the other's error.
 // A swing smaller than a radian is held to a distance that is smaller in proportion.
 double Trajectory::near_until(const Comparison& runs, std::span<const double> error_bounds) const {
-  const double tau = time_scale(runs.setup.pendulum, runs.setup.start);
+  const double tau = time_scale(runs.setup);
   const std::size_t count = runs.request.sample_count();
   double size = distance(state_of(runs.setup.start), {}, tau);
   std::size_t near = 0;

@@ -24,7 +24,7 @@ struct Trajectory : VerifiableOutputs {
   StateOf<Output> state;
   Positions<Output> ends;
   Output energy, kinetic_energy, potential_energy;
-  Pair<Output> tensions, arm_energies, momenta;
+  Pair<Output> pivot, tensions, arm_energies, momenta;
   Output trusted_until;
   Output error_bound;  ///< At each sample, for all the time up to it.
 

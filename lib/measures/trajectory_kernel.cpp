@@ -18,7 +18,7 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
   using Real = Plain<Number>;
   /// The values that are asked for.
   struct Sample {
-    std::array<std::pair<Output, Real>, 18> values;
+    std::array<std::pair<Output, Real>, 20> values;
     std::size_t count = 0;
 
     void add(Output output, const Real& value) {
@@ -36,6 +36,8 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
     samples_.restart(lane);
     set_lane(l1_, lane, job.setup.pendulum.l1);
     set_lane(l2_, lane, job.setup.pendulum.l2);
+    set_lane(shake_.first, lane, job.setup.drive.shake_x);
+    set_lane(shake_.second, lane, job.setup.drive.shake_y);
     if (wants(this->out.arm_energies)) {
       const auto [first, second] = coefficients_by_arm(job.setup.pendulum);
       set_lane(by_arm_.first, lane, first);
@@ -66,14 +68,18 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
     const StateOf<Real> unwrapped = orbit.unwrapped(state);
     sample_.count = 0;
     for (std::size_t i = 0; i < state.size; ++i) sample_.add(out.state[i], unwrapped[i]);
+    const Real wave = orbit.forces.is_driven() ? orbit.wave_at(elapsed) : 0.0;
+    const Pair<Real> pivot{shake_.first * wave, shake_.second * wave};
+    sample_.add(out.pivot, pivot);
     if (out.ends.x1 || out.ends.y1 || out.ends.x2 || out.ends.y2 || wants(out.tensions)) {
       const SinCos<Real> arm1 = sin_cos(state.theta1);
       const SinCos<Real> arm2 = sin_cos(state.theta2);
-      const Positions<Real> ends = positions(l1_, l2_, arm1, arm2);
+      const Positions<Real> ends = positions(l1_, l2_, arm1, arm2).from(pivot.first, pivot.second);
       sample_.add({out.ends.x1, out.ends.y1}, {ends.x1, ends.y1});
       sample_.add({out.ends.x2, out.ends.y2}, {ends.x2, ends.y2});
       if (wants(out.tensions))
-        sample_.add(out.tensions, tensions(k, l1_, l2_, arm1, arm2, state.omega1, state.omega2));
+        sample_.add(out.tensions, tensions(k, l1_, l2_, arm1, arm2, state.omega1, state.omega2,
+                                           rounded(orbit.drive), wave));
     }
     if (out.energy || out.kinetic_energy || out.potential_energy || wants(out.arm_energies)) {
       const Energies energies(k, state);
@@ -94,6 +100,7 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
   Schedule<Real> samples_;
   Real l1_{};
   Real l2_{};
+  Pair<Real> shake_{};
   ErrorBound<Real> bound_;
   Real needed_until_{};
 };

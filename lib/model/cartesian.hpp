@@ -1,8 +1,8 @@
-// The equations without friction, as a recurrence for the Taylor coefficients of the arms' unit
-// vectors. docs/equations.md derives it, and a test holds it to equations.hpp.
+// The equations without friction or torques, as a recurrence for the Taylor coefficients of the
+// arms' unit vectors. docs/equations.md derives it, and a test holds it to equations.hpp.
 #pragma once
 
-#include "model/equations.hpp"
+#include "model/drive.hpp"
 
 namespace dpchaos::detail {
 
@@ -56,6 +56,56 @@ struct ArmSums {
   }
 };
 
+/// A shaken pivot adds its wave, times a force that is fixed in each arm's frame, to every order.
+template <class Number, std::size_t Capacity>
+struct Shake {
+  struct Force {
+    Number across, thrust;
+  };
+  std::array<Force, 2> forces;
+  Constant<Number> wave[Capacity];  ///< Its series, two orders lower.
+
+  [[nodiscard]] ArmSums<Number> added_to(const ArmSums<Number>& sums, std::size_t m,
+                                         std::size_t arm) const {
+    return {sums.along, fma(wave[m], forces[arm].across, sums.across),
+            fma(wave[m], forces[arm].thrust, sums.thrust)};
+  }
+};
+
+/// It stands for one shake, or for an array of them.
+struct NoShake {
+  template <class Sums>
+  [[nodiscard]] Sums added_to(const Sums& sums, std::size_t /*m*/, std::size_t /*arm*/) const {
+    return sums;
+  }
+  NoShake operator[](std::size_t /*i*/) const { return {}; }
+  NoShake operator+(std::size_t /*i*/) const { return {}; }
+};
+
+/// The work of a shake over a step is the integral of the wave against the change of its potential.
+/// This adds it up over the orders of that potential, from the highest down.
+template <class Real>
+class ShakeWork {
+ public:
+  /// The step is x units of time, and in it the wave turns by `angle` and ends at `phase`.
+  ShakeWork(const Real& x, const Real& angle, const Real& phase)
+      : x_(x), angle_(angle), end_(sin_cos<true>(phase)), mean_(end_) {}
+
+  /// For order m, with 1 / (m + 1).
+  void add_lower(const Real& term, double inverse_of_next) {
+    const Real turn = inverse_of_next * angle_;
+    mean_ = {fnma(turn, mean_.cos, end_.sin), fma(turn, mean_.sin, end_.cos)};
+    sum = x_ * fma(term, mean_.cos, sum);
+  }
+
+  Real sum = 0.0;
+
+ private:
+  Real x_, angle_;
+  SinCos<Real> end_;
+  SinCos<Real> mean_;  ///< Of the wave over the step, with the weight m s^(m - 1).
+};
+
 template <class Number>
 ArmTerms<Number> solve_order(const Coupling<Number>& k,
                              const OrderFactors<Constant<Number>>& factors,
@@ -90,17 +140,33 @@ struct CartesianStart {
     inverse_determinant = plain(coupling.inverse) * (plain(over_a) * plain(over_b));
     const Real pull1 = -(k.p * over_a);
     const Real pull2 = -(k.q * over_b);
+    arms_ = {arm1, arm2};
+    over_inertia_ = {over_a, over_b};
     gravity_ = {{{pull1 * arm1.sin, pull1 * arm1.cos}, {pull2 * arm2.sin, pull2 * arm2.cos}}};
   }
 
-  /// Orders 1 and 2, in a unit of time that is a power of two. Gravity acts on no other order.
+  /// In a unit of time that is a power of two.
+  template <std::size_t Capacity>
+  void find_forces(const DriveCoefficients<Constant<Number>>& drive, const Plain<Number>& unit,
+                   Shake<Number, Capacity>& shake) const {
+    for (std::size_t arm = 0; arm < 2; ++arm) {
+      const auto& push = arm == 0 ? drive.arm1 : drive.arm2;
+      const Constant<Number> scale = (unit * unit) * over_inertia_[arm];
+      shake.forces[arm] = {scale * push.across(arms_[arm]), -(scale * push.along(arms_[arm]))};
+    }
+  }
+
+  /// Orders 1 and 2, in the same unit. Gravity acts on no other order.
+  template <class Shaken = NoShake>
   void first_orders(const StateOf<Number>& state, const Plain<Number>& unit,
-                    ArmTerms<Number>* terms) const {
+                    ArmTerms<Number>* terms, const Shaken& shake = {}) const {
     const std::array turn{unit * state.omega1, unit * state.omega2};
     const Plain<Number> squared = unit * unit;
     const auto sums = [&](std::size_t arm) {
-      return ArmSums<Number>{-0.5 * (turn[arm] * turn[arm]), squared * gravity_[arm].sin,
-                             squared * gravity_[arm].cos};
+      return shake.added_to(
+          ArmSums<Number>{-0.5 * (turn[arm] * turn[arm]), squared * gravity_[arm].sin,
+                          squared * gravity_[arm].cos},
+          2, arm);
     };
     for (std::size_t arm = 0; arm < 2; ++arm) terms[1][arm].across = turn[arm];
     terms[2] = solve_order(coupling, {2.0, 0.5}, sums(0), sums(1));
@@ -110,15 +176,17 @@ struct CartesianStart {
   Plain<Number> inverse_determinant;  ///< Of the mass matrix.
 
  private:
-  std::array<SinCos<Number>, 2> gravity_;
+  std::array<SinCos<Number>, 2> arms_, gravity_;
+  std::array<Constant<Number>, 2> over_inertia_;
 };
 
 /// Finds order m, from 3 on. The terms that wait for the latest orders come last.
-template <class Number>
+template <class Number, class Shaken>
 void find_order(const Coupling<Number>& k, const OrderFactors<Constant<Number>>* factors,
-                std::size_t m, ArmTerms<Number>* terms) {
+                std::size_t m, ArmTerms<Number>* terms, const Shaken& shake) {
   const auto sums_of = [&](std::size_t arm) {
-    auto sums = m % 2 == 0 ? ArmSums<Number>::of_middle(terms[m / 2][arm]) : ArmSums<Number>();
+    auto sums = shake.added_to(
+        m % 2 == 0 ? ArmSums<Number>::of_middle(terms[m / 2][arm]) : ArmSums<Number>(), m, arm);
     for (std::size_t j = (m - 1) / 2; j >= 2; --j) sums.add_pair(terms[j][arm], terms[m - j][arm]);
     sums.add_last(terms[1][arm].across, terms[m - 1][arm]);
     return sums;
@@ -128,13 +196,14 @@ void find_order(const Coupling<Number>& k, const OrderFactors<Constant<Number>>*
 
 /// Finds an even order m and the next, with the same bits. Six loads then feed twelve
 /// multiply-adds.
-template <class Number>
+template <class Number, class Shaken>
 void find_two_orders(const Coupling<Number>& k, const OrderFactors<Constant<Number>>* factors,
-                     std::size_t m, ArmTerms<Number>* terms) {
+                     std::size_t m, ArmTerms<Number>* terms, const Shaken& shake) {
   const auto sums_of = [&](std::size_t arm) {
     const ArmTerm<Number> middle = terms[m / 2][arm];
     ArmTerm<Number> upper = terms[m / 2 + 1][arm];
-    Pair<ArmSums<Number>> sums{ArmSums<Number>::of_middle(middle), {}};
+    Pair<ArmSums<Number>> sums{shake.added_to(ArmSums<Number>::of_middle(middle), m, arm),
+                               shake.added_to(ArmSums<Number>(), m + 1, arm)};
     sums.second.add_pair(middle, upper);
     for (std::size_t j = m / 2 - 1; j >= 2; --j) {
       const ArmTerm<Number> lower = terms[j][arm];
@@ -156,23 +225,24 @@ void find_two_orders(const Coupling<Number>& k, const OrderFactors<Constant<Numb
 
 /// Finds the orders from `first` up to `end` for several series, which take turns to hide each
 /// other's latency.
-template <class Number, std::size_t Capacity>
+template <class Number, std::size_t Capacity, class Shakes = NoShake>
 void find_orders(std::size_t first, std::size_t end, const OrderFactors<Constant<Number>>* factors,
                  std::size_t count, const Coupling<Number>* couplings,
-                 ArmTerms<Number> (*series)[Capacity]) {
+                 ArmTerms<Number> (*series)[Capacity], Shakes shakes = {}) {
   for (std::size_t m = first; m < end; ++m) {
     // The sums of wider numbers would not fit in the registers.
     if constexpr (sizeof(Number) == sizeof(Plain<Number>)) {
       if (m % 2 == 0 && m + 1 < end) {
 #pragma GCC unroll 1
         for (std::size_t i = 0; i < count; ++i)
-          find_two_orders(couplings[i], factors, m, series[i]);
+          find_two_orders(couplings[i], factors, m, series[i], shakes[i]);
         ++m;
         continue;
       }
     }
 #pragma GCC unroll 1
-    for (std::size_t i = 0; i < count; ++i) find_order(couplings[i], factors, m, series[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      find_order(couplings[i], factors, m, series[i], shakes[i]);
   }
 }
 

@@ -111,10 +111,10 @@ Pair<Number> friction(const Coefficients<Constant<Number>>& k, const Number& ome
   return {fnma(k.d1, omega1, joint), -joint};
 }
 
-/// The power that the forces give to the pendulum, in W.
-template <Forces Acting, class Number>
-Number power(const Coefficients<Constant<Number>>& k, const Number& omega1, const Number& omega2) {
-  static_assert(Acting.has_friction, "forces that keep the energy give no power");
+/// The power that friction gives to the pendulum, in W. It is never above 0.
+template <class Number>
+Number power_of_friction(const Coefficients<Constant<Number>>& k, const Number& omega1,
+                         const Number& omega2) {
   const Number slip = omega2 - omega1;
   return -fma(k.d1, omega1 * omega1, k.d2 * (slip * slip));
 }
@@ -124,27 +124,31 @@ template <class Number>
 struct Torques {
   Number minus_torque1, torque2;
 
-  /// Adds the torques of the forces besides gravity.
+  /// Adds the torques of the forces besides gravity. Those of a drive are given.
   template <Forces Acting>
-  void add(const Coefficients<Constant<Number>>& k, const Number& omega1, const Number& omega2) {
-    if constexpr (Acting.has_friction) {
-      const Pair<Number> drag = friction(k, omega1, omega2);
-      minus_torque1 = minus_torque1 - drag.first;
-      torque2 = torque2 + drag.second;
-    }
+  void add(const Coefficients<Constant<Number>>& k, const Number& omega1, const Number& omega2,
+           const Pair<Number>& of_drive) {
+    if constexpr (Acting.has_friction) add(friction(k, omega1, omega2));
+    if constexpr (Acting.is_driven()) add(of_drive);
+  }
+
+  void add(const Pair<Number>& more) {
+    minus_torque1 = minus_torque1 - more.first;
+    torque2 = torque2 + more.second;
   }
 };
 
 /// The angular accelerations.
 template <Forces Acting, class Number>
 Pair<Number> accelerations(const Coefficients<Constant<Number>>& k, const SinCos<Number>& arm1,
-                           const SinCos<Number>& arm2, const Number& omega1, const Number& omega2) {
+                           const SinCos<Number>& arm2, const Number& omega1, const Number& omega2,
+                           const Pair<Number>& of_drive = {}) {
   const SinCos<Number> delta = difference(arm1, arm2);
   const Number coupling = k.c * delta.cos;
   const Number centrifugal = k.c * delta.sin;
   Torques<Number> torques{fma(k.p, arm1.sin, centrifugal * (omega2 * omega2)),
                           fnma(k.q, arm2.sin, centrifugal * (omega1 * omega1))};
-  torques.template add<Acting>(k, omega1, omega2);
+  torques.template add<Acting>(k, omega1, omega2, of_drive);
   const auto& [minus_torque1, torque2] = torques;
   const Number determinant = fnma(coupling, coupling, Number(k.a * k.b));
   const Number inverse = Number(1.0) / determinant;

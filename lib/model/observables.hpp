@@ -1,7 +1,7 @@
 // What can be read off a state: energy, positions and forces.
 #pragma once
 
-#include "model/equations.hpp"
+#include "model/drive.hpp"
 #include "numeric/vectors.hpp"
 
 namespace dpchaos::detail {
@@ -56,7 +56,7 @@ inline double energy_of(const Pendulum& pendulum, const State& state) {
 
 /// Whether the forces leave a pendulum with this start hanging at rest for ever.
 inline bool stays_at_rest(const Setup& setup) {
-  return !forces_of(setup).adds_energy && setup.pendulum.g > 0 &&
+  return !forces_of(setup).adds_energy() && setup.pendulum.g > 0 &&
          energy_of(setup.pendulum, setup.start) == 0;
 }
 
@@ -90,19 +90,29 @@ inline double flip_barrier(const Coefficients<double>& k, std::size_t arm) {
 /// The energy at rest with both arms balanced above their joints.
 inline double upright_energy(const Coefficients<double>& k) { return 2 * (abs(k.p) + abs(k.q)); }
 
+/// Below this energy no arm of this start can go over the top, unless it is driven.
+inline double trapping_energy(const Setup& setup) {
+  const Coefficients<double> k = coefficients(setup.pendulum);
+  const bool is_single = has_free_arm(k) && setup.start.omega2 == 0;
+  return smaller(lifting_energy(k, 0), is_single ? infinity : lifting_energy(k, 1));
+}
+
 /// The energies of the equilibria in which an arm is balanced above its joint.
 inline std::array<double, 3> saddle_energies(const Coefficients<double>& k) {
   return {lifting_energy(k, 0), lifting_energy(k, 1), upright_energy(k)};
 }
 
 /// The time that turns angular velocities into angles in the distance between states, for the orbit
-/// from this start. It is gravity's, or the time in which the faster arm turns by 10 rad if that is
-/// less.
-inline double time_scale(const Pendulum& pendulum, const State& start) {
-  const double spin = larger(abs(start.omega1), abs(start.omega2));
-  const double of_gravity = pendulum.g > 0 ? sqrt(pendulum.l1 / pendulum.g) : infinity;
-  if (spin > 1e-100) return smaller(10 / spin, of_gravity);
-  return pendulum.g > 0 ? of_gravity : 1;
+/// from this start. It is gravity's, or without gravity a drive's, or the time in which the faster
+/// arm turns by 10 rad if that is less.
+inline double time_scale(const Setup& setup) {
+  const Pendulum& pendulum = setup.pendulum;
+  const double spin = larger(abs(setup.start.omega1), abs(setup.start.omega2));
+  const double of_forces = pendulum.g > 0                 ? sqrt(pendulum.l1 / pendulum.g)
+                           : forces_of(setup).is_driven() ? 1 / setup.drive.frequency
+                                                          : infinity;
+  if (spin > 1e-100) return smaller(10 / spin, of_forces);
+  return of_forces < infinity ? of_forces : 1;
 }
 
 /// (theta1, theta2, tau omega1, tau omega2), whose length is the distance between states.
@@ -170,6 +180,11 @@ Real contraction_rate(const Coefficients<Real>& k, const Real& cos_delta) {
 template <class Real>
 struct Positions {
   Real x1, y1, x2, y2;
+
+  /// In the laboratory, where the pivot is at (x, y).
+  [[nodiscard]] Positions from(const Real& x, const Real& y) const {
+    return {x + x1, y + y1, x + x2, y + y2};
+  }
 };
 
 template <class Real>
@@ -185,14 +200,17 @@ Positions<Real> positions(const Real& l1, const Real& l2, const SinCos<Real>& ar
 template <class Real>
 Pair<Real> tensions(const Coefficients<Real>& k, const Real& l1, const Real& l2,
                     const SinCos<Real>& arm1, const SinCos<Real>& arm2, const Real& omega1,
-                    const Real& omega2) {
-  const Pair<Real> alpha = accelerations<with_friction>(k, arm1, arm2, omega1, omega2);
+                    const Real& omega2, const DriveCoefficients<Real>& drive = {},
+                    const Real& wave = 0.0) {
+  const Pair<Real> alpha = accelerations<all_forces>(k, arm1, arm2, omega1, omega2,
+                                                     drive_torques(drive, wave, arm1, arm2));
   const SinCos<Real> delta = difference(arm1, arm2);
   const Real spin1 = omega1 * omega1;
   const Real spin2 = omega2 * omega2;
-  return {
-      (k.p * arm1.cos + k.a * spin1 + k.c * (spin2 * delta.cos - alpha.second * delta.sin)) / l1,
-      (k.q * arm2.cos + k.b * spin2 + k.c * (spin1 * delta.cos + alpha.first * delta.sin)) / l2};
+  const Real weight1 = fma(wave, drive.arm1.along(arm1), k.p * arm1.cos);
+  const Real weight2 = fma(wave, drive.arm2.along(arm2), k.q * arm2.cos);
+  return {(weight1 + k.a * spin1 + k.c * (spin2 * delta.cos - alpha.second * delta.sin)) / l1,
+          (weight2 + k.b * spin2 + k.c * (spin1 * delta.cos + alpha.first * delta.sin)) / l2};
 }
 
 }  // namespace dpchaos::detail

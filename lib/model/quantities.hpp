@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "dpchaos/pendulum.hpp"
+#include "dpchaos/drive.hpp"
 
 namespace dpchaos::detail {
 
@@ -27,6 +27,12 @@ enum class Key {
   com2,
   inertia1,
   inertia2,
+  frequency,
+  phase,
+  shake_x,
+  shake_y,
+  torque1,
+  torque2,
   energy,
   energy_ratio,
   own1,  ///< Axes with names of the user's own, for formulas.
@@ -35,13 +41,14 @@ enum class Key {
   own4,
 };
 
-enum class Group { start, pendulum, rigid, shell, own };
+enum class Group { start, pendulum, rigid, drive, shell, own };
 enum class Sign { any, positive, non_negative };
 
-/// A pendulum and where it starts.
+/// A pendulum, where it starts and what drives it.
 struct Setup {
   Pendulum pendulum;
   State start;
+  Drive drive{};
   /// The energy of the shell that the start is drawn from, in the terms of the key that set it.
   double shell = 0;
   std::array<double, 4> own{};
@@ -76,6 +83,10 @@ double& in_start(Setup& setup) {
 template <double Pendulum::*Member>
 double& in_pendulum(Setup& setup) {
   return setup.pendulum.*Member;
+}
+template <double Drive::*Member>
+double& in_drive(Setup& setup) {
+  return setup.drive.*Member;
 }
 inline double& in_shell(Setup& setup) { return setup.shell; }
 
@@ -115,6 +126,18 @@ inline constexpr std::array quantities = std::to_array<Quantity>({
      Sign::non_negative, in_pendulum<&Pendulum::inertia1>, 13},
     {Key::inertia2, "inertia2", "kg m^2", "moment of inertia of arm 2", Group::rigid,
      Sign::non_negative, in_pendulum<&Pendulum::inertia2>, 14},
+    {Key::frequency, "frequency", "rad/s", "angular frequency of the drive", Group::drive,
+     Sign::non_negative, in_drive<&Drive::frequency>, 21},
+    {Key::phase, "phase", "rad", "phase of the drive", Group::drive, Sign::any,
+     in_drive<&Drive::phase>, 22},
+    {Key::shake_x, "shake_x", "m", "sideways shake of the pivot", Group::drive, Sign::any,
+     in_drive<&Drive::shake_x>, 23},
+    {Key::shake_y, "shake_y", "m", "vertical shake of the pivot", Group::drive, Sign::any,
+     in_drive<&Drive::shake_y>, 24},
+    {Key::torque1, "torque1", "N m", "torque at the pivot", Group::drive, Sign::any,
+     in_drive<&Drive::torque1>, 25},
+    {Key::torque2, "torque2", "N m", "torque at the joint", Group::drive, Sign::any,
+     in_drive<&Drive::torque2>, 26},
     {Key::energy, "energy", "J", "energy above hanging rest", Group::shell, Sign::non_negative,
      in_shell, 15},
     {Key::energy_ratio, "energy_ratio", "1", "energy over that with both arms upright",
@@ -139,6 +162,8 @@ inline double& Setup::operator[](Key key) { return quantity(key).place(*this); }
 
 /// The keys of a state, in the order of its components.
 inline constexpr std::array start_keys{Key::theta1, Key::theta2, Key::omega1, Key::omega2};
+
+inline constexpr std::array amplitude_keys{Key::shake_x, Key::shake_y, Key::torque1, Key::torque2};
 
 inline constexpr std::array own_keys{Key::own1, Key::own2, Key::own3, Key::own4};
 

@@ -2,8 +2,7 @@
 // docs/equations.md derives it, and a test holds it to equations.hpp.
 #pragma once
 
-#include "model/equations.hpp"
-#include "numeric/double_double.hpp"
+#include "model/drive.hpp"
 
 namespace dpchaos::detail {
 
@@ -22,12 +21,66 @@ Real fastest_rate_squared(const Coefficients<Real>& k, const Real& inverse_deter
   return fma(drag, drag, rate);
 }
 
+/// The same under a drive.
+template <Forces Acting, class Real>
+Real fastest_rate_squared(Coefficients<Real> k, const DriveCoefficients<Real>& drive,
+                          const Real& inverse_determinant, const Real& omega1, const Real& omega2) {
+  k.p = abs(k.p) + drive.arm1.size();
+  k.q = abs(k.q) + drive.arm2.size();
+  return fma(drive.quickest, drive.quickest,
+             fastest_rate_squared<Acting>(k, inverse_determinant, omega1, omega2));
+}
+
+/// The series of the drive's torques, from those of the arms' sines and cosines times `factors`.
+template <class Number, std::size_t Capacity>
+class DriveSeries {
+ public:
+  using Real = Constant<Number>;
+
+  void start(const DriveCoefficients<Real>& drive, const Pair<Real>& factors, const Real& phase,
+             bool has_shake) {
+    drive_ = drive;
+    wave_ = sin_cos<true>(phase);
+    has_shake_ = has_shake;
+    if (!has_shake) return;
+    for (const auto& [push, factor] :
+         {std::pair(&drive_.arm1, &factors.first), {&drive_.arm2, &factors.second}}) {
+      const Real inverse = Real(1.0) / *factor;
+      *push = {inverse * push->h, inverse * push->v, push->t};
+    }
+  }
+
+  /// Gives order n, from that of the arms.
+  Pair<Number> extend(std::size_t n, const Real& step_over_order, const SinCos<Number>& arm1,
+                      const SinCos<Number>& arm2) {
+    waves_[n] = wave_.cos;
+    const Real turn = step_over_order * drive_.frequency;
+    wave_ = {turn * wave_.cos, -(turn * wave_.sin)};
+    if (!has_shake_) return {Number(waves_[n] * drive_.arm1.t), Number(waves_[n] * drive_.arm2.t)};
+    levers_[n] = {drive_.arm1.across(arm1), drive_.arm2.across(arm2)};
+    if (n == 0) drive_.arm1.t = drive_.arm2.t = 0.0;
+    Pair<Number> sum{0.0, 0.0};
+    for (std::size_t j = 0; j <= n; ++j) {
+      sum = {fma(waves_[n - j], levers_[j].first, sum.first),
+             fma(waves_[n - j], levers_[j].second, sum.second)};
+    }
+    return sum;
+  }
+
+ private:
+  DriveCoefficients<Real> drive_;
+  SinCos<Real> wave_;  ///< The next order.
+  Real waves_[Capacity];
+  Pair<Number> levers_[Capacity];
+  bool has_shake_ = false;
+};
+
 /// In momentum form, with S = c sin(delta) and C = c cos(delta), the equations are
 ///
-///     (a omega1 + C omega2)' = -S omega1 omega2 - p sin(theta1) + friction
-///     (b omega2 + C omega1)' = +S omega1 omega2 - q sin(theta2) + friction
+///     (a omega1 + C omega2)' = -S omega1 omega2 - p sin(theta1) + friction + drive
+///     (b omega2 + C omega1)' = +S omega1 omega2 - q sin(theta2) + friction + drive
 ///
-/// Each order takes nine Cauchy products, all of them against omega1 or omega2.
+/// Each order takes nine Cauchy products, all of them against omega1 or omega2. A shake adds two.
 template <class Number, Forces Acting, std::size_t Capacity>
 class Recurrence {
  public:
@@ -50,6 +103,19 @@ class Recurrence {
     inverse_ = {k.b * inverse_determinant, coupling_ * inverse_determinant,
                 k.a * inverse_determinant};
     if constexpr (Acting.has_friction) pendulum_ = k;
+  }
+
+  /// The same under a drive, which needs the sines and cosines even of an arm that has no weight.
+  void start(Coefficients<Constant<Number>> k, const DriveCoefficients<Constant<Number>>& drive,
+             const Constant<Number>& phase, bool has_shake, const StateOf<Number>& state,
+             Velocities& omega) {
+    using Real = Plain<Number>;
+    has_weight_ = {select(abs(plain(k.p)) > 0.0, Real(1.0), Real(0.0)),
+                   select(abs(plain(k.q)) > 0.0, Real(1.0), Real(0.0))};
+    k.p = k.p + Constant<Number>(1.0 - has_weight_.first);
+    k.q = k.q + Constant<Number>(1.0 - has_weight_.second);
+    drive_.start(drive, {k.p, k.q}, phase, has_shake);
+    start(k, state, omega);
   }
 
   /// Finds omega[n + 1]. `step_over_order` is the series' unit of time divided by n + 1.
@@ -80,8 +146,13 @@ class Recurrence {
                  step_over_order * fnma(last.arm2.sin, omega2, sums.arm2.sin)};
     next.sin_delta = step_over_order * sin_delta_rate_;
 
-    Torques<Number> torques{exchange + last.arm1.sin, exchange - last.arm2.sin};
-    torques.template add<Acting>(pendulum_, omega[n].first, omega[n].second);
+    Pair<Number> weights{last.arm1.sin, last.arm2.sin};
+    if constexpr (Acting.is_driven()) {
+      weights = {has_weight_.first * weights.first, has_weight_.second * weights.second};
+      of_drive = drive_.extend(n, step_over_order, last.arm1, last.arm2);
+    }
+    Torques<Number> torques{exchange + weights.first, exchange - weights.second};
+    torques.template add<Acting>(pendulum_, omega[n].first, omega[n].second, of_drive);
     // The next order of each momentum, less its terms in lower orders of the velocities.
     const Number minus_momentum_rest1 = fma(step_over_order, torques.minus_torque1, coupled2);
     const Number momentum_rest2 = fms(step_over_order, torques.torque2, coupled1);
@@ -93,6 +164,7 @@ class Recurrence {
   }
 
   Number inverse_determinant;  ///< Of the mass matrix at the start.
+  Pair<Number> of_drive;       ///< Order n of its torques.
   /// For double-double: from this order on, the middle terms are summed in plain doubles.
   std::size_t precise_orders = Capacity;
 
@@ -167,6 +239,8 @@ class Recurrence {
   Number sin_delta_rate_;
   Coefficients<Constant<Number>> pendulum_;
   Term terms_[Capacity];
+  Pair<Plain<Number>> has_weight_;  ///< 1 or 0.
+  DriveSeries<Number, Acting.is_driven() ? Capacity : 1> drive_;
 };
 
 }  // namespace dpchaos::detail

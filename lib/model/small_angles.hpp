@@ -25,6 +25,16 @@ inline double typical_frequency(const Coefficients<double>& k, double total_ener
   return sqrt(larger(squared_mode_frequencies(k).first, 2 * total_energy / (k.a + k.b + 2 * k.c)));
 }
 
+/// That of the slowest motion that a verdict on this start must wait for. It is 0 if nothing moves.
+inline double slowest_frequency(const Setup& setup) {
+  const Coefficients<double> k = coefficients(setup.pendulum);
+  const double own = typical_frequency(k, energy(k, state_of(setup.start)));
+  if (!forces_of(setup).is_driven()) return own;
+  const double swing = has_free_arm(k) ? sqrt(abs(k.p) / k.a) : typical_frequency(k, 0);
+  const double drive = setup.drive.frequency;
+  return swing > 0 && drive > 0 ? smaller(swing, drive) : larger(larger(swing, drive), own);
+}
+
 /// The angular frequency of the pendulum as one stiff body, swinging or turning with this energy.
 /// Unlike that of the slow mode, it is above 0 even if an arm has no weight.
 inline double pace(const Coefficients<double>& k, double total_energy) {

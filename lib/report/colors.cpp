@@ -171,15 +171,18 @@ std::pair<double, double> color_range(Distribution& values, const Variable& vari
 Color code_color(const std::string& meaning, std::size_t index) {
   if (meaning == "impossible") return Color::from_srgb(0x263238);
   if (meaning == "unstable") return Color::from_srgb(0xc4ccd4);
-  if (meaning == "none_in_time" || meaning == "none_found") return Color::from_srgb(0xffffff);
+  if (meaning == "none_in_time" || meaning == "none_found" || meaning == "not_settled")
+    return Color::from_srgb(0xffffff);
   if (meaning == "masked") return Color::from_srgb(0xd7e3d0);
   if (meaning == "untrusted") return Color::from_srgb(0x8d99a6);
   if (meaning == "failed") return Color::from_srgb(0x00e5ff);
   if (meaning == "value_only_in_A") return Color::from_srgb(0x008a3c);
   if (meaning == "value_only_in_B") return Color::from_srgb(0x8ee000);
   if (meaning == "no_value_in_either") return Color::from_srgb(0x808080);
-  // From the palette of Okabe and Ito, after a neutral grey.
-  constexpr std::array<std::uint32_t, 5> palette{0xbbbbbb, 0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7};
+  // A neutral grey, the palette of Okabe and Ito, and then some of Paul Tol's muted one.
+  constexpr std::array<std::uint32_t, 12> palette{0xbbbbbb, 0x0072b2, 0xe69f00, 0x009e73,
+                                                  0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442,
+                                                  0x332288, 0x882255, 0x999933, 0x000000};
   return Color::from_srgb(palette[index % palette.size()]);
 }
 

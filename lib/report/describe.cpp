@@ -11,13 +11,15 @@ namespace {
 
 std::string joined(const Names& parts) { return fmt::format("{}", fmt::join(parts, ", ")); }
 
-/// The numbers of a group that all starts share. No damping goes without saying.
+/// The numbers of a group that all starts share. No damping or drive goes without saying.
 Names fixed_numbers(const Run& run, Group group) {
   Names parts;
   for (const Quantity& each : quantities) {
     const double value = run.center(0)[each.key];
-    const bool no_damping = (each.key == Key::damping1 || each.key == Key::damping2) && value == 0;
-    if (each.group != group || !run.is_fixed(each.key) || no_damping) continue;
+    const bool is_absent =
+        (each.key == Key::damping1 || each.key == Key::damping2 || group == Group::drive) &&
+        value == 0;
+    if (each.group != group || !run.is_fixed(each.key) || is_absent) continue;
     parts.push_back(fmt::format("{} {:.6g} {}", each.name, value, each.units));
   }
   return parts;
@@ -96,6 +98,8 @@ std::string pendulum_text(const Run& run) {
   return joined(parts);
 }
 
+std::string drive_text(const Run& run) { return joined(fixed_numbers(run, Group::drive)); }
+
 std::string describe(const Run& run) {
   std::vector<Names> rows;
   const auto add = [&](const std::string& title, const Names& lines) {
@@ -105,6 +109,7 @@ std::string describe(const Run& run) {
   };
   const bool rigid = run.base.pendulum.shape == Shape::rigid;
   add("Pendulum", {pendulum_text(run), rigid ? joined(fixed_numbers(run, Group::rigid)) : ""});
+  add("Drive", {drive_text(run)});
   Names starts;
   if (run.start_count() > 1) starts.push_back(grouped(run.start_count()) + " in all");
   if (!run.cases.empty()) starts.push_back(counted(static_cast<double>(run.cases.size()), "case"));

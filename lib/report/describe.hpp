@@ -9,6 +9,8 @@ namespace dpchaos::detail {
 
 /// The shape, and the parameters that all starts share.
 std::string pendulum_text(const Run& run);
+/// The same for the drive. It may be empty.
+std::string drive_text(const Run& run);
 
 /// Lines on the pendulum, the starts, the integrator and the measures.
 std::string describe(const Run& run);

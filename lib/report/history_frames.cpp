@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "model/drive.hpp"
 #include "numeric/default_arithmetic.hpp"
 
 namespace dpchaos::detail {
@@ -40,9 +41,12 @@ bool HistoryFrames::paint(std::vector<double> times, std::span<std::uint8_t> rgb
   request.every = 0;
   request.duration = times.back();
   request.times = std::move(times);
-  const auto go_on = [this](Job& job, std::size_t place) {
+  const auto go_on = [this, is_driven = run_.forces().is_driven()](Job& job, std::size_t place) {
     StateOf<double>& state = cells_[place].state;
-    if (reached_ > 0) job.setup.start = {state.theta1, state.theta2, state.omega1, state.omega2};
+    if (reached_ > 0) {
+      job.setup.start = {state.theta1, state.theta2, state.omega1, state.omega2};
+      if (is_driven) job.setup.drive = drive_after(job.setup.drive, reached_);
+    }
     if (continues_) job.end = &state;
   };
   const Plan plan(run_, {.adjust = go_on});

@@ -174,7 +174,7 @@ double AcrossMap::largest() const {
 
 Shooter::Shooter(Pilot& given, const Integrator& integrator, const State& start)
     : pilot(given), k(coefficients(given.pendulum)), noise(10 * integrator.tolerance + 1e-14) {
-  pilot.tau = time_scale(pilot.pendulum, start);
+  pilot.tau = time_scale({pilot.pendulum, start});
 }
 
 Flight Shooter::leg(const StateOf<double>& from, double time, std::size_t tangents) const {

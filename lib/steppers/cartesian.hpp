@@ -33,30 +33,15 @@ class CartesianStepper final : public Stepper<Number> {
     }
   }
 
-  [[gnu::flatten]] Real plan(const Motion<Number>& motion, const Real& time,
-                             const Real& /*steps*/) override {
-    parts_ = (motion.lanes_in_use - 1) / Traits<One>::lanes + 1;
-    has_omega_ = 0;
-    const Real size_of_motion = start(motion);
-    find_fine_orders();
-    copy_fine_orders(size_of_motion);
-    find_coarse_orders();
-
-    const auto size = [this](std::size_t n) { return coarse_size(n + 1); };
-    // A mass matrix that is near singular magnifies the rounding errors.
-    const Real condition =
-        whole<Real>([this](std::size_t part) { return plain(coupling_[part].inverse); });
-    const Real boosted = size_of_motion * boost_;
-    const Real longest =
-        smaller(step_for_terms(last_ - 1, log_tolerance_, boosted, size),
-                step_for_terms(first_coarse_, log_coarse_tolerance_, boosted / condition, size));
-    return end_of_step(time, unit_, smaller(longest, unit_.log_time_scale + log_cap_));
+  Real plan(const Motion<Number>& motion, const Real& time, const Real& /*steps*/) override {
+    return motion.forces.has_shake ? plan_step<true>(motion, time) : plan_step<false>(motion, time);
   }
 
   void advance(Motion<Number>& motion, const Real& length) override {
     length_ = length;
     motion.before = motion.state;
     motion.state = evaluate<true>(motion.before, length, motion.overshoot);
+    if (motion.forces.has_shake) motion.work = motion.work + work_of_shake(motion);
   }
 
   StateOf<Number> state_at(const Motion<Number>& motion, const Real& elapsed) override {
@@ -132,35 +117,164 @@ class CartesianStepper final : public Stepper<Number> {
     return result;
   }
 
+  template <bool IsShaken>
+  [[gnu::flatten, gnu::noinline]] Real plan_step(const Motion<Number>& motion, const Real& time) {
+    parts_ = (motion.lanes_in_use - 1) / Traits<One>::lanes + 1;
+    has_omega_ = 0;
+    const Real size_of_motion = start<IsShaken>(motion);
+    for (std::size_t i = 0; i < parts_; i += together)
+      find_orders(3, first_coarse_, factors_, std::min(together, parts_ - i), coupling_ + i,
+                  terms_ + i, if_shaken<IsShaken>(shakes_) + i);
+    copy_fine_orders(size_of_motion);
+    if constexpr (IsShaken) copy_shake(motion);
+    for (std::size_t i = 0; i < groups_in_use(); i += together)
+      find_orders(first_coarse_, last_ + 1, coarse_factors_,
+                  std::min(together, groups_in_use() - i), coarse_coupling_ + i, coarse_ + i,
+                  if_shaken<IsShaken>(coarse_shakes_) + i);
+
+    const auto size = [this](std::size_t n) { return coarse_size(n + 1); };
+    // A mass matrix that is near singular magnifies the rounding errors.
+    const Real condition =
+        whole<Real>([this](std::size_t part) { return plain(coupling_[part].inverse); });
+    const Real boosted = size_of_motion * boost_;
+    const Real longest =
+        smaller(step_for_terms(last_ - 1, log_tolerance_, boosted, size),
+                step_for_terms(first_coarse_, log_coarse_tolerance_, boosted / condition, size));
+    return end_of_step(time, unit_, smaller(longest, unit_.log_time_scale + log_cap_));
+  }
+
+  template <bool IsShaken>
+  static auto if_shaken([[maybe_unused]] const auto* shakes) {
+    if constexpr (IsShaken) {
+      return shakes;
+    } else {
+      return NoShake();
+    }
+  }
+
   /// Finds orders 1 and 2, and returns the size of the motion.
+  template <bool IsShaken>
   Real start(const Motion<Number>& motion) {
     Real size_of_motion = 1.0;
 #pragma GCC unroll 1
     for (std::size_t part = 0; part < parts_; ++part) {
       const auto pick = [part](const auto& x) { return part_of(x, part); };
       const auto k = each_coefficient(pick, motion.pendulum);
+      const auto drive = each_coefficient(pick, motion.drive);
       const StateOf<One> state = each_component(pick, motion.state);
       const CartesianStart<One> start(k, state);
-      const TimeUnit<Bare> unit(fastest_rate_squared<gravity_alone>(
-          rounded(k), start.inverse_determinant, plain(state.omega1), plain(state.omega2)));
+      const auto rate_squared = [&](const auto&... of_drive) {
+        return fastest_rate_squared<gravity_alone>(rounded(k), rounded(of_drive)...,
+                                                   start.inverse_determinant, plain(state.omega1),
+                                                   plain(state.omega2));
+      };
+      const TimeUnit<Bare> unit(IsShaken ? rate_squared(drive) : rate_squared());
       set_part(unit_.seconds, part, unit.seconds);
       set_part(unit_.log_time_scale, part, unit.log_time_scale);
       coupling_[part] = start.coupling;
+      if constexpr (IsShaken) {
+        start.find_forces(drive, unit.seconds, shakes_[part]);
+        find_wave(shakes_[part].wave, unit.seconds * drive.frequency,
+                  phase_as<Constant<One>>(pick(motion.phase)));
+      }
       ArmTerms<One>* terms = terms_[part];
-      start.first_orders(state, unit.seconds, terms);
-      const auto size = [terms](std::size_t m) {
-        return larger(abs(plain(terms[m][0].across)), abs(plain(terms[m][1].across)));
+      start.first_orders(state, unit.seconds, terms, if_shaken<IsShaken>(shakes_)[part]);
+      const auto size = [](const auto& arms) {
+        return larger(abs(plain(arms[0].across)), abs(plain(arms[1].across)));
       };
-      set_part(size_of_motion, part, larger(size(1), 2.0 * size(2)));
+      Bare own = larger(size(terms[1]), 2.0 * size(terms[2]));
+      if constexpr (IsShaken) own = larger(size(shakes_[part].forces), own);
+      set_part(size_of_motion, part, own);
     }
     inverse_unit_ = 1.0 / unit_.seconds;
     return size_of_motion;
   }
 
-  void find_fine_orders() {
-    for (std::size_t i = 0; i < parts_; i += together)
-      find_orders(3, first_coarse_, factors_, std::min(together, parts_ - i), coupling_ + i,
-                  terms_ + i);
+  /// The wave turns by `angle` in the unit of time.
+  void find_wave(Constant<One>* wave, const Constant<One>& angle,
+                 const Constant<One>& phase) const {
+    const SinCos<Constant<One>> now = sin_cos<true>(phase);
+    const Constant<One> curvature = -(angle * angle);
+    wave[2] = now.cos;
+    wave[3] = -(angle * now.sin);
+    for (std::size_t m = 4; m < first_coarse_; ++m)
+      wave[m] = (curvature * factors_[m - 2].inverse) * wave[m - 2];
+  }
+
+  void copy_shake(const Motion<Number>& motion) {
+    using Waves = Coarse<Constant<One>>;
+    // Subnormal floats are slow, and these terms change nothing.
+    constexpr double negligible = is_double_double<Number> ? 0 : 1e-30;
+#pragma GCC unroll 1
+    for (std::size_t part = 0; part < parts_; ++part) {
+      const auto& fine = shakes_[part];
+      auto& rough = coarse_shakes_[part / slots];
+      for (std::size_t arm = 0; arm < 2; ++arm) {
+        Packing::store(rough.forces[arm].across, part % slots,
+                       with_value_scaled(fine.forces[arm].across, part_of(boost_, part)));
+        Packing::store(rough.forces[arm].thrust, part % slots, fine.forces[arm].thrust);
+      }
+      const Bare frequency = part_of(plain(motion.drive.frequency), part);
+      const Bare angle = part_of(unit_.seconds, part) * frequency;
+      Bare older = plain(fine.wave[first_coarse_ - 2]);
+      Bare newer = plain(fine.wave[first_coarse_ - 1]);
+      for (std::size_t m = first_coarse_; m <= last_; ++m) {
+        const Bare next =
+            (angle * angle * -(inverse_integers[m - 3] * inverse_integers[m - 4])) * older;
+        older = std::exchange(newer, next);
+        Waves::store(rough.wave[m], part % slots, select(abs(next) > negligible, next, 0.0));
+      }
+      if (any(part_of(boost_, part) > 1.0)) [[unlikely]]
+        copy_thrusts(part, frequency > 0.0);
+    }
+  }
+
+  /// A shake is a weight that waves, so none of its thrusts shrinks with the motion.
+  [[gnu::noinline]] void copy_thrusts(std::size_t part, const MaskOf<Bare>& is_shaken) {
+    const Bare factor = select(is_shaken, 1.0, part_of(boost_, part));
+    for (std::size_t m = 3; m < first_coarse_; ++m) {
+      for (std::size_t arm = 0; arm < 2; ++arm)
+        Packing::store(coarse_[part / slots][m][arm].thrust, part % slots,
+                       with_value_scaled(terms_[part][m][arm].thrust, factor));
+    }
+  }
+
+  [[nodiscard, gnu::flatten, gnu::noinline]] Real work_of_shake(
+      const Motion<Number>& motion) const {
+    Real total = 0.0;
+#pragma GCC unroll 1
+    for (std::size_t part = 0; part < parts_; ++part) {
+      const auto pick = [part](const auto& x) { return part_of(plain(x), part); };
+      const Bare per_unit = pick(inverse_unit_);
+      ShakeWork<Bare> work(pick(length_) * per_unit, pick(length_) * pick(motion.drive.frequency),
+                           pick(motion.phase));
+      const std::array inertias{pick(motion.pendulum.a), pick(motion.pendulum.b)};
+      std::array<Pair<Bare>, 2> forces;  // Across each arm and along it.
+      for (std::size_t arm = 0; arm < 2; ++arm) {
+        const auto& [across, thrust] = shakes_[part].forces[arm];
+        forces[arm] = {inertias[arm] * plain(across), -(inertias[arm] * plain(thrust))};
+      }
+      const auto across = [&](const auto& arms, const auto& read) {
+        return fma(forces[0].first, read(arms[0].across), forces[1].first * read(arms[1].across));
+      };
+      const auto along = [&](const auto& arms, const auto& read) {
+        return fma(forces[0].second, read(arms[0].along), forces[1].second * read(arms[1].along));
+      };
+      const auto fine = [](const One& x) { return plain(x); };
+      const auto rough = [part](const Rough& x) { return bare(plain(x), part); };
+      // A coarse term along an arm is a product of two that were boosted.
+      const Bare unboost = pick(inverse_boost_);
+      for (std::size_t m = last_; m >= first_coarse_; --m) {
+        const auto& arms = coarse_[part / slots][m];
+        work.add_lower(unboost * fma(unboost, along(arms, rough), across(arms, rough)),
+                       inverse_integers[m]);
+      }
+      for (std::size_t m = first_coarse_ - 1; m > 0; --m)
+        work.add_lower(along(terms_[part][m], fine) + across(terms_[part][m], fine),
+                       inverse_integers[m]);
+      set_part(total, part, work.sum * (per_unit * per_unit));
+    }
+    return total;
   }
 
   /// A tiny motion would underflow as floats. It is linear to more digits than they have, so its
@@ -208,12 +322,6 @@ class CartesianStepper final : public Stepper<Number> {
   }
 
   [[nodiscard]] std::size_t groups_in_use() const { return (parts_ + slots - 1) / slots; }
-
-  void find_coarse_orders() {
-    for (std::size_t i = 0; i < groups_in_use(); i += together)
-      find_orders(first_coarse_, last_ + 1, coarse_factors_,
-                  std::min(together, groups_in_use() - i), coarse_coupling_ + i, coarse_ + i);
-  }
 
   /// Of the terms that order m gives to the velocities, as they were boosted.
   [[nodiscard]] Real coarse_size(std::size_t m) const {
@@ -328,6 +436,8 @@ class CartesianStepper final : public Stepper<Number> {
   double log_cap_;
   std::size_t parts_ = 0;
   unsigned has_omega_ = 0;  ///< A bit for each register and arm.
+  Shake<One, Integrator::highest_precise_order + 1> shakes_[parts]{};
+  Shake<Rough, capacity> coarse_shakes_[groups]{};
 };
 
 template <class Number>

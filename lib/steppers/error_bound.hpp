@@ -28,7 +28,7 @@ class ErrorBound {
       for (Real& entry : row) set_lane(entry, lane, 0.0);
     }
     for (Real* each : {&steps_, &angle_variance_, &angle_, &distance_}) set_lane(*each, lane, 0.0);
-    set_lane(tau_, lane, time_scale(setup.pendulum, setup.start));
+    set_lane(tau_, lane, time_scale(setup));
     set_lane(velocity_rounding_, lane, rounding_ / conditioning(coefficients(setup.pendulum)));
   }
 
@@ -39,6 +39,11 @@ class ErrorBound {
     const Coefficients<Real> pendulum = rounded(motion.pendulum);
     for (std::size_t part = 0; part * Traits<One>::lanes < motion.lanes_in_use; ++part) {
       const auto pick = [part](const Real& x) { return part_of(x, part); };
+      is_driven_ = motion.forces.is_driven();
+      if (is_driven_) {
+        drive_ = each_coefficient(pick, rounded(motion.drive));
+        phase_ = pick(motion.phase_before.high);
+      }
       carry(part, each_coefficient(pick, pendulum), each_component(pick, before), pick(length));
     }
     add_noise(before, rounded(motion.state), length);
@@ -55,14 +60,24 @@ class ErrorBound {
   /// Beyond this distance errors no longer grow as tangents do.
   static constexpr double lost = 0.5;
 
+  [[nodiscard, gnu::noinline, gnu::flatten]] StateOf<Dual<One, 4>> driven_rate(
+      const Coefficients<One>& pendulum, const StateOf<Dual<One, 4>>& state,
+      const One& elapsed) const {
+    return derivative(pendulum, drive_, sin_cos(fma(drive_.frequency, elapsed, phase_)).cos, state);
+  }
+
   /// Turns the covariance P into M P M^T, with M the Jacobian of the step. RK4 gives M to about
   /// three digits, which is plenty.
   [[gnu::noinline, gnu::flatten]] void carry(std::size_t part, const Coefficients<One>& pendulum,
                                              const StateOf<One>& before, const One& length) {
     using Number = Dual<One, 4>;
     using Vector = std::array<Number, 4>;
-    const auto system = [&pendulum](const Vector& y, Vector& rate, double /*fraction*/) {
-      const StateOf<Number> found = derivative(pendulum, StateOf<Number>{y[0], y[1], y[2], y[3]});
+    int substep = 0;
+    const auto system = [&](const Vector& y, Vector& rate, double fraction) {
+      const StateOf<Number> state{y[0], y[1], y[2], y[3]};
+      const StateOf<Number> found =
+          is_driven_ ? driven_rate(pendulum, state, length * ((substep + fraction) / substeps_))
+                     : derivative(pendulum, state);
       rate = {found.theta1, found.theta2, found.omega1, found.omega2};
     };
     Vector y;
@@ -70,7 +85,7 @@ class ErrorBound {
       y[i] = before[i];
       y[i].tangent[i] = 1.0;
     }
-    for (int substep = 0; substep < substeps_; ++substep) {
+    for (; substep < substeps_; ++substep) {
       Vector rate;
       Rk4Workspace<Vector> workspace;
       system(y, rate, 0);
@@ -124,6 +139,9 @@ class ErrorBound {
   Real angle_variance_{};
   Real angle_{};
   Real distance_{};
+  DriveCoefficients<One> drive_{};  ///< On the register that is being carried.
+  One phase_{};
+  bool is_driven_ = false;
   double rounding_;
   int substeps_;
 };

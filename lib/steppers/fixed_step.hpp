@@ -16,20 +16,27 @@ namespace dpchaos::detail {
 template <class Number, Forces Acting, bool LargeOffsets>
 class LocalSystem {
  public:
-  using Vector = std::array<Number, Acting.keeps_energy ? 4 : 5>;
+  using Vector = std::array<Number, Acting.keeps_energy() ? 4 : 5>;
 
-  LocalSystem(const Coefficients<Constant<Number>>& pendulum, const StateOf<Number>& origin)
-      : pendulum_(pendulum),
-        origin_(origin),
-        arm1_(sin_cos<true>(origin.theta1)),
-        arm2_(sin_cos<true>(origin.theta2)) {}
+  /// For a step from motion.before.
+  LocalSystem(const Motion<Number>& motion, const Plain<Number>& length)
+      : motion_(motion),
+        origin_(motion.before),
+        arm1_(sin_cos<true>(origin_.theta1)),
+        arm2_(sin_cos<true>(origin_.theta2)) {
+    if constexpr (Acting.is_driven()) {
+#pragma GCC unroll 1
+      for (std::size_t i = 0; i < 3; ++i)
+        waves_[i] = motion.wave_at(0.5 * static_cast<double>(i) * length);
+    }
+  }
 
   [[nodiscard]] Vector start() const {
     return {Number(0.0), Number(0.0), origin_.omega1, origin_.omega2};
   }
 
   [[nodiscard]] Vector start_rate() const {
-    return rate(arm1_, arm2_, origin_.omega1, origin_.omega2);
+    return rate(arm1_, arm2_, origin_.omega1, origin_.omega2, 0);
   }
 
   void operator()(const Vector& y, Vector& result, double fraction_of_step) const {
@@ -39,7 +46,7 @@ class LocalSystem {
       result = rate_at_any_offset(y, half_step);
     } else {
       result = rate(sin_cos_near(arm1_, y[0], half_step), sin_cos_near(arm2_, y[1], half_step),
-                    y[2], y[3]);
+                    y[2], y[3], half_step ? 1 : 2);
     }
   }
 
@@ -62,21 +69,30 @@ class LocalSystem {
       const SinCos<Number> direct = sin_cos(origin_[i] + y[i]);
       arms[i] = {select(large, direct.sin, arms[i].sin), select(large, direct.cos, arms[i].cos)};
     }
-    return rate(arms[0], arms[1], y[2], y[3]);
+    return rate(arms[0], arms[1], y[2], y[3], half_step ? 1 : 2);
   }
 
   [[nodiscard]] Vector rate(const SinCos<Number>& arm1, const SinCos<Number>& arm2,
-                            const Number& omega1, const Number& omega2) const {
-    const Pair<Number> alpha = accelerations<Acting>(pendulum_, arm1, arm2, omega1, omega2);
+                            const Number& omega1, const Number& omega2,
+                            std::size_t half_steps) const {
+    Pair<Number> pushes{};
+    if constexpr (Acting.is_driven())
+      pushes = drive_torques(motion_.drive, waves_[half_steps], arm1, arm2);
+    const Pair<Number> alpha =
+        accelerations<Acting>(motion_.pendulum, arm1, arm2, omega1, omega2, pushes);
     Vector result{omega1, omega2, alpha.first, alpha.second};
-    if constexpr (!Acting.keeps_energy) result[4] = power<Acting>(pendulum_, omega1, omega2);
+    if constexpr (Acting.has_friction)
+      result[4] = power_of_friction(motion_.pendulum, omega1, omega2);
+    if constexpr (Acting.is_driven())
+      result[4] = fma(pushes.first, omega1, fma(pushes.second, omega2, result[4]));
     return result;
   }
 
-  const Coefficients<Constant<Number>>& pendulum_;
+  const Motion<Number>& motion_;
   const StateOf<Number>& origin_;
   SinCos<Number> arm1_;
   SinCos<Number> arm2_;
+  std::array<Plain<Number>, Acting.is_driven() ? 3 : 0> waves_;  ///< After each half of the step.
   mutable bool met_large_offset_ = false;
 };
 
@@ -117,7 +133,7 @@ class FixedStepper : public Stepper<Number> {
   [[gnu::noinline, gnu::flatten]] bool take_step(Motion<Number>& motion, const Real& length) {
     if constexpr (!LargeOffsets) motion.before = motion.state;
     const StateOf<Number>& before = motion.before;
-    const LocalSystem<Number, Acting, LargeOffsets> system(motion.pendulum, before);
+    const LocalSystem<Number, Acting, LargeOffsets> system(motion, length);
     auto y = system.start();
     const auto rate = system.start_rate();
     Scheme::step(system, y, rate, length);
@@ -127,7 +143,7 @@ class FixedStepper : public Stepper<Number> {
     offset_ = {y[0], y[1]};
     acceleration_ = {rate[2], rate[3]};
     motion.state = {before.theta1 + y[0], before.theta2 + y[1], y[2], y[3]};
-    if constexpr (!Acting.keeps_energy) work = plain(y[4]);
+    if constexpr (!Acting.keeps_energy()) work = plain(y[4]);
     // The Hermite basis functions of the two slopes are at most 4/27 in size.
     const Real reach = 0.15 * length;
     motion.overshoot = {reach * (abs(plain(before.omega1)) + abs(plain(y[2]))),
@@ -152,7 +168,10 @@ class FixedStepper : public Stepper<Number> {
   }
 
   [[gnu::flatten, gnu::noinline]] void find_end_acceleration(const Motion<Number>& motion) {
-    const StateOf<Number> rate = derivative(motion.pendulum, motion.state);
+    const StateOf<Number> rate =
+        motion.forces.is_driven()
+            ? derivative(motion.pendulum, motion.drive, motion.wave_at(length_), motion.state)
+            : derivative(motion.pendulum, motion.state);
     end_acceleration_ = {rate.omega1, rate.omega2};
     has_end_acceleration_ = true;
   }
@@ -175,7 +194,7 @@ class SchemeStepper final : public FixedStepper<Number> {
     if (expects_large_offset_ || this->template take_step<Scheme, Acting, false>(motion, length)) {
       expects_large_offset_ = this->template take_step<Scheme, Acting, true>(motion, length);
     }
-    if constexpr (!Acting.keeps_energy) motion.work = motion.work + this->work;
+    if constexpr (!Acting.keeps_energy()) motion.work = motion.work + this->work;
   }
 
  private:

@@ -14,7 +14,7 @@ inline constexpr std::array<std::string_view, 4> method_names{"rk4", "odeint-rk4
 
 /// The fastest Taylor method that has these forces.
 inline Method taylor_method_for(const Forces& forces) {
-  return forces.has_friction ? Method::taylor : Method::taylor_cartesian;
+  return forces.has_friction || forces.has_torque ? Method::taylor : Method::taylor_cartesian;
 }
 
 inline constexpr std::array<std::string_view, 2> precision_names{"double", "double-double"};

@@ -17,8 +17,10 @@ class BlockOrbit : public Motion<Number> {
  public:
   using Real = Plain<Number>;
 
-  BlockOrbit(const Integrator& integrator, const Forces& forces)
-      : stepper_(make_stepper<Number>(integrator, forces)) {}
+  BlockOrbit(const Integrator& integrator, const Forces& acting)
+      : stepper_(make_stepper<Number>(integrator, acting)) {
+    this->forces = acting;
+  }
 
   void load(std::size_t lane, const Setup& setup) {
     set_lane(this->pendulum, lane, coefficients<Scalar<Constant<Number>>>(setup.pendulum));
@@ -26,6 +28,7 @@ class BlockOrbit : public Motion<Number> {
     for (std::size_t i = 0; i < start.size; ++i) set_lane(this->state[i], lane, start[i]);
     for (Real& turns : this->turns) set_lane(turns, lane, 0.0);
     set_lane(this->work, lane, 0.0);
+    if (this->forces.is_driven()) load_drive(lane, setup);
     inside_ = false;
     has_end_energy_ = false;
     // Double-double coefficients may round to other doubles than the config's own.
@@ -56,7 +59,11 @@ class BlockOrbit : public Motion<Number> {
 
   Real plan(const Real& time, const Real& steps) { return stepper_->plan(*this, time, steps); }
   void advance(const Real& length) {
-    stepper_->advance(*this, length);
+    if (this->forces.is_driven()) [[unlikely]] {
+      advance_with_drive(length);
+    } else {
+      stepper_->advance(*this, length);
+    }
     has_end_energy_ = false;
     inside_ = !any(!(abs(plain(this->state.theta1)) <= pi && abs(plain(this->state.theta2)) <= pi));
   }
@@ -89,15 +96,17 @@ class BlockOrbit : public Motion<Number> {
                             this->pendulum);
   }
 
-  /// |E - the forces' work - E0| / E0; infinite when the state is not finite.
+  /// |E - the forces' work - E0| over E0 and all that a drive has put in; infinite when the state
+  /// is not finite.
   [[nodiscard]] double energy_error(std::size_t lane) const {
     if (lane_of(is_new_, lane) > 0) return 0;
     // Several lanes often end in one step.
     if (!std::exchange(has_end_energy_, true)) end_energy_ = energy_now();
     const double start = lane_of(start_energy_, lane);
+    const double handled = start + lane_of(most_work_, lane) + lane_of(dissipated_, lane);
     // Below the floor the energy has underflowed and its digits are noise.
-    const double error =
-        abs(lane_of(end_energy_, lane) - lane_of(this->work, lane) - start) / larger(start, 1e-290);
+    const double error = abs(lane_of(end_energy_, lane) - lane_of(this->work, lane) - start) /
+                         larger(handled, 1e-290);
     return std::isnan(error) ? infinity : error;
   }
 
@@ -110,6 +119,25 @@ class BlockOrbit : public Motion<Number> {
   bool is_steered = false;
 
  private:
+  [[gnu::noinline]] void load_drive(std::size_t lane, const Setup& setup) {
+    set_lane(this->drive, lane, drive_coefficients<Scalar<Constant<Number>>>(setup));
+    set_lane(this->phase, lane, phase_after<double>(setup.drive.phase, 0, 0));
+    set_lane(is_driven_, lane, forces_of(setup).is_driven() ? 1.0 : 0.0);
+    set_lane(most_work_, lane, 0.0);
+    set_lane(dissipated_, lane, 0.0);
+  }
+
+  [[gnu::noinline, gnu::flatten]] void advance_with_drive(const Real& length) {
+    this->phase_before = this->phase;
+    this->phase = phase_after(this->phase, plain(this->drive.frequency), length);
+    stepper_->advance(*this, length);
+    most_work_ = larger(is_driven_ * this->work, most_work_);
+    if (!this->forces.has_friction) return;
+    const Real power = power_of_friction<Real>(rounded(this->pendulum), plain(this->state.omega1),
+                                               plain(this->state.omega2));
+    dissipated_ = fnma(is_driven_ * length, power, dissipated_);
+  }
+
   [[nodiscard, gnu::noinline, gnu::flatten]] Real energy_now() const {
     return energy(rounded(this->pendulum), rounded(this->state));
   }
@@ -117,6 +145,9 @@ class BlockOrbit : public Motion<Number> {
   std::unique_ptr<Stepper<Number>> stepper_;
   Real is_new_{};  ///< 1 on the lanes that have not taken a step.
   Real start_energy_{};
+  Real is_driven_{};  ///< 1 or 0. The next two are 0 on the lanes that are not.
+  Real most_work_{};
+  Real dissipated_{};  ///< Roughly.
   mutable Real end_energy_{};
   mutable bool has_end_energy_ = false;
   bool inside_ = false;  ///< Whether all angles are known to be in [-pi, pi].

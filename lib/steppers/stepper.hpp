@@ -3,8 +3,7 @@
 
 #include <memory>
 
-#include "model/equations.hpp"
-#include "numeric/double_double.hpp"
+#include "model/drive.hpp"
 #include "numeric/dual.hpp"
 #include "numeric/polynomial.hpp"
 #include "steppers/integrator.hpp"
@@ -25,6 +24,16 @@ struct Motion {
   std::array<Real, 2> overshoot{};
   /// A stepper may leave the lanes from this one on with any values.
   std::size_t lanes_in_use = Traits<Number>::lanes;
+
+  Forces forces{};  ///< They cover those of all lanes. The rest is used only if they drive.
+  DriveCoefficients<Constant<Number>> drive{};
+  /// At `before` and at `state`. Both have moved on when a stepper is asked to advance.
+  DoubleDouble<Real> phase_before{}, phase{};
+
+  /// The drive's wave, `elapsed` seconds into the last step.
+  [[nodiscard]] Real wave_at(const Real& elapsed) const {
+    return sin_cos(fma(plain(drive.frequency), elapsed, phase_before.high)).cos;
+  }
 };
 
 /// Callers never cut or snap a step to reach a sample or an event. They read both from inside the

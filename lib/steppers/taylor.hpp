@@ -33,6 +33,10 @@ class TaylorStepper final : public Stepper<Number> {
         for (std::size_t i = 0; i < count; ++i) {
           recurrences_[i].extend(n, part_of(unit_.seconds, first + i) * reciprocals_[n],
                                  omega_[first + i]);
+          if constexpr (Acting.is_driven()) {
+            const Pair<One>& torques = recurrences_[i].of_drive;
+            of_drive_[first + i][n] = {plain(torques.first), plain(torques.second)};
+          }
         }
       }
     }
@@ -54,7 +58,7 @@ class TaylorStepper final : public Stepper<Number> {
       for (std::size_t n = order_; n > 0; --n) sum = fma(sum, x, abs(plain(velocity(arm, n))));
       motion.overshoot[arm] = 0.13 * length * x * sum;
     }
-    if constexpr (!Acting.keeps_energy) motion.work = motion.work + work(motion);
+    if constexpr (!Acting.keeps_energy()) motion.work = motion.work + work(motion);
   }
 
   [[gnu::flatten]] StateOf<Number> state_at(const Motion<Number>& motion,
@@ -105,33 +109,45 @@ class TaylorStepper final : public Stepper<Number> {
     const auto pick = [part](const auto& x) { return part_of(x, part); };
     const auto k = each_coefficient(pick, motion.pendulum);
     const StateOf<One> state = each_component(pick, motion.state);
-    series.start(k, state, omega_[part]);
-    const Plain<One> rate_squared = fastest_rate_squared<Acting>(
-        rounded(k), plain(series.inverse_determinant), plain(state.omega1), plain(state.omega2));
+    Plain<One> rate_squared;
+    if constexpr (Acting.is_driven()) {
+      const auto drive = each_coefficient(pick, motion.drive);
+      series.start(k, drive, phase_as<Factor>(pick(motion.phase)), motion.forces.has_shake, state,
+                   omega_[part]);
+      rate_squared = fastest_rate_squared<Acting>(rounded(k), rounded(drive),
+                                                  plain(series.inverse_determinant),
+                                                  plain(state.omega1), plain(state.omega2));
+    } else {
+      series.start(k, state, omega_[part]);
+      rate_squared = fastest_rate_squared<Acting>(rounded(k), plain(series.inverse_determinant),
+                                                  plain(state.omega1), plain(state.omega2));
+    }
     const TimeUnit<Plain<One>> unit(rate_squared);
     set_part(unit_.seconds, part, unit.seconds);
     set_part(unit_.log_time_scale, part, unit.log_time_scale);
   }
 
-  /// The power of friction is a quadratic form in the velocities, so its series is a Cauchy
-  /// product.
+  /// The power is torques times velocities, so its series is a Cauchy product.
   [[nodiscard]] Real work(const Motion<Number>& motion) const {
     return length_ * whole<Real>([&](std::size_t part) {
              using Bare = Plain<One>;
              const auto k = each_coefficient(
                  [part](const auto& x) { return part_of(plain(x), part); }, motion.pendulum);
              const auto& omega = omega_[part];
-             Pair<Bare> drag[capacity];
+             Pair<Bare> torques[capacity];
              for (std::size_t n = 0; n <= order_; ++n) {
-               drag[n] = friction<Bare>(k, plain(omega[n].first), plain(omega[n].second));
+               torques[n] = friction<Bare>(k, plain(omega[n].first), plain(omega[n].second));
+               if constexpr (Acting.is_driven())
+                 torques[n] = {torques[n].first + of_drive_[part][n].first,
+                               torques[n].second + of_drive_[part][n].second};
              }
              const Bare x = part_of(length_, part) / part_of(unit_.seconds, part);
              Bare mean = 0.0;
              for (std::size_t n = order_ + 1; n-- > 0;) {
                Pair<Bare> power{0.0, 0.0};
                for (std::size_t j = 0; j <= n; ++j) {
-                 power = {fma(drag[j].first, plain(omega[n - j].first), power.first),
-                          fma(drag[j].second, plain(omega[n - j].second), power.second)};
+                 power = {fma(torques[j].first, plain(omega[n - j].first), power.first),
+                          fma(torques[j].second, plain(omega[n - j].second), power.second)};
                }
                mean = fma(x, mean, (power.first + power.second) * plain(reciprocals_[n]));
              }
@@ -141,6 +157,8 @@ class TaylorStepper final : public Stepper<Number> {
 
   Series recurrences_[together];
   typename Series::Velocities omega_[Traits<Number>::parts]{};
+  /// The series of its torques. Their last order stays 0.
+  Pair<Plain<One>> of_drive_[Traits<Number>::parts][Acting.is_driven() ? capacity : 1]{};
   Factor reciprocals_[capacity]{};  ///< 1 / (n + 1).
   TimeUnit<Real> unit_;
   Real length_{};

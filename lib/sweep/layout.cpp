@@ -56,9 +56,10 @@ Layout::Layout(const Run& run) {
     variables.push_back(std::move(variable));
     return Output{variables.size() - 1};
   };
+  const Forces forces = run.forces();
   for (const Request& request : run.requests) {
     const Outputs& own = *outputs.emplace_back(
-        request.measure->outputs(request, {run.base.pendulum.shape, run.verify}));
+        request.measure->outputs(request, {run.base.pendulum.shape, run.verify, forces}));
     std::vector<Dimension> axes = own.axes;
     if (request.has_history()) axes.push_back(history_of(request, run));
     first_column.push_back(variables.size());

@@ -22,20 +22,9 @@ bool is_in_word(char c) {
   return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-/// It may follow a digit at once, as in 2pi.
-bool has_word(const std::string& text, const std::string& word) {
-  const std::string lower = " " + lower_case(text) + " ";
-  for (std::size_t at = 0; (at = lower.find(word, at + 1)) != std::string::npos;) {
-    if ((is_digit(lower[at - 1]) || !is_in_word(lower[at - 1])) &&
-        !is_in_word(lower[at + word.size()]))
-      return true;
-  }
-  return false;
-}
-
 std::string expected_form(std::string_view units) {
   if (units == "rad") return "an angle such as 1.2, 77 deg or 3*pi/4";
-  if (units == "rad/s") return "an angular velocity such as 1.2 or 90 deg/s";
+  if (units == "rad/s") return "an angular velocity such as 1.2, 90 deg/s or 2 Hz";
   return units.empty() ? "a number" : fmt::format("a number of {}", units);
 }
 
@@ -53,7 +42,13 @@ class FormulaReader {
     skip_spaces();
     // Units keep their case: Ms is not ms.
     const std::string_view suffix = text_.substr(at_);
-    if (!suffix.empty() && (suffix != units_ || result_.in_degrees)) {
+    if (lower_case(std::string(suffix)) == "hz" && units_ == "rad/s" && !result_.in_degrees) {
+      if (!result_.formula.names().empty())
+        refuse("has Hz after a formula of names",
+               "; give the name's values in Hz, or multiply by 2 pi");
+      add(Operation::constant, 2 * pi);
+      add(Operation::multiply);
+    } else if (!suffix.empty() && (suffix != units_ || result_.in_degrees)) {
       if (!result_.formula.names().empty() && mentions_degrees(next_word()))
         refuse("has deg after a name or a bracket",
                "; give the name's values in deg, or multiply by 1 deg");
@@ -225,13 +220,23 @@ bool can_be_name(const std::string& word) {
          std::ranges::all_of(word, is_in_word) && std::ranges::count(taken, lower_case(word)) == 0;
 }
 
+bool mentions_word(const std::string& text, const std::string& word) {
+  const std::string lower = " " + lower_case(text) + " ";
+  for (std::size_t at = 0; (at = lower.find(word, at + 1)) != std::string::npos;) {
+    if ((is_digit(lower[at - 1]) || !is_in_word(lower[at - 1])) &&
+        !is_in_word(lower[at + word.size()]))
+      return true;
+  }
+  return false;
+}
+
 bool mentions_degrees(const std::string& text) {
-  return has_word(text, "deg") || has_word(text, "degrees") || has_word(text, "\u00b0") ||
-         has_word(text, "\u00ba");
+  return mentions_word(text, "deg") || mentions_word(text, "degrees") ||
+         mentions_word(text, "\u00b0") || mentions_word(text, "\u00ba");
 }
 
 bool mentions_pi(const std::string& text) {
-  return has_word(text, "pi") || has_word(text, "\u03c0");
+  return mentions_word(text, "pi") || mentions_word(text, "\u03c0");
 }
 
 std::string yaml_number(double value) {

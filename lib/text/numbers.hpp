@@ -15,7 +15,8 @@ struct TypedNumber {
 
 /// Reads a decimal number or a formula of + - * / ^, brackets, pi, sqrt, sin, cos, exp and log,
 /// which its `units` may follow. A formula may use `names`, and refers to each by its index.
-/// Degrees are read where the units are rad or rad/s, and in any formula with names.
+/// Degrees are read where the units are rad or rad/s, and in any formula with names. Hz is read for
+/// rad/s.
 ///
 /// Throws std::invalid_argument, whose text completes a sentence that begins with the key.
 TypedNumber parse_number(std::string_view text, std::string_view units, const Names& names = {});
@@ -23,6 +24,8 @@ TypedNumber parse_number(std::string_view text, std::string_view units, const Na
 /// Whether a formula would read this word as a name.
 bool can_be_name(const std::string& word);
 
+/// The word is in lower case. It may follow a digit at once, as in 2pi.
+bool mentions_word(const std::string& text, const std::string& word);
 bool mentions_degrees(const std::string& text);
 bool mentions_pi(const std::string& text);
 

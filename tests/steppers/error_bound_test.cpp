@@ -20,7 +20,7 @@ double fraction_of_bound(const Pendulum& pendulum, const State& start, double du
     bound.follow(orbits[0], orbits.length());
   }
   const State truth = final_state(pendulum, start, "{precision: double-double}", duration);
-  const double tau = detail::time_scale(pendulum, start);
+  const double tau = detail::time_scale({pendulum, start});
   return detail::distance(orbits[0].state, detail::state_of(truth), tau) / bound.distance();
 }
 

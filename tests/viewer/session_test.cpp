@@ -121,7 +121,7 @@ TEST_F(Viewer, ADraggedBobIsReleasedFromRestWhereItIsLeft) {
   session.tick(0.5);
   const viewer::Mount mount = session.mount(0);
   session.press_button(mount.bobs({}, now(session).state)[0]);
-  session.move_pointer({mount.pivot.x - 50, mount.pivot.y});
+  session.move_pointer({mount.pivot().x - 50, mount.pivot().y});
   session.tick(0.5);
   session.release_button();
   EXPECT_EQ(now(session).state.theta1, -detail::pi / 2);

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "dpchaos/pendulum.hpp"
+#include "dpchaos/drive.hpp"
 
 #pragma GCC visibility push(default)
 namespace dpchaos {
@@ -29,6 +29,9 @@ class Orbit {
  public:
   /// Throws InputError for what a config would refuse.
   Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& options = {});
+  /// The same under a drive.
+  Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& options,
+        const Drive& drive);
   Orbit(Orbit&& other) noexcept;
   Orbit& operator=(Orbit&& other) noexcept;
   ~Orbit();
@@ -39,8 +42,8 @@ class Orbit {
   /// the integration fails.
   [[nodiscard]] State at(double time);
 
-  /// The energy error at the end of the last step, relative to the starting energy. It allows for
-  /// the work of friction.
+  /// The energy error at the end of the last step, relative to the starting energy and what a drive
+  /// has put in. It allows for the work of friction and of the drive.
   [[nodiscard]] double energy_error() const;
 
  private:

@@ -1,0 +1,75 @@
+#include "measures/attractor.hpp"
+
+namespace dpchaos::detail {
+
+Measure Attractor::declaration() {
+  const auto obstacle = [](const Forces& forces, const Integrator& /*integrator*/) -> std::string {
+    return forces.has_friction ? ""
+                               : "needs damping, without which no motion settles; set "
+                                 "pendulum.damping1 or damping2";
+  };
+  return {.name = "attractor",
+          .options = {{"within", 1e-6, {}, Sign::positive, "rad"}},
+          .obstacle = obstacle,
+          .counts_periods = [](const Forces& forces) { return forces.is_driven(); }};
+}
+
+Attractor::Attractor(const Request& /*request*/, const Context& context) {
+  const bool is_driven = context.forces.is_driven();
+  // A counterweight hangs half a turn from 0, and a start at 0 is then as near to either side.
+  symmetric = !is_driven && context.shape != Shape::rigid;
+  const auto of_settled = [this](Variable variable) {
+    variable.missing = "not settled";
+    variable.explained_by = "attractor_outcome";
+    return declare(std::move(variable));
+  };
+  // An image shows the first variable, so that is one which tells the attractors apart.
+  for (const std::size_t i : {2, 3, 0, 1}) {
+    const Quantity& each = quantity(start_keys[i]);
+    if (!is_driven) break;
+    state[i] = of_settled({.name = "attractor_" + std::string(each.name),
+                           .units = std::string(each.units),
+                           .long_name = std::string(each.long_name) + " on the attractor",
+                           .role = Role::detail,
+                           .is_basin = true});
+  }
+  for (const std::size_t arm : {1, 0}) {
+    if (is_driven) break;
+    const std::string number = std::to_string(arm + 1);
+    turns[arm] = of_settled({.name = "turns" + number,
+                             .units = "1",
+                             .long_name = "turns of arm " + number + " until it rests",
+                             .odd = true,
+                             .role = Role::headline,
+                             .is_basin = true});
+  }
+  outcome = declare({.name = "attractor_outcome",
+                     .units = "1",
+                     .long_name = "what the motion settles on",
+                     .codes = {"not_settled", "at_rest", "periodic", "failed"},
+                     .when_failed = failed,
+                     .role = Role::headline});
+  const Role if_driven = is_driven ? Role::headline : Role::none;
+  period = of_settled({.name = "attractor_period",
+                       .units = "1",
+                       .long_name = "period, in periods of the drive",
+                       .role = if_driven,
+                       .is_main = is_driven,
+                       .is_basin = is_driven});
+  settling_time = of_settled({.name = "settling_time",
+                              .units = "s",
+                              .long_name = "time to settle",
+                              .role = Role::headline,
+                              .is_main = !is_driven});
+  for (std::size_t arm = 0; arm < 2; ++arm) {
+    const std::string number = std::to_string(arm + 1);
+    rotation[arm] = of_settled({.name = "rotation" + number,
+                                .units = "1",
+                                .long_name = "turns of arm " + number + " in a period of the drive",
+                                .odd = true,
+                                .role = if_driven,
+                                .is_basin = is_driven});
+  }
+}
+
+}  // namespace dpchaos::detail

@@ -1,0 +1,152 @@
+#include "kernel/cycles.hpp"
+#include "kernel/repetition.hpp"
+#include "measures/attractor.hpp"
+#include "model/small_angles.hpp"
+#include "numeric/block.hpp"
+#include "numeric/bracket.hpp"
+
+namespace dpchaos::detail {
+namespace {
+
+/// A driven lane has settled when its state repeats. Any other has as soon as its energy is too low
+/// for another turn, because nothing can then change where it comes to rest.
+class AttractorKernel final : public LaneKernel<Attractor, Block> {
+ public:
+  explicit AttractorKernel(const KernelSpec& given)
+      : LaneKernel(given),
+        cycles_(orbits, 0, SIZE_MAX),
+        within_(larger(given.request.option<double>("within"),
+                       given.integrator.is_adaptive() ? 100 * given.integrator.tolerance : 0)) {}
+
+ private:
+  /// Below 0 if the energy decides nothing.
+  static double deciding_energy(const Setup& setup) {
+    if (forces_of(setup) != with_friction) return -1;
+    return larger((1 - 1e-9) * trapping_energy(setup),
+                  1e-14 * energy_of(setup.pendulum, setup.start));
+  }
+
+  bool answer_without_integrating(const Job& job) override {
+    job.row.set(out.outcome, Attractor::not_settled);
+    if (!(energy_of(job.setup.pendulum, job.setup.start) <= deciding_energy(job.setup)))
+      return false;
+    report_rest(job.row, job.setup, job.setup.start, 0);
+    return true;
+  }
+
+  void begin(std::size_t lane, const Job& job) override {
+    const Setup& setup = setups_[lane] = job.setup;
+    set_lane(deciding_energy_, lane, deciding_energy(setup));
+    const bool is_driven = forces_of(setup).is_driven();
+    cycles_.restart(lane, is_driven ? setup.drive.frequency : 0, setup.drive.phase);
+    if (!is_driven) return;
+    const double swing = pace(coefficients(setup.pendulum), 0);
+    const double cycles = swing > 0 ? std::ceil(smaller(setup.drive.frequency / swing, 1e4)) : 1;
+    repetitions_[lane].restart(within_, time_scale(setup), static_cast<std::size_t>(cycles));
+  }
+
+  std::uint64_t observe() override {
+    const BlockOrbit<Block>& orbit = orbits[0];
+    std::uint64_t settled = 0;
+    if (const std::uint64_t undriven = lane_bits(deciding_energy_ >= 0.0) & running()) {
+      settled = lane_bits(energy(orbit.pendulum, orbit.state) <= deciding_energy_) & undriven;
+      for_each_lane(settled, [this](std::size_t lane) { locate_trapping(lane); });
+    }
+    cycles_.visit(running(), [&](StateOf<double> state, std::size_t lane, std::size_t /*index*/) {
+      if ((settled >> lane & 1U) != 0) return;
+      for (std::size_t arm = 0; arm < 2; ++arm)
+        state[arm] = add_turns(state[arm], lane_of(orbit.turns[arm], lane));
+      if (const auto found = repetitions_[lane].add(state)) {
+        report_repetition(lane, *found);
+        settled |= std::uint64_t{1} << lane;
+      }
+    });
+    return settled;
+  }
+
+  [[gnu::noinline]] void locate_trapping(std::size_t lane) {
+    BlockOrbit<Block>& orbit = orbits[0];
+    StateOf<Polynomial> motion;
+    for (std::size_t i = 0; i < motion.size; ++i) {
+      motion[i] = orbit.change(i, lane);
+      motion[i].terms[0] = lane_of(orbit.before[i], lane);
+    }
+    const auto excess = [&, k = orbit.pendulum_on(lane)](double fraction) {
+      const auto state =
+          each_component([&](const Polynomial& x) { return x.at(fraction).value; }, motion);
+      return Bracket::Point{fraction, energy(k, state) - lane_of(deciding_energy_, lane)};
+    };
+    Bracket bracket(excess(0), excess(1));
+    for (int i = 0; i < 30 && bracket.move() > 1e-10; ++i) bracket.narrow(excess(bracket.next()));
+    const auto end = each_component([lane](const Real& x) { return lane_of(x, lane); },
+                                    orbit.unwrapped(orbit.state));
+    report_rest(rows[lane], setups_[lane], std::bit_cast<State>(end),
+                fma(bracket.next(), lane_of(orbits.length(), lane), lane_of(orbits.began(), lane)));
+  }
+
+  /// Of a start without a drive, which is trapped in this state.
+  void report_rest(const Row& row, const Setup& setup, const State& trapped, double time) const {
+    const NearRest first(setup);
+    const NearRest last({setup.pendulum, trapped});
+    row.set(out.outcome, Attractor::at_rest);
+    row.set(out.settling_time, time);
+    for (std::size_t arm = 0; arm < 2; ++arm) {
+      row.set(out.rotation[arm], 0);
+      if (out.turns[arm]) {
+        row.set(out.turns[arm], last.turns[arm] - first.turns[arm]);
+      } else {
+        const Coefficients<double> k = coefficients(setup.pendulum);
+        row.set(out.state[arm],
+                lifting_energy(k, arm) > 0 ? hanging_rest(k)[arm] : last.start[arm]);
+        row.set(out.state[arm + 2], 0);
+      }
+    }
+  }
+
+  [[gnu::noinline]] void report_repetition(std::size_t lane, const Repetition::Found& found) {
+    const Row& row = rows[lane];
+    const Repetition& states = repetitions_[lane];
+    // Every start in a basin must name the same one of the attractor's states.
+    StateOf<double> state = states.ago(0);
+    for (std::size_t i = 1; i < found.period; ++i) {
+      const StateOf<double>& other = states.ago(i);
+      if (other.omega1 + 0.3 * other.omega2 > state.omega1 + 0.3 * state.omega2) state = other;
+    }
+    const bool rests = found.period == 1 && is_rest(setups_[lane], state);
+    row.set(out.outcome, rests ? Attractor::at_rest : Attractor::periodic);
+    if (!rests) row.set(out.period, static_cast<double>(found.period));
+    row.set(out.settling_time, cycles_.time_of(found.since, lane));
+    for (std::size_t arm = 0; arm < 2; ++arm) {
+      const double turns =
+          nearest_integer(states.ago(0)[arm] - states.ago(found.period)[arm], 0.5 / pi);
+      row.set(out.rotation[arm], turns / static_cast<double>(found.period));
+      row.set(out.state[arm], wrapped(state[arm]));
+      row.set(out.state[arm + 2], rests ? 0 : state[arm + 2]);
+    }
+  }
+
+  /// A pendulum can rest only where the drive has no hold on it, as straight above a vertical
+  /// shake.
+  static bool is_rest(const Setup& setup, const StateOf<double>& state) {
+    const DriveCoefficients<double> drive = drive_coefficients(setup);
+    const auto arm_rests = [&](const Push<double>& push, std::size_t arm) {
+      return abs(push.across(sin_cos(state[arm]))) <= 1e-3 * push.size() &&
+             time_scale(setup) * abs(state[arm + 2]) <= 1e-3;
+    };
+    return arm_rests(drive.arm1, 0) && arm_rests(drive.arm2, 1);
+  }
+
+  Cycles<Block> cycles_;
+  Real deciding_energy_ = -1.0;
+  std::array<Setup, lanes> setups_{};
+  std::array<Repetition, lanes> repetitions_{};
+  double within_;
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> Attractor::kernel(const KernelSpec& spec) {
+  return std::make_unique<AttractorKernel>(spec);
+}
+
+}  // namespace dpchaos::detail
