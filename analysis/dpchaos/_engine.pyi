@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 _T = TypeVar("_T")
 _Path: TypeAlias = str | PathLike[str]
-_Columns: TypeAlias = Mapping[str, Sequence[float]]  # Values for keys of `start` and `pendulum`.
+_Columns: TypeAlias = Mapping[str, Sequence[float]]  # For keys of `start`, `pendulum` and `drive`.
 _OnProgress: TypeAlias = Callable[[float], object]
 # For each name: its axes, its flat values, their type in a file, and its attributes.
 _Arrays: TypeAlias = dict[str, tuple[list[str], Any, str, dict[str, Any]]]
@@ -28,6 +28,9 @@ class Config:
     def stored(text: str, /) -> Config: ...
     def yaml(self) -> str: ...
     def pendulum_text(self) -> str: ...
+    def drive_text(self) -> str: ...
+    def is_driven(self) -> bool: ...
+    def is_shaken(self) -> bool: ...
     def cases(self) -> list[str]: ...
     def is_sweep(self) -> bool:
         """Whether the starts are a sweep and nothing else."""
@@ -57,11 +60,13 @@ class Config:
     def measures(self) -> dict[str, dict[str, Any]]:
         """Each one's duration, and its options as text."""
     def numbers(self, case: int, start: _Columns, /) -> dict[str, float]:
-        """The `pendulum` and `start` of a case, where some keys have these values."""
+        """The `pendulum`, `start` and `drive` of a case, where some keys have these values."""
     def integrator(self, case: int, /) -> tuple[str, float, float]:
         """The method, dt (0 if it is adaptive) and the tolerance."""
     def flip_margins(self, case: int, starts: _Columns, /) -> list[float]:
         """The energy beyond the least that allows a flip."""
+    def upright_margins(self, case: int, starts: _Columns, /) -> list[float]:
+        """Above 0 where a vertical shake holds a start near upright, and NaN for other starts."""
     def distances(self, case: int, a: _Columns, b: _Columns, /) -> list[float]: ...
     def declarations(self) -> dict[str, dict[str, Any]]:
         """The attributes of each variable that the config's run has."""

@@ -218,7 +218,7 @@ def case_of(result: xr.Dataset) -> int:
 
 
 def numbers_of(start: xr.Dataset) -> dict[str, float]:
-    """The `pendulum` and `start` keys of the one start that a result has been cut to."""
+    """The `pendulum`, `start` and `drive` keys of the one start that a result has been cut to."""
     known = {
         re.sub("^(start|initial|drawn)_", "", str(name)): [float(each)]
         for name, each in start.variables.items()

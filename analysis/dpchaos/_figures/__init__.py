@@ -20,8 +20,10 @@ from . import (
     regimes,
     sensitivity,
     statistics,
+    strobe,
     trajectory,
 )
+from .additions import all_additions
 from .animation import animate
 from .look import Look
 from .page import Page
@@ -33,6 +35,7 @@ __all__ = ["KINDS", "animate", "plot"]
 _SPECIAL = {
     "orbit": periodic,
     "family": family,
+    "bifurcation": strobe,
     "exchange": exchange,
     "trajectory": trajectory,
     "integrators": integrators,
@@ -72,8 +75,8 @@ def plot(
     Args:
         result: From `run` or `open`.
         variable: What to draw, each in its own panels. By default, each measure's main variables.
-        kind: "orbit", "family", "exchange", "trajectory", "integrators", "regimes" or "overview".
-            By default, the first that fits.
+        kind: "orbit", "family", "bifurcation", "exchange", "trajectory", "integrators", "regimes"
+            or "overview". By default, the first that fits.
         x, y, color: Each an axis or a variable. `y` may be several variables of the same units.
         lines: An axis whose points are overlaid. The remaining axes become panels.
         beside: For a family, other families and sweeps of energy shells to show with it.
@@ -97,6 +100,14 @@ def plot(
         )
     if "differing" in result and "summary" in result.attrs:
         raise InputError("to draw differences, give compare an output file, and open that")
+    studies = {"sensitivity": sensitivity.draw, "fit": fit.draw}
+    draw = studies.get(
+        result.attrs.get("kind", ""), statistics.draw if statistics.fits(result) else None
+    )
+    if not draw:
+        result = squeezed(result)
+        for additions in all_additions(result):
+            result = additions.with_derived(result)
     variable, y = ([each] if isinstance(each, str) else each or None for each in (variable, y))
     look = Look(
         result,
@@ -120,11 +131,7 @@ def plot(
         style=style,
         ax=ax,
     )
-    studies = {"sensitivity": sensitivity.draw, "fit": fit.draw}
-    draw = studies.get(
-        result.attrs.get("kind", ""), statistics.draw if statistics.fits(result) else None
-    )
-    page = Page(result if draw else squeezed(result), look)
+    page = Page(result, look)
     with mpl.rc_context(page.settings):
         return page.finish((draw or _draw_run)(page))
 

@@ -18,18 +18,11 @@ from .fit import running_time
 from .look import ARM_COLORS, MOST_NAMED, Look, nth_color
 from .page import Keys, Page, set_title
 from .selection import parts, squeezed, start_axes
-from .trajectory import ENDS, has_motion
+from .trajectory import ENDS, has_motion, joints_of
 
 _FRAME_RATE = 25
 _LONGEST = 30  # Seconds of film.
 _MOST_PENDULUMS = 1000
-
-
-def _joints(result: xr.Dataset) -> Array:
-    """Indexed by pendulum, time, joint and coordinate."""
-    ends = np.stack([result[name].values for name in ENDS], axis=-1)
-    ends = ends.reshape(-1, result.sizes["time"], 2, 2)
-    return np.concatenate([np.zeros_like(ends[:, :, :1]), ends], axis=2)
 
 
 def _cloud_colors(count: int) -> Array:
@@ -174,9 +167,11 @@ def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = T
         raise InputError("there is nothing to film: every integration failed")
     panel_axes = ["case"] if 1 < result.sizes.get("case", 1) <= 6 else []
     cases = [_thinned(each) for each in parts(result, panel_axes, 6)]
-    joints = [_joints(case) for case in cases]
+    # Each is indexed by pendulum, time, joint and coordinate.
+    joints = [joints_of(case).reshape(-1, result.sizes["time"], 3, 2) for case in cases]
     reach = max(
         np.nan_to_num(np.linalg.norm(np.diff(each[:, 0], axis=1), axis=2)).sum(1).max()
+        + np.nan_to_num(abs(each[:, :, 0])).max()
         for each in joints
     )
     time = result.time.values

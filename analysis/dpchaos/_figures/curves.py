@@ -18,6 +18,7 @@ from .page import Keys, Page, Place, set_title
 from .scales import ColorScale, Panel, Scale, meanings_of
 from .selection import MEMBERS, masked, parts, trust_of
 from .series import Series, series_of
+from .theory import draw_upright_bounds
 
 WORDS = "curves"
 _MOST_LINES = 200
@@ -278,6 +279,7 @@ class _Curves:
                 ) | shade_untrusted(panel, self.chart.y[0])
             else:
                 self._mark_doubts_and_gaps(panel)
+                self.intervals |= draw_upright_bounds(panel)
         self.place.keys |= self.variant_keys | self.intervals
         if self.gaps:
             total = sum(each[self.chart.y[0]].size for each in self.results)

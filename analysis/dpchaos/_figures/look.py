@@ -1,7 +1,8 @@
 """The options of a figure, and the matplotlib settings that it is drawn with."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -55,11 +56,6 @@ class Look:
         self._subjects: dict[str, xr.DataArray] = {}
         self.colors_taken = 0  # By what is already in the user's axes.
         self.result = result
-        self._meanings = [
-            meaning
-            for each in result.variables.values()
-            for meaning in each.attrs.get("flag_meanings", "").split()
-        ]
         self._angles_as_typed = result.attrs.get("angles", "rad")
         if self._given.get("angles", "rad") not in ANGLE_UNITS:
             raise InputError(f"angles must be rad, deg or pi, got {options['angles']!r}")
@@ -71,6 +67,13 @@ class Look:
     def take(self, name: str, default: Any = None) -> Any:
         self._unused.discard(name)
         return self._given.get(name, default)
+
+    @contextmanager
+    def without(self, name: str) -> Iterator[None]:
+        """For a panel to which an option does not apply."""
+        given, self._given = self._given, {k: v for k, v in self._given.items() if k != name}
+        yield
+        self._given = given
 
     def take_for(self, name: str, data: xr.DataArray) -> Any:
         """For an option that has the units of what it is applied to."""
@@ -119,7 +122,12 @@ class Look:
         return str(self._given.get("colors")).lower() in (name, f"{name}_r")
 
     def code_color(self, meaning: str, index: int = 0) -> str:
-        chosen = read_code_colors(self.take("code_colors", ()), self._meanings)
+        meanings = [
+            word
+            for each in self.result.variables.values()
+            for word in each.attrs.get("flag_meanings", "").split()
+        ]
+        chosen = read_code_colors(self.take("code_colors", ()), meanings)
         return chosen.get(meaning, code_color(meaning, index))
 
     def line_colors(self, count: int) -> list[str]:

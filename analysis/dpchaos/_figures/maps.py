@@ -16,6 +16,7 @@ from .look import Look, ink
 from .page import Page, Place
 from .scales import ColorScale, Panel, Scale, is_log, label, meanings_of
 from .selection import MEMBERS, masked, trust_of
+from .theory import draw_upright_bounds
 
 WORDS = "a map"
 _MOST_CELLS = 1400  # Along one axis; more than a figure has pixels.
@@ -100,8 +101,8 @@ class _Cells:
         coded = self.name if meanings_of(data) else data.attrs.get("explained_by", "failed")
         meanings = result[coded].attrs["flag_meanings"].split()
         keys = [
-            (look.code_color(each, code), each.replace("_", " "))
-            for code, each in enumerate(meanings)
+            (look.code_color(meanings[code], code), words)
+            for code, words in enumerate(meanings_of(result[coded]))
         ]
         if coded == "failed" != self.name:
             keys[0] = (
@@ -195,7 +196,7 @@ def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> N
                 place.keys[meaning] = Patch(facecolor=color, edgecolor=ink(0.6), lw=0.5)
         panel = Panel(axes, result, x, y)
         _show(panel, colors)
-        place.keys |= additions_for(data).on_map(panel)
+        place.keys |= additions_for(data).on_map(panel) | draw_upright_bounds(panel)
     if scale:
         place.add_color_bar(scale)
     if angles:

@@ -113,7 +113,7 @@ def _charts(asked: Chart, names: list[str]) -> list[Chart]:
     return [replace(asked, y=each) for each in subjects]
 
 
-def _within_ranges(page: Page, chart: Chart) -> Chart:
+def within_ranges(page: Page, chart: Chart) -> Chart:
     """Cuts the axes to what is in view, so that the other scales and the detail follow."""
     for name, option in ((chart.x, "x_range"), (chart.y[0], "y_range")):
         if (
@@ -156,7 +156,7 @@ def draw(page: Page) -> str:
             asked = replace(asked, x=swept[-1], y=(swept[-2],))
     for name in set(names) & set(result.dims):
         raise InputError(f"{name} is an axis; give it as x, y, color or lines")
-    charts = [_within_ranges(page, completed(each)) for each in _charts(asked, names)]
+    charts = [within_ranges(page, completed(each)) for each in _charts(asked, names)]
     cuts = [list(parts(chart.result, chart.panels, MOST_PANELS)) for chart in charts]
     marks = {chart.mark for chart in charts}
     square = "map" in marks or ("points" in marks and (page.is_narrow() or max(map(len, cuts)) > 1))

@@ -18,6 +18,7 @@ from .look import FOR_LINES, MOST_NAMED, UNTRUSTED, ink, line_width
 from .page import Page, Place
 from .scales import ColorScale, Panel, Scale, meanings_of
 from .selection import MEMBERS, parts, start_axes, trust_of
+from .theory import draw_upright_bounds
 
 WORDS = "one variable against another"
 _MOST_POINTS = 4_000_000  # In a panel.
@@ -46,6 +47,7 @@ class _Points:
         self.overlaid = [axis for axis in axes if axis in start_axes(chart.result)]
         self.own = [axis for axis in axes if axis not in self.overlaid]
         self.is_path = any(axis.startswith("time") for axis in self.own)
+        self.is_sweep = chart.x in self.overlaid
         self.results = [self._thinned(result) for result in results]
         self.sizes = {axis: self.results[0].sizes[axis] for axis in (*self.overlaid, *self.own)}
         self.additions = additions_for(chart.result[chart.y[0]])
@@ -156,6 +158,8 @@ class _Points:
                 np.arange(len(groups)).reshape([self.sizes[axis] for axis in named]), dims=named
             )
             colors = palette[self._table(index)[:, :1]]
+        elif len(chart.y) == 1 and self.own and self.is_sweep:
+            colors = to_rgba_array(ink())[None]
         elif len(chart.y) == 1 and self.own and count > 1:
             self.page.say("a colour for each orbit")
             colors = self.look.colormap("turbo")(np.arange(count)[:, None] * 0.618 % 1)
@@ -203,7 +207,7 @@ class _Points:
             panel.axes.scatter(
                 x[shown],
                 y[shown],
-                _dot_area(panel, x, y, 250 if self.own else 900),
+                _dot_area(panel, x, y, 900 if not self.own else 60 if self.is_sweep else 250),
                 colors[shown],
                 marker=marker,
                 lw=0,
@@ -245,6 +249,7 @@ class _Points:
         for panel in panels:
             for additions in all_additions(panel.result):
                 self.place.keys |= additions.over_points(panel, self.page)
+            self.place.keys |= draw_upright_bounds(panel) if self.is_sweep else {}
         if x.data.attrs.get("units") == y.data.attrs.get("units") == "m" and self.is_path:
             for panel in panels:
                 panel.axes.set_aspect(

@@ -35,7 +35,8 @@ def is_narrow(values: Array, share: float = 1e-3) -> bool:
 
 
 def meanings_of(data: xr.DataArray) -> list[str]:
-    return [each.replace("_", " ") for each in data.attrs.get("flag_meanings", "").split()]
+    words = data.attrs.get("flag_meanings", "").replace("_-", "_−").split()
+    return [each.replace("_", " ") for each in words]
 
 
 def label(data: xr.DataArray) -> str:

@@ -4,7 +4,8 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from .._results import STATE, numbers_of
+from .._engine import InputError
+from .._results import STATE, Array, config_of, numbers_of
 from .curves import shade_untrusted, shared_name
 from .look import Look, ink, line_width
 from .page import Keys, Page
@@ -20,6 +21,18 @@ def has_motion(result: xr.Dataset, names: tuple[str, ...] = (*STATE, *ENDS)) -> 
     """Whether it has these variables of a trajectory, at more than one time."""
     is_run = "kind" not in result.attrs
     return is_run and set(names) <= set(result) and result.sizes.get("time", 0) > 1
+
+
+def joints_of(result: xr.Dataset) -> Array:
+    """The pivot and the arms' ends. The last two indices are the joint and the coordinate."""
+    ends = [result[name].values for name in ENDS]
+    if not config_of(result).is_shaken():
+        pivot = [np.zeros_like(ends[0])] * 2
+    elif "pivot_x" in result and "pivot_y" in result:
+        pivot = [result.pivot_x.values, result.pivot_y.values]
+    else:
+        raise InputError("to draw a shaken pendulum, add pivot_x and pivot_y to its variables")
+    return np.stack(pivot + ends, axis=-1).reshape(*ends[0].shape, 3, 2)
 
 
 def fits(result: xr.Dataset) -> bool:
@@ -60,9 +73,7 @@ def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys
             color=look.arm_colors()[arm - 1],
             lw=line_width(width),
         )
-    (start,) = axes.plot(
-        [0, first.x1, first.x2], [0, first.y1, first.y2], "o-", color=ink(0.8), ms=3.5
-    )
+    (start,) = axes.plot(*joints_of(first).T, "o-", color=ink(0.8), ms=3.5)
     axes.set(xlabel="x (m)", ylabel="y (m)")
     axes.set_aspect("equal", adjustable="datalim")
     return {"start": start}
@@ -71,7 +82,8 @@ def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys
 def _draw_energy(page: Page, axes: Axes) -> None:
     result, numbers = page.result, numbers_of(page.result)
     shown = result.energy.assign_attrs(long_name="energy")
-    if numbers["damping1"] or numbers["damping2"] or not shown[0]:
+    is_kept = not (numbers["damping1"] or numbers["damping2"] or config_of(result).is_driven())
+    if not is_kept or not shown[0]:
         page.say(f"relative energy error at the end: {result.energy_error.item():.2g}")
     else:
         shown = abs(shown / shown[0] - 1)

@@ -66,12 +66,17 @@ def _filled_length(cells: list[str]) -> int:
     return max((i + 1 for i, cell in enumerate(cells) if cell), default=0)
 
 
+def _is_of_units(cells: list[str]) -> bool:
+    known = sum(cell.strip("()[]").lower() in (*_UNITS, "px", "pixels") for cell in cells)
+    return known > 1 or all(cell[0] + cell[-1] in ("()", "[]") for cell in cells if cell)
+
+
 def _columns(above: list[list[str]], width: int) -> list[Column]:
     """From the rows above the numbers: perhaps the tracks' names, the headings, perhaps units."""
     rows = [[cell.strip('"#% ') for cell in row] + [""] * width for row in above if any(row)]
     rows = [row for row in rows if not any(map(_NUMBER.fullmatch, row))]
     units = [""] * width
-    if len(rows) > 1 and sum(cell.strip("()[]").lower() in _UNITS for cell in rows[-1]) > 1:
+    if len(rows) > 1 and _is_of_units(rows[-1]):
         units = [f" ({cell.strip('()[]')})" * bool(cell) for cell in rows.pop()]
     if not rows or sum(map(bool, rows[-1])) < 2:
         return [Column(i + 1, "") for i in range(width)]

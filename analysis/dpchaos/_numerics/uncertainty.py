@@ -1,5 +1,6 @@
 """The uncertainty exponent of the boundaries in a map."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._engine import Config, InputError
 from .._results import STATE, Array, ConfigSource, compute, config_of, has_trait, read_config
+from .basins import are_alike, fates_of
 
 
 def uncertainty_exponent(
@@ -20,24 +22,23 @@ def uncertainty_exponent(
 ) -> xr.Dataset:
     """How the share of uncertain starts falls with their error ε, as ε^α.
 
-    `source` is a flip map's config or result. For each ε, fresh pairs of starts are drawn ε apart
-    in its window, and a pair is uncertain if the arm that flips first differs. Returns
-    `exponent` (α) with `exponent_stderr`, the boundaries' `dimension`, and `uncertain_fraction`
-    and `local_slope`.
+    `source` is the config or the result of a map of `flip` or `attractor`. For each ε, fresh pairs
+    of starts are drawn ε apart in its window, and a pair is uncertain if the arm that flips first
+    differs, or the attractor. Returns `exponent` (α) with `exponent_stderr`, the boundaries'
+    `dimension`, and `uncertain_fraction` and `local_slope`.
     """
     if isinstance(source, xr.Dataset):
         config = Config.parse(config_of(source).yaml(), overrides, None)
     else:
         config = read_config(source, overrides)
     window, measures = config.axes(), config.measures()
-    basins = {
-        name: about["origin"]
-        for name, about in config.declarations().items()
-        if has_trait(about, "basin")
-    }
-    if not basins or not config.is_sweep() or set(window) - set(STATE):
+    with_basins = [
+        about["origin"] for about in config.declarations().values() if has_trait(about, "basin")
+    ]
+    if not with_basins or not config.is_sweep() or set(window) - set(STATE):
         raise InputError(
-            "the uncertainty exponent needs flips over a sweep of start keys, with no formulas"
+            "the uncertainty exponent needs flips or attractors over a sweep of start keys, "
+            "with no formulas"
         )
     low, high = np.array(list(window.values())).T
     sizes = np.unique(np.asarray(epsilons, dtype=float))
@@ -53,12 +54,20 @@ def uncertainty_exponent(
     halves = directions * (sizes[:, None] / 2 / np.linalg.norm(directions, axis=-1))[..., None]
     starts = np.tile([config.numbers(0, {})[key] for key in STATE], (2, sizes.size, pairs, 1))
     starts[..., [STATE.index(key) for key in window]] = middles + halves, middles - halves
-    basin, measure = next(iter(basins.items()))
+    measure = with_basins[0]
     others = [f"measure.{name}=null" for name in measures if name != measure]
     ends = compute(Config.parse(config.yaml(), others, starts.tobytes()))
-    fate, failed = (ends[name].values.reshape(starts.shape[:3]) for name in (basin, "failed"))
-    sound = ~failed.any(axis=0)
-    return _fit(sizes, ((fate[0] != fate[1]) & sound).sum(axis=1), sound.sum(axis=1), len(window))
+    fates = fates_of(ends, measure)
+    values = np.array([each.values.reshape(starts.shape[:3]) for each in fates], float)
+    sound = ~ends.failed.values.reshape(starts.shape[:3]).any(axis=0)
+    if (unknown := np.isnan(values).all(axis=0).mean()) > 0.001:
+        warnings.warn(
+            f"{unknown:.1%} of the starts have {fates[0].nan_means}, and count as one more basin; "
+            "unless they are on a strange attractor, give a longer duration",
+            stacklevel=2,
+        )
+    uncertain = ~are_alike(fates, values[:, 0], values[:, 1]) & sound
+    return _fit(sizes, uncertain.sum(axis=1), sound.sum(axis=1), len(window))
 
 
 def _fit(sizes: Array, uncertain: Array, pairs: Array, axes: int) -> xr.Dataset:

@@ -2,6 +2,7 @@
 
 import xarray as xr
 
+from .attractor import Attractor
 from .base import Additions
 from .divergence import Divergence
 from .family import Family
@@ -9,14 +10,17 @@ from .flip import Flip
 from .lyapunov import Lyapunov
 from .periodic import Periodic
 from .poincare import Poincare
+from .strobe import Strobe
 
 _BY_MEASURE = {
+    "attractor": Attractor(),
     "divergence": Divergence(),
     "family": Family(),
     "flip": Flip(),
     "lyapunov": Lyapunov(),
     "periodic": Periodic(),
     "poincare": Poincare(),
+    "strobe": Strobe(),
 }
 
 

@@ -12,6 +12,14 @@ class Additions:
 
     noise = 0.0  # The relative scatter within which its points count as one.
 
+    def with_derived(self, result: xr.Dataset) -> xr.Dataset:
+        """With variables that only a whole map can have."""
+        return result
+
+    def is_scattered(self, name: str) -> bool:
+        """Whether a line between its values would show what does not exist."""
+        return False
+
     def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
         """The x and the y, if the variable is best drawn against another."""
         return None

@@ -1,0 +1,67 @@
+"""Where a theory says that the motion changes, as lines over a sweep."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.lines import Line2D
+
+from .._results import Array, case_of, config_of
+from .look import line_width
+from .page import Keys
+from .scales import Panel, Scale
+from .selection import MEMBERS
+
+# For a case and columns of keys, a number for each row that passes 0 on the line.
+Margins = Callable[[int, Mapping[str, Sequence[float]]], list[float]]
+_COLOR = "#3ddc84"
+
+
+def _along(side: Scale, count: int) -> Array:
+    return (np.geomspace if side.log else np.linspace)(*side.data.values[[0, -1]], count)
+
+
+def _margins_at(panel: Panel, margins: Margins, grid: dict[object, Array]) -> Array:
+    shape = next(iter(grid.values())).shape
+    starts = {
+        str(name).removeprefix("start_"): np.broadcast_to(grid.get(name, axis.values), shape)
+        .ravel()
+        .tolist()
+        for name, axis in panel.result.coords.items()
+        if name != "case" and (name in grid or not axis.dims)
+    }
+    return np.ma.masked_invalid(np.reshape(margins(case_of(panel.result), starts), shape))
+
+
+def draw_boundary(panel: Panel, margins: Margins, words: str) -> Keys:
+    """On a map, or across a curve. There is none unless each point has one known start."""
+    result, config = panel.result, config_of(panel.result)
+    sides = [side for side in (panel.x, panel.y) if side.data.name in result.dims]
+    known = {
+        str(name).removeprefix("start_")
+        for name, axis in result.coords.items()
+        if not axis.dims or any(name == side.data.name for side in sides)
+    }
+    varied = {*config.axes(), *["case"] * bool(config.cases())}
+    if set(MEMBERS) & set(config.start_axes()) or varied - known:
+        return {}
+    if not sides or any(side.names for side in sides):
+        return {}
+    points = [_along(side, 300 if len(sides) > 1 else 5000) for side in sides]
+    grid = dict(zip((side.data.name for side in sides), np.meshgrid(*points), strict=True))
+    margin = _margins_at(panel, margins, grid)
+    if not ((margin < 0).any() and (margin > 0).any()):
+        return {}
+    if len(sides) > 1:
+        x, y = panel.x(points[0]), panel.y(points[1])
+        panel.axes.contour(x, y, margin, [0], colors=_COLOR, linewidths=line_width(0.8))
+    else:
+        for x in panel.x(points[0][1:][np.ma.filled(np.diff(margin > 0), False)]):
+            panel.axes.axvline(x, color=_COLOR, lw=line_width(0.8))
+    return {words: Line2D([], [], color=_COLOR)}
+
+
+def draw_upright_bounds(panel: Panel) -> Keys:
+    """For starts near upright, under any measure."""
+    if not config_of(panel.result).is_shaken():
+        return {}
+    return draw_boundary(panel, config_of(panel.result).upright_margins, "Mathieu's bounds")
