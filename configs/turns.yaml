@@ -1,7 +1,7 @@
 # Without a drive, friction brings every release to rest. The map shows after how many turns.
-pendulum: {damping1: 0.5, damping2: 0.5}
+pendulum: {damping1: 0.1, damping2: 0.1}
 sweep:
   theta1: {from: -pi, to: pi, count: 600}
   theta2: {from: -pi, to: pi, count: 600}
-duration: 100
+duration: 300
 measure: attractor

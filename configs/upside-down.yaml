@@ -1,10 +1,11 @@
-# Where a shaken pivot holds both arms upside down. Each start is a little off upright, and is
-# compared with one that is exactly upright. The map shows how soon it falls.
+# Where a shaken pivot holds both arms upside down. The map shows how soon a tilt from upright grows
+# thirtyfold, and is white where it does not.
 drive: {frequency: 60, shake_y: 0.12}
 start: {theta1: pi, theta2: pi}
 sweep:
-  frequency: {from: 30, to: 120, count: 300}
-  shake_y: {from: 0.02, to: 0.18, count: 300}
+  frequency: {from: 30, to: 100, count: 160}
+  shake_y: {from: 0.04, to: 0.16, count: 160}
+integrator: {tolerance: 1e-10}
 duration: 10
 measure:
-  divergence: {perturb: {theta1: 1e-4}, threshold: 0.5, metric: angles}
+  divergence: {perturb: {theta1: 1e-4}, threshold: 0.003, metric: angles}

@@ -6,7 +6,7 @@
 #include <limits>
 #include <numbers>
 
-#include "dpchaos/pendulum.hpp"
+#include "dpchaos/drive.hpp"
 
 namespace dpchaos::test {
 
@@ -38,6 +38,28 @@ inline constexpr std::array<ReferenceOrbit, 7> reference_orbits{{
      {0.75660539925233, 11.675721856124, -2.629901630902, 2.119190470847}},
     {rods, {2.5, 1}, 5, {-2.2239921151407, -5.2450757387739, -0.6444106621308, -1.9099584768908}},
     {damped, {2, 1}, 5, {-0.504319719081, -0.88832890843317, 3.8316208810923, 0.79615361823173}},
+}};
+
+struct DrivenOrbit {
+  Pendulum pendulum;
+  Drive drive;
+  State start;
+  State after_5_s;
+};
+
+inline constexpr std::array<DrivenOrbit, 3> driven_orbits{{
+    {{},
+     {.frequency = 7, .shake_y = 0.1},
+     {1, -0.5},
+     {0.6977421624632, 0.06518938543704, -0.3945372832807, -0.294607513054}},
+    {{.damping1 = 0.1, .damping2 = 0.05},
+     {.frequency = 2.5, .shake_x = 0.2},
+     {},
+     {-0.1977650325417, -0.4433646184812, 1.193035462104, 1.946521039304}},
+    {{.m1 = 1.3, .m2 = 0.7, .l1 = 1.1, .l2 = 0.6, .damping1 = 0.2},
+     {.frequency = 3, .phase = 0.4, .torque1 = 4, .torque2 = -1.5},
+     {0.3, 0.2, 1, -1},
+     {0.8186368256388, 8.510871559467, -4.13902001035, 4.114523794573}},
 }};
 
 /// No flip within 25 s.

@@ -63,6 +63,22 @@ std::string yaml_of(const Pendulum& p, const State& s) {
       p.m1, p.m2, p.l1, p.l2, p.g, p.damping1, p.damping2, s.theta1, s.theta2, s.omega1, s.omega2);
 }
 
+std::string yaml_of(const Drive& d) {
+  return fmt::format(
+      "drive: {{frequency: {}, phase: {}, shake_x: {}, shake_y: {}, torque1: {}, torque2: {}}}\n",
+      d.frequency, d.phase, d.shake_x, d.shake_y, d.torque1, d.torque2);
+}
+
+Drive drive_like(const State& state) {
+  const auto scrambled = [](double x) { return std::sin(1000 * x); };
+  return {4 + 3 * scrambled(state.theta1 + state.omega2),
+          3 * scrambled(state.theta2 + state.omega1),
+          0.2 * scrambled(state.theta1),
+          0.2 * scrambled(state.theta2),
+          2 * scrambled(state.omega1),
+          scrambled(state.omega2)};
+}
+
 State final_state(const Pendulum& pendulum, const State& start, const std::string& integrator,
                   double duration) {
   Values v =

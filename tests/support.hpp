@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-#include "dpchaos/pendulum.hpp"
+#include "dpchaos/drive.hpp"
 
 namespace dpchaos::test {
 
@@ -46,6 +46,7 @@ testing::AssertionResult same_bits(const Values& expected, const Values& actual)
 std::string refusal(const std::string& yaml, const std::vector<std::string>& overrides = {});
 
 std::string yaml_of(const Pendulum& pendulum, const State& start);
+std::string yaml_of(const Drive& drive);
 State final_state(const Pendulum& pendulum, const State& start, const std::string& integrator,
                   double duration);
 /// The largest difference in any component.
@@ -54,5 +55,7 @@ double distance(const State& a, const State& b);
 /// Checks a property on random pendulums of this shape, and random states. The seed is fixed.
 void for_random_pendulums(Shape shape, bool damped,
                           const std::function<void(const Pendulum&, const State&)>& check);
+/// A drive of every kind at once, which is as random as the state.
+Drive drive_like(const State& state);
 
 }  // namespace dpchaos::test

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 
+import driven
 import exponents
 import flip_maps
 import long_runs
@@ -18,6 +19,7 @@ PARTS: dict[str, Callable[[], str]] = {
     "threads": flip_maps.threads,
     "steppers": work_precision.steppers,
     "lyapunov": exponents.lyapunov,
+    "driven": driven.driven,
     "precision": trust.precision,
     "trust": trust.trust,
     "checkpoints": long_runs.checkpoints,

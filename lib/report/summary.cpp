@@ -41,7 +41,7 @@ bool has_a_value(const StoredResult& result, const Headline& headline) {
   return found;
 }
 
-/// A history is shown by its last sample, and a short axis point by point, without any padding.
+/// A history or a long axis is shown by its last point, and any other whole, without its padding.
 void add_headlines(const StoredResult& result, const StoredVariable& variable,
                    std::vector<Headline>& headlines) {
   const Run& run = result.run();
@@ -56,7 +56,8 @@ void add_headlines(const StoredResult& result, const StoredVariable& variable,
                                        : fmt::format("{} at {} s{}", variable.name, *last, units),
                                 static_cast<std::size_t>(last - points.begin())});
   }
-  for (std::size_t i = 0; i < points.size(); ++i) {
+  const bool is_long = points.size() > 8 && !variable.is_padded;
+  for (std::size_t i = is_long ? points.size() - 1 : 0; i < points.size(); ++i) {
     headlines.push_back({&variable, fmt::format("{}[{}]{}", variable.name, points[i], units), i});
     if (!variable.is_padded || has_a_value(result, headlines.back())) continue;
     return headlines.pop_back();

@@ -45,19 +45,23 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
         "linear": {"every": 1},
         "family": {"energy": 2, "points": 1},
     }
+    driven = ["attractor", "strobe"]
     config = {
         "ensemble": {"count": 2, "energy": 1},
-        "measure": {name: options.get(name) for name in MEASURES},
+        "measure": {name: options.get(name) for name in MEASURES if name not in driven},
         "duration": 1,
         "verify": "refine",
     }
+    damped = {"pendulum": {"damping1": 1}, "duration": 200, "measure": "attractor"}
+    drive = {"drive": {"frequency": 9, "torque1": 1}, "measure": driven}
+    variables = {**dp.run(config), **dp.run(damped), **dp.run(damped | drive)}
     # Names such as theta1, energy and lyapunov are also those of keys and measures.
     words = {
         *dp._engine.Config.parse("measure: flip\nduration: 1", [], None).numbers(0, {}),
         *MEASURES,
     }
-    names = {name for name, data in dp.run(config).items() if data.origin in MEASURES} - words
-    assert {"flip_time", "chaotic_fraction", "trusted_until"} <= names
+    names = {name for name, data in variables.items() if data.origin in MEASURES} - words
+    assert {"flip_time", "chaotic_fraction", "trusted_until", "turns1", "strobe_theta1"} <= names
     # These draw or analyse trajectories, with what other measures add to them.
     of_trajectories = ["trajectory.py", "animation.py", "integrators.py", "regimes.py"]
     sources = [
@@ -71,6 +75,7 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
             "format_1.cpp",
             "report.py",  # A fit has a mode_frequency of its own.
             "fit.py",
+            "reading.py",  # A fit knows the columns that export writes.
             *of_trajectories,
         ):
             continue

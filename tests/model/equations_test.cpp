@@ -58,6 +58,53 @@ TEST(Equations, ObeyEulersLawsForDampedRigidBodies) {
   });
 }
 
+/// A driven pendulum at the time 0.7 s.
+struct Driven {
+  Driven(const Pendulum& p, const State& s) : drive(drive_like(s)), equations(p, drive) {
+    equations(DrivenEquations::Vector{s.theta1, s.theta2, s.omega1, s.omega2}, rate, 0.7);
+  }
+
+  Drive drive;
+  DrivenEquations equations;
+  DrivenEquations::Vector rate{};
+  double wave = std::cos(drive.frequency * 0.7 + drive.phase);
+  Vector of_pivot =
+      Vector{drive.shake_x, drive.shake_y} * (-drive.frequency * drive.frequency * wave);
+};
+
+TEST(Equations, ObeyEulersLawsInTheLaboratoryUnderADrive) {
+  for_random_pendulums(Shape::rigid, true, [](const Pendulum& p, const State& s) {
+    const Driven now(p, s);
+    const Vector lift = Vector{0, p.g} + now.of_pivot;
+    const Vector unit1 = swept(s.theta1, s.omega1, now.rate[2]);
+    const Vector at_joint =
+        (unit1 * p.l1 + swept(s.theta2, s.omega2, now.rate[3]) * p.com2 + lift) * p.m2;
+    const Vector at_pivot = (unit1 * p.com1 + lift) * p.m1 + at_joint;
+    const double in_joint = now.drive.torque2 * now.wave - p.damping2 * (s.omega2 - s.omega1);
+    EXPECT_NEAR(p.inertia2 * now.rate[3], in_joint - p.com2 * along(s.theta2).cross(at_joint),
+                1e-11);
+    EXPECT_NEAR(p.inertia1 * now.rate[2],
+                now.drive.torque1 * now.wave - p.damping1 * s.omega1 - in_joint -
+                    p.com1 * along(s.theta1).cross(at_pivot) -
+                    (p.l1 - p.com1) * along(s.theta1).cross(at_joint),
+                1e-11);
+  });
+}
+
+TEST(Equations, GiveTheTensionsThatNewtonsLawsNeedUnderADrive) {
+  for_random_pendulums(Shape::point, true, [](const Pendulum& p, const State& s) {
+    const Driven now(p, s);
+    const Vector a1 = Vector{0, p.g} + now.of_pivot + swept(s.theta1, s.omega1, now.rate[2]) * p.l1;
+    const Vector a2 = a1 + swept(s.theta2, s.omega2, now.rate[3]) * p.l2;
+    const auto inward = [](const Vector& force, double theta) {
+      return force.cross(along(theta - pi / 2));
+    };
+    const auto tension = now.equations.tensions(s, 0.7);
+    EXPECT_NEAR(tension[0], inward(a1 * p.m1 + a2 * p.m2, s.theta1), 1e-10);
+    EXPECT_NEAR(tension[1], inward(a2 * p.m2, s.theta2), 1e-10);
+  });
+}
+
 TEST(Equations, MakeARodARigidBodyWithATwelfthOfItsMassLengthSquared) {
   for_random_pendulums(Shape::rod, true, [](const Pendulum& p, const State& s) {
     const Pendulum body{Shape::rigid,

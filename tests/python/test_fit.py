@@ -159,12 +159,27 @@ def logger_pro(rows):
         lambda rows: tracker(rows[::-1]).replace("\r\n", "\r"),
         logger_pro,
         lambda rows: (
+            "frame,t,x1,y1,x2,y2\n-,ms,px,px,px,px\n"
+            + "".join(
+                ",".join(map(str, [i, *row * 1e3])).replace("nan", "") + "\n"
+                for i, row in enumerate(rows)
+            )
+        ),
+        lambda rows: (
             logger_pro(rows * [1e3, 100, 100, 100, 100])
             .replace("(s)", "(ms)")
             .replace("(m)", "(cm)")
         ),
     ],
-    ids=["tracker", "decimal commas", "tip first", "newest first", "logger pro", "other units"],
+    ids=[
+        "tracker",
+        "decimal commas",
+        "tip first",
+        "newest first",
+        "logger pro",
+        "a row of units",
+        "other units",
+    ],
 )
 def test_a_file_as_people_save_it_gives_the_fit_of_a_clean_one(written):
     time, angles = motion(rate=50, seconds=4)
@@ -185,13 +200,17 @@ def test_a_file_as_people_save_it_gives_the_fit_of_a_clean_one(written):
         (lambda t, a: (t, a - [0, 1] * a[:, :1]), {}, "add --relative"),
         (lambda t, a: (1000 * t, a), {}, "unit of time"),
         (lambda t, a: (2 * t, a), {"config": {"pendulum": {"l1": 0.25}}}, "rate is probably wrong"),
-        (lambda t, a: (t[::16], a[::16]), {}, "too coarse"),
+        (lambda t, a: (t[::19], a[::19]), {}, "too coarse"),
         (lambda t, a: (t, np.random.default_rng(0).normal(0, 0.1, a.shape)), {}, "noise"),
         (lambda t, a: (t, 0 * a), {}, "noise"),
     ],
 )
 def test_a_mistake_is_called_poor_with_its_cause(change, options, cause):
     assert cause in complaint(save(*change(*motion(seconds=12))), **options)
+
+
+def test_a_coarse_record_that_still_fits_gives_the_right_pendulum():
+    assert_is_the_rig(dp.fit(save(*motion(rate=8, seconds=12))))
 
 
 def test_swapped_markers_are_called_so():

@@ -213,6 +213,24 @@ TEST_F(Viewer, TheFilmShowsEachCellsAnglesAndStartsAgainWithTheView) {
   EXPECT_EQ(session.film->frame().time, 0);
 }
 
+TEST_F(Viewer, ShakesThePivotAndSaysWhatADriveRulesOut) {
+  Session session(swing("drive: {frequency: 7, shake_x: 0.1}"), 1);
+  std::string said;
+  session.on_note = [&](const std::string& text) { said = text; };
+  play(session, 16, 0.0625);
+  const Values v = compute(
+      "start: {theta1: 77 deg, theta2: 135 deg}\ndrive: {frequency: 7, shake_x: 0.1}\n"
+      "measure: {trajectory: {times: [1, 2]}}");
+  EXPECT_EQ(now(session).state.theta2, v["theta2"][0]);
+  EXPECT_NEAR(session.mount(0).shift.x, 0.1 * std::cos(7), 1e-14);
+  for (const char* key : {"L", "O"}) {
+    said.clear();
+    session.press_key(key);
+    EXPECT_THAT(said, testing::HasSubstr("drive")) << key;
+  }
+  EXPECT_FALSE(session.shows_theory);
+}
+
 TEST_F(Viewer, ZSavesTheFirstViewAndTheFlagsThatZoomToThisOne) {
   Session session(swing(), 1);
   std::string said;

@@ -189,7 +189,9 @@ def completed(chart: Chart) -> Chart:
     has_values_as_color = chart.color is not None and not chart.is_axis(chart.color)
     if chart.x is None and has_values_as_color:
         raise InputError("a variable as the colour needs an x")
-    is_scattered = "kind" not in chart.result.attrs and additions_for(first).is_scattered(chart.y[0])
+    is_scattered = "kind" not in chart.result.attrs and additions_for(first).is_scattered(
+        chart.y[0]
+    )
     if has_values_as_color or (chart.x and (is_scattered or not chart.is_axis(chart.x))):
         return _as_points(chart)
     return _as_curves(chart)

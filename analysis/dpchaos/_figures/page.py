@@ -269,7 +269,9 @@ class Page:
         )
         lines = (
             pretty(config_of(result).pendulum_text()) if with_pendulum else "",
-            f"drive: {drive}" if with_pendulum and (drive := config_of(result).drive_text()) else "",
+            f"drive: {drive}"
+            if with_pendulum and (drive := config_of(result).drive_text())
+            else "",
             cuts,
             "; ".join(self._notes),
         )

@@ -51,6 +51,7 @@ class _Points:
         self.results = [self._thinned(result) for result in results]
         self.sizes = {axis: self.results[0].sizes[axis] for axis in (*self.overlaid, *self.own)}
         self.additions = additions_for(chart.result[chart.y[0]])
+        self.is_inked = self.is_sweep or self.additions.do_orbits_merge(results[0])
 
     def _thinned(self, result: xr.Dataset) -> xr.Dataset:
         def orbits() -> int:
@@ -158,7 +159,7 @@ class _Points:
                 np.arange(len(groups)).reshape([self.sizes[axis] for axis in named]), dims=named
             )
             colors = palette[self._table(index)[:, :1]]
-        elif len(chart.y) == 1 and self.own and self.is_sweep:
+        elif len(chart.y) == 1 and self.own and self.is_inked:
             colors = to_rgba_array(ink())[None]
         elif len(chart.y) == 1 and self.own and count > 1:
             self.page.say("a colour for each orbit")
@@ -207,7 +208,7 @@ class _Points:
             panel.axes.scatter(
                 x[shown],
                 y[shown],
-                _dot_area(panel, x, y, 900 if not self.own else 60 if self.is_sweep else 250),
+                _dot_area(panel, x, y, 900 if not self.own else 60 if self.is_inked else 250),
                 colors[shown],
                 marker=marker,
                 lw=0,

@@ -67,7 +67,7 @@ def _filled_length(cells: list[str]) -> int:
 
 
 def _is_of_units(cells: list[str]) -> bool:
-    known = sum(cell.strip("()[]").lower() in (*_UNITS, "px", "pixels") for cell in cells)
+    known = sum(cell.strip("()[]").lower() in (*_UNITS, "px", "pixels", "-") for cell in cells)
     return known > 1 or all(cell[0] + cell[-1] in ("()", "[]") for cell in cells if cell)
 
 
@@ -77,7 +77,7 @@ def _columns(above: list[list[str]], width: int) -> list[Column]:
     rows = [row for row in rows if not any(map(_NUMBER.fullmatch, row))]
     units = [""] * width
     if len(rows) > 1 and _is_of_units(rows[-1]):
-        units = [f" ({cell.strip('()[]')})" * bool(cell) for cell in rows.pop()]
+        units = [f" ({cell.strip('()[]')})" * bool(cell.strip("()[]-")) for cell in rows.pop()]
     if not rows or sum(map(bool, rows[-1])) < 2:
         return [Column(i + 1, "") for i in range(width)]
     headings = rows[-1][:width]

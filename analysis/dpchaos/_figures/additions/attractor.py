@@ -52,7 +52,8 @@ class Attractor(Additions):
             return result
         outcome = result.attractor_outcome
         meanings = outcome.flag_meanings.split()
-        if changing_axes(result) or "case" in result.dims or "drawn" in "".join(map(str, result)):
+        is_drawn = any(str(name).startswith("drawn_") for name in result)
+        if changing_axes(result) or "case" in result.dims or is_drawn:
             # An attractor moves with the pendulum and its drive, so only its kind can be compared.
             is_rest = outcome == meanings.index("at_rest")
             fates = [each if each.units == "1" else each.where(is_rest) for each in fates]
@@ -67,7 +68,9 @@ class Attractor(Additions):
         for code, basin in enumerate(basins, 1):
             codes[settled[basin]] = code
         about = {
-            "long_name": "turns of arms 1 and 2 until they rest" if len(fates) == 2 else "attractor",
+            "long_name": "turns of arms 1 and 2 until they rest"
+            if len(fates) == 2
+            else "attractor",
             "units": "1",
             "origin": "attractor",
             "flag_values": np.arange(len(words), dtype=np.int8),

@@ -20,6 +20,10 @@ class Additions:
         """Whether a line between its values would show what does not exist."""
         return False
 
+    def do_orbits_merge(self, result: xr.Dataset) -> bool:
+        """Whether the points of all orbits draw one thin shape, so that colours would blur it."""
+        return False
+
     def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
         """The x and the y, if the variable is best drawn against another."""
         return None

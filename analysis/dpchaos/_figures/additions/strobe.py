@@ -20,6 +20,10 @@ class Strobe(Additions):
     def is_scattered(self, name: str) -> bool:
         return True
 
+    def do_orbits_merge(self, result: xr.Dataset) -> bool:
+        numbers = config_of(result).numbers(0, {})
+        return numbers["damping1"] + numbers["damping2"] > 0
+
     def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
         if "cycle" not in result[name].dims:
             return None
