@@ -60,7 +60,7 @@ struct Variable {
   bool logarithmic = false;  ///< Whether it spans decades.
   bool is_main = false;      ///< Whether a figure shows it unless others are asked for.
   bool is_error = false;     ///< Whether two digits of it are enough.
-  bool is_basin = false;     ///< Whether its codes tell the fates of starts apart.
+  bool is_basin = false;     ///< Whether its values tell the fates of starts apart.
   std::string missing{};     ///< What NaN means where nothing failed.
 
   // The names of other variables.

@@ -77,7 +77,8 @@ std::string integrator_text(const Run& run) {
 
 std::string request_text(const Request& request) {
   Names parts{request.measure->name};
-  if (request.measure->uses_start(request)) parts[0] += fmt::format(" for {} s", request.duration);
+  if (request.measure->uses_start(request))
+    parts[0] += fmt::format(" for {:.10g} s", request.duration);
   if (request.every > 0) parts.push_back(fmt::format("sampled every {} s", request.every));
   if (!request.times.empty())
     parts.push_back("sampled at " + counted(static_cast<double>(request.times.size()), "time"));

@@ -71,11 +71,12 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
         *ROOT.glob("analysis/**/*.py"),
     ]
     for path in sources:
+        # A fit reads the columns that export writes, and has a mode_frequency of its own.
+        if path.parent.name == "_fitting":
+            continue
         if path.stem.removesuffix("_kernel") in MEASURES or path.name in (
             "format_1.cpp",
-            "report.py",  # A fit has a mode_frequency of its own.
             "fit.py",
-            "reading.py",  # A fit knows the columns that export writes.
             *of_trajectories,
         ):
             continue

@@ -36,7 +36,7 @@ def _with_exponents(page: Page, result: xr.Dataset) -> xr.Dataset:
         return result
     strobe = config.measures()["strobe"]
     options = f"transient: {strobe['transient']}, duration: {strobe['duration']!r}"
-    changes = [f"measure={{lyapunov: {{{options}}}}}", "verify=null"]
+    changes = [f"measure={{lyapunov: {{{options}}}}}", "verify=false"]
     try:
         found = compute(Config.parse(config.yaml(), changes, None))
     except InputError as error:
