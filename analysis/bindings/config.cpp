@@ -261,6 +261,7 @@ void bind_config(py::module_& module) {
       .def("upright_margins", upright_margins)
       .def("drive_text", [](const Config& config) { return drive_text(config.run); })
       .def("is_driven", [](const Config& config) { return config.run.forces().is_driven(); })
+      .def("is_single", [](const Config& config) { return config.run.is_single(); })
       .def("is_shaken", [](const Config& config) { return config.run.forces().has_shake; })
       .def("distances", distances)
       .def("declarations", declarations_of);

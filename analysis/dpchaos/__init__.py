@@ -10,6 +10,7 @@ __all__ = [
     "InputError",
     "__version__",
     "animate",
+    "basins",
     "compare",
     "film",
     "fit",
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from ._figures import animate, plot
     from ._films import film
     from ._fitting import fit
+    from ._numerics.attractor import basins
     from ._numerics.spectrum import power_spectrum
     from ._numerics.uncertainty import uncertainty_exponent
     from ._results import open, run
@@ -41,6 +43,7 @@ else:
         "run": "._results",
         "compare": "._studies.comparison",
         "sensitivity": "._studies.sensitivity",
+        "basins": "._numerics.attractor",
         "power_spectrum": "._numerics.spectrum",
         "uncertainty_exponent": "._numerics.uncertainty",
     }

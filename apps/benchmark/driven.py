@@ -52,7 +52,7 @@ def driven() -> str:
             Forces(torque1=8.0 * wave - 0.1 * omega1),
         ),
     ]
-    command = [COMMAND, "run", ROOT / "configs/cascade.yaml", "-o", RESULT, "--force", "--quiet"]
+    command = (COMMAND, "run", ROOT / "configs/cascade.yaml", "-o", RESULT, "--force", "--quiet")
     strobe = ["--set", "measure={strobe: {transient: 300, points: 200}}"]
     seconds = side_by_side(
         {

@@ -25,7 +25,7 @@ void draw_twins(Canvas& canvas, const Mount& mount, const Pendulum& pendulum, co
 
 void draw_swing(Canvas& canvas, const Session& session, std::size_t index) {
   const Mount mount = session.mount(index);
-  const Pendulum& pendulum = session.scene.experiments[index].setup.pendulum;
+  const Pendulum pendulum = as_drawn(session.scene.experiments[index].setup);
   const Swing& swing = session.scene.swings()[index];
   const LiveOrbit::Now& now = swing.orbit.now();
   const double unit = std::max(mount.area.width / 170.0, 1.5);

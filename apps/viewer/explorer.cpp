@@ -125,7 +125,9 @@ Explorer::Explorer(const Run& run, const Setup& setup, int pixels)
       if (request.measure->history == History::always) continue;
       request.every = 0;
       request.times.clear();
-      if (request.measure->outputs(request, {.forces = run.forces()})->variables[0].axis.empty())
+      if (request.measure->outputs(request, {.forces = run.forces(), .is_single = run.is_single()})
+              ->variables[0]
+              .axis.empty())
         requests_.push_back(request);
     }
   }

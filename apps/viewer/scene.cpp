@@ -59,7 +59,7 @@ void Scene::advance(double seconds) {
       orbit.advance_to(goal, steps_per_frame / pieces);
       const LiveOrbit::Now& now = orbit.now();
       if (!now.failed) time_ = std::min(time_, now.time);
-      const auto ends = positions(experiments[i].setup.pendulum, now.state);
+      const auto ends = positions(as_drawn(experiments[i].setup), now.state);
       trail.push_back({now.time, {now.pivot.x + ends[2], now.pivot.y + ends[3]}});
       while (trail.front().time < now.time - trail_seconds || trail.size() > 2000)
         trail.pop_front();

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "model/drive.hpp"
 #include "sweep/run.hpp"
 #include "viewer/geometry.hpp"
 #include "viewer/live_orbit.hpp"
@@ -15,6 +16,13 @@ struct Experiment {
   detail::Integrator integrator;
   std::string orbit_words{};  ///< If the start is on a periodic orbit.
 };
+
+/// The arm 2 of a single pendulum is only a mass at the end of arm 1.
+inline Pendulum as_drawn(const detail::Setup& setup) {
+  Pendulum pendulum = setup.pendulum;
+  if (has_idle_arm(setup)) pendulum.l2 = 1e-9 * pendulum.l1;
+  return pendulum;
+}
 
 struct Swing {
   struct Mark {

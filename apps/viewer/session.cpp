@@ -200,7 +200,7 @@ void Session::press_button(Point at) {
   double nearest = 1.5 * places.line;
   for (std::size_t i = 0; i < scene.swings().size() && !pressed_on_map_; ++i) {
     const auto bobs =
-        mount(i).bobs(scene.experiments[i].setup.pendulum, scene.swings()[i].orbit.now().state);
+        mount(i).bobs(as_drawn(scene.experiments[i].setup), scene.swings()[i].orbit.now().state);
     for (std::size_t arm = 0; arm < 2; ++arm) {
       if (distance(at, bobs[arm]) >= nearest) continue;
       nearest = distance(at, bobs[arm]);
@@ -338,7 +338,7 @@ Mount Session::mount(std::size_t swing) const {
                   width, height - caption};
   double reach = 0;
   for (const Experiment& each : scene.experiments)
-    reach = std::max(reach, each.setup.pendulum.l1 + each.setup.pendulum.l2 +
+    reach = std::max(reach, each.setup.pendulum.l1 + as_drawn(each.setup).l2 +
                                 std::hypot(each.setup.drive.shake_x, each.setup.drive.shake_y));
   return {area, 0.46 * std::min(area.width, area.height) / reach,
           scene.swings()[swing].orbit.now().pivot};

@@ -50,6 +50,10 @@ void check_drive(const Field& root, const Run& run) {
     if (ranges[key].size() > 0 && !has_frequency)
       warn(key, "shakes nothing, because drive.frequency is 0");
   }
+  for (const Key key : {Key::torque1, Key::torque2}) {
+    if (ranges[key].size() > 0 && !has_frequency && settings_of(root, Key::frequency).empty())
+      warn(key, "is constant, because there is no drive.frequency; if you mean that, set it to 0");
+  }
   if (ranges.most[Key::frequency] > 0 && !run.forces().is_driven())
     warn(Key::frequency, "drives nothing; also set shake_x, shake_y, torque1 or torque2");
 }

@@ -67,6 +67,15 @@ OptionValue read_option(const Field& field, const Option& option, const Run& run
   return static_cast<std::int64_t>(field.whole_number(1, limits::samples));
 }
 
+/// A round time between samples that also shows each period of a drive.
+double usual_sampling(const Run& run) {
+  const double frequency = run.forces().is_driven() ? ranges_of(run).most[Key::frequency] : 0;
+  for (const double every : {0.01, 0.005, 0.002, 0.001, 5e-4, 2e-4}) {
+    if (8 * every * frequency <= 2 * pi || !std::isfinite(frequency)) return every;
+  }
+  return 1e-4;
+}
+
 Request read_request(const Field& root, const Field& field, const Measure& measure,
                      const Run& run) {
   Names keys{"duration"};
@@ -104,9 +113,11 @@ Request read_request(const Field& root, const Field& field, const Measure& measu
       duration.refuse("must be the last of the times, or left out");
     return request;
   }
+  if (!duration && root["measure"].children().size() > 1)
+    duration.refuse(fmt::format("is required, for {}", measure.name));
   request.duration = duration.number("s", Sign::positive);
   request.every = every                                ? every.number("s", Sign::positive)
-                  : measure.history == History::always ? 0.01
+                  : measure.history == History::always ? usual_sampling(run)
                                                        : 0;
   if (request.every > 0 && request.duration / request.every > limits::samples) {
     every.refuse(fmt::format("of {} s gives {} samples in {} s; the limit is {}", request.every,

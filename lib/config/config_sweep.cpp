@@ -60,6 +60,21 @@ std::string units_of(const Field& axis) {
   return "1";
 }
 
+/// In `{from: 1 Hz, to: 20}`, the 20 is in rad/s.
+void check_hertz(const Field& axis) {
+  std::vector<Field> numbers = axis.children();
+  std::erase_if(numbers, [](const Field& each) {
+    return !each.is(Kind::text) || each.key() == "count" || each.key() == "scale";
+  });
+  const auto in_hertz = [](const Field& each) { return lower_case(each.text()).ends_with("hz"); };
+  if (std::ranges::none_of(numbers, in_hertz)) return;
+  for (const Field& each : numbers) {
+    const TypedNumber number = each.formula(quantity(Key::frequency), {});
+    if (number.bare && number.value != 0)
+      return each.warn("is in rad/s, while others on this axis are in Hz; give it its units");
+  }
+}
+
 Axis read_axis(const Field& field, Key key, const Setup& base) {
   Axis axis{.key = key};
   if (quantity(key).group == Group::own) {
@@ -67,6 +82,7 @@ Axis read_axis(const Field& field, Key key, const Setup& base) {
     axis.own_units = units_of(field);
   }
   const Quantity swept = axis.swept();
+  check_hertz(field);
   if (field.is(Kind::map)) {
     read_range(field, swept, base[swept.key], axis);
     return axis;

@@ -110,7 +110,9 @@ TypedNumber Field::read(std::string_view text, std::string_view units, Sign sign
   }
   if (!number.formula.names().empty()) return number;
   const double value = number.value;
-  if (const std::string fault = number_fault(value, units, sign); !fault.empty()) refuse(fault);
+  if (const std::string fault = number_fault(value, units, sign); !fault.empty())
+    refuse(fault +
+           (key() == "m2" && value == 0 ? "; a single pendulum has shape: rigid and com2: 0" : ""));
   if (units == "rad" && number.bare && abs(value) > 6.3) {
     warn(fmt::format(
         "is {0} radians; write \"{0} deg\" for degrees, or \"{0} rad\" to silence this", value));

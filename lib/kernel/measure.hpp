@@ -88,7 +88,8 @@ struct Verify {
 struct Context {
   Shape shape = Shape::point;
   std::optional<Verify> verify{};
-  Forces forces{};  ///< They cover those of every start.
+  Forces forces{};         ///< They cover those of every start.
+  bool is_single = false;  ///< Whether arm 2 never moves.
 };
 
 /// What one request writes. A measure derives from this, declares its variables in its

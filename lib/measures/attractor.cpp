@@ -19,28 +19,33 @@ Attractor::Attractor(const Request& /*request*/, const Context& context) {
   // A counterweight hangs half a turn from 0, and a start at 0 is then as near to either side.
   symmetric = !is_driven && context.shape != Shape::rigid;
   const auto of_settled = [this](Variable variable) {
-    variable.missing = "not settled";
+    if (variable.missing.empty()) variable.missing = "not settled";
     variable.explained_by = "attractor_outcome";
     return declare(std::move(variable));
   };
-  // An image shows the first variable, so that is one which tells the attractors apart.
-  for (const std::size_t i : {2, 3, 0, 1}) {
+  const auto of_arm = [&](std::size_t arm, Role role) {
+    return context.is_single && arm == 1 ? Role::none : role;
+  };
+  // An image shows the first variable, so that is one which tells the attractors apart. Under a
+  // vertical shake, the pendulum can rest at two angles.
+  using Order = std::array<std::size_t, 4>;
+  for (const std::size_t i : context.forces.is_odd ? Order{0, 1, 2, 3} : Order{2, 3, 0, 1}) {
     const Quantity& each = quantity(start_keys[i]);
     if (!is_driven) break;
     state[i] = of_settled({.name = "attractor_" + std::string(each.name),
                            .units = std::string(each.units),
                            .long_name = std::string(each.long_name) + " on the attractor",
-                           .role = Role::detail,
+                           .role = of_arm(i % 2, Role::detail),
                            .is_basin = true});
   }
-  for (const std::size_t arm : {1, 0}) {
+  for (const std::size_t arm : {context.is_single ? 0 : 1, context.is_single ? 1 : 0}) {
     if (is_driven) break;
     const std::string number = std::to_string(arm + 1);
     turns[arm] = of_settled({.name = "turns" + number,
                              .units = "1",
                              .long_name = "turns of arm " + number + " until it rests",
                              .odd = true,
-                             .role = Role::headline,
+                             .role = of_arm(arm, Role::headline),
                              .is_basin = true});
   }
   outcome = declare({.name = "attractor_outcome",
@@ -55,7 +60,8 @@ Attractor::Attractor(const Request& /*request*/, const Context& context) {
                        .long_name = "period, in periods of the drive",
                        .role = if_driven,
                        .is_main = is_driven,
-                       .is_basin = is_driven});
+                       .is_basin = is_driven,
+                       .missing = "at rest or not settled"});
   settling_time = of_settled({.name = "settling_time",
                               .units = "s",
                               .long_name = "time to settle",
@@ -67,7 +73,7 @@ Attractor::Attractor(const Request& /*request*/, const Context& context) {
                                 .units = "1",
                                 .long_name = "turns of arm " + number + " in a period of the drive",
                                 .odd = true,
-                                .role = if_driven,
+                                .role = of_arm(arm, if_driven),
                                 .is_basin = is_driven});
   }
 }

@@ -120,7 +120,9 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
       const double turns =
           nearest_integer(states.ago(0)[arm] - states.ago(found.period)[arm], 0.5 / pi);
       row.set(out.rotation[arm], turns / static_cast<double>(found.period));
-      row.set(out.state[arm], wrapped(state[arm]));
+      // The upright rest is reached from both sides, and must have one name.
+      const double angle = wrapped(state[arm]);
+      row.set(out.state[arm], angle < 1e-3 - pi ? angle + 2 * pi : angle);
       row.set(out.state[arm + 2], rests ? 0 : state[arm + 2]);
     }
   }

@@ -21,7 +21,7 @@ Measure Strobe::declaration() {
       .has_double_double = true};
 }
 
-Strobe::Strobe(const Request& request, const Context& /*context*/) {
+Strobe::Strobe(const Request& request, const Context& context) {
   symmetric = true;
   const auto points = static_cast<std::size_t>(request.option<std::int64_t>("points"));
   axes.push_back(counting_axis("cycle", "period of the drive", points));
@@ -32,7 +32,7 @@ Strobe::Strobe(const Request& request, const Context& /*context*/) {
                         .long_name = "strobed " + std::string(each.long_name),
                         .axis = "cycle",
                         .odd = true,
-                        .role = Role::headline,
+                        .role = context.is_single && i % 2 == 1 ? Role::none : Role::headline,
                         .is_main = i == 0,
                         .missing = "beyond the duration"});
   }

@@ -2,6 +2,8 @@
 // docs/equations.md derives it.
 #pragma once
 
+#include <algorithm>
+
 #include "model/equations.hpp"
 #include "numeric/double_double.hpp"
 
@@ -128,6 +130,15 @@ StateOf<Number> derivative(const Coefficients<Constant<Number>>& k,
 
 /// Whether arm 1 is a single pendulum, because nothing passes between the arms.
 inline bool has_free_arm(const Coefficients<double>& k) { return k.c == 0 && k.d2 == 0; }
+
+/// The numbers that are all 0 where arm 2 of a rigid pendulum never moves.
+inline constexpr std::array keys_that_move_arm_2{Key::com2, Key::damping2, Key::torque2,
+                                                 Key::omega2};
+
+inline bool has_idle_arm(const Setup& setup) {
+  return setup.pendulum.shape == Shape::rigid &&
+         std::ranges::all_of(keys_that_move_arm_2, [&](Key key) { return setup[key] == 0; });
+}
 
 inline bool is_driven_single_pendulum(const Setup& setup) {
   return forces_of(setup).is_driven() && has_free_arm(coefficients(setup.pendulum));

@@ -95,7 +95,11 @@ std::string request_text(const Request& request) {
 std::string pendulum_text(const Run& run) {
   constexpr std::array shapes{"point masses", "uniform rods", "rigid bodies"};
   Names parts = fixed_numbers(run, Group::pendulum);
-  parts.insert(parts.begin(), shapes[static_cast<std::size_t>(run.base.pendulum.shape)]);
+  if (run.is_single())
+    std::erase_if(parts, [](const std::string& each) { return each.starts_with("l2"); });
+  parts.insert(parts.begin(), run.is_single()
+                                  ? "a single pendulum"
+                                  : shapes[static_cast<std::size_t>(run.base.pendulum.shape)]);
   return joined(parts);
 }
 

@@ -363,7 +363,8 @@ class Tracer {
 /// The legs from this moment of one leg once round the loop.
 Loop begun_at(const Shooter& shooter, const Loop& loop, std::size_t leg, const Arrival& moment) {
   Loop turned = loop;
-  std::ranges::rotate(turned.legs, turned.legs.begin() + static_cast<std::ptrdiff_t>(leg));
+  std::rotate(turned.legs.begin(), turned.legs.begin() + static_cast<std::ptrdiff_t>(leg),
+              turned.legs.end());
   turned.legs.push_back(turned.legs[0]);
   turned.legs.back().time = moment.time;
   turned.legs[0] = shooter.leg({wrapped(moment.state.theta1), wrapped(moment.state.theta2), 0, 0},

@@ -58,8 +58,8 @@ Layout::Layout(const Run& run) {
   };
   const Forces forces = run.forces();
   for (const Request& request : run.requests) {
-    const Outputs& own = *outputs.emplace_back(
-        request.measure->outputs(request, {run.base.pendulum.shape, run.verify, forces}));
+    const Outputs& own = *outputs.emplace_back(request.measure->outputs(
+        request, {run.base.pendulum.shape, run.verify, forces, run.is_single()}));
     std::vector<Dimension> axes = own.axes;
     if (request.has_history()) axes.push_back(history_of(request, run));
     first_column.push_back(variables.size());

@@ -1,5 +1,7 @@
 #include "sweep/run.hpp"
 
+#include "model/drive.hpp"
+
 namespace dpchaos::detail {
 
 Ties Run::ties_of(std::size_t case_index) const {
@@ -67,6 +69,11 @@ Forces Run::forces() const {
   std::vector<std::size_t> all(case_count());
   std::iota(all.begin(), all.end(), 0);
   return forces(all);
+}
+
+bool Run::is_single() const {
+  return has_idle_arm(center(0)) && !ensemble.shell &&
+         std::ranges::all_of(keys_that_move_arm_2, [this](Key key) { return is_fixed(key); });
 }
 
 double Run::start_count() const {

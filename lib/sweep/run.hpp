@@ -73,6 +73,9 @@ struct Run {
   /// The same for all cases.
   [[nodiscard]] Forces forces() const;
 
+  /// Whether every start is a single pendulum, whose arm 2 never moves.
+  [[nodiscard]] bool is_single() const;
+
   [[nodiscard]] bool uses_start() const {
     return std::ranges::any_of(requests,
                                [](const Request& each) { return each.measure->uses_start(each); });

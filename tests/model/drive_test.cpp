@@ -28,9 +28,12 @@ double mean_over_time(std::size_t count, const std::function<double(std::size_t)
 }
 
 TEST(Drive, MeetsTheReferenceWithEveryIntegrator) {
-  for (const auto& [pendulum, drive, start, end] : driven_orbits) {
+  for (const DrivenOrbit& each : driven_orbits) {
+    const auto at_end = [&](const OrbitOptions& options) {
+      return Orbit(each.pendulum, each.start, options, each.drive).at(5);
+    };
     const auto error = [&](const OrbitOptions& options) {
-      return distance(Orbit(pendulum, start, options, drive).at(5), end);
+      return distance(at_end(options), each.after_5_s);
     };
     // The last of these orbits multiplies an error by 15,000.
     EXPECT_LT(error({}), 1e-9);
@@ -43,9 +46,9 @@ TEST(Drive, MeetsTheReferenceWithEveryIntegrator) {
                                      error({.method = method, .dt = 0.001}));
       EXPECT_NEAR(order, 4, 0.4);
     }
-    const Values run = compute(yaml_of(pendulum, start) + yaml_of(drive) +
+    const Values run = compute(yaml_of(each.pendulum, each.start) + yaml_of(each.drive) +
                                "duration: 5\nmeasure: {trajectory: {every: 5}}");
-    EXPECT_EQ(run["omega2"][1], Orbit(pendulum, start, {}, drive).at(5).omega2);
+    EXPECT_EQ(run["omega2"][1], at_end({}).omega2);
   }
 }
 

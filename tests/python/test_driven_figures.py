@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from figure_checks import assert_tidy, legend_of, texts
+from PIL import Image
 
 import dpchaos as dp
 
@@ -58,12 +59,62 @@ def test_basins_are_named_after_their_attractors():
     result = run("basins", "sweep.theta1.count=24", "sweep.omega1.count=24")
     figure = dp.plot(result)
     assert_tidy(figure)
-    names = {"period 1 with rotation −1 and 0", "period 1 swing (A)", "period 1 swing (B)"}
+    names = {"period 1 with rotation −1", "period 1 swing (A)", "period 1 swing (B)"}
     assert names <= set(legend_of(figure))
     colors = np.asarray(figure.axes[0].images[0].get_array())
     for rotation in (-1, 1):
         assert len(np.unique(colors[result.rotation1.values == rotation], axis=0)) == 1
     assert "basin" not in result
+
+
+def test_each_case_has_its_own_basins_and_shares():
+    cases = "cases={weak: {torque1: 0.9}, strong: {torque1: 1.07}}"
+    small = ["sweep.theta1.count=12", "sweep.omega1.count=12", cases]
+    result = run("basins", *small, "pendulum.damping1=0.5", "drive.frequency=2/3")
+    share = dp.basins(result).share
+    assert share.sel(case="weak", attractor="period 1 swing") == 1
+    mirrored = share.sel(case="strong", attractor=["period 2 swing (A)", "period 2 swing (B)"])
+    assert mirrored.sum() == pytest.approx(1)
+    assert mirrored.min() > 0.3
+    assert_tidy(dp.plot(result))
+
+
+def test_the_upright_rest_is_one_attractor(dpchaos):
+    printed = dpchaos.run(
+        "pendulum: {shape: rigid, com1: 1, com2: 0, inertia1: 0, inertia2: 1, damping1: 2}\n"
+        "drive: {frequency: 40, shake_y: 0.2}\nsweep: {theta1: [-3, -2.9, 0.5, 2.9, 3]}\n"
+        "duration: 100\nmeasure: attractor"
+    ).stdout
+    assert "a single pendulum" in printed
+    assert "theta2 (rad)" not in printed
+    angles = dp.open("a.h5").attractor_theta1.values
+    assert angles == pytest.approx([np.pi, np.pi, 0, np.pi, np.pi], abs=1e-4)
+
+
+def test_a_cloud_is_drawn_by_its_basins():
+    cloud = run("basins", "sweep=null", "ensemble={count: 40, spread: {theta1: 2, omega1: 1}}")
+    figure = dp.plot(cloud)
+    assert_tidy(figure)
+    assert "rotation +1" in " ".join(texts(figure).split())
+
+
+def test_the_default_samples_show_a_fast_drive():
+    result = dp.run("drive: {frequency: 100 Hz, shake_y: 0.01}\nduration: 0.1\nmeasure: trajectory")
+    assert result.pivot_y.min() == pytest.approx(-0.01)
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        ("drive: {torque1: 1}", "is constant"),
+        ("drive: {shake_y: 1}", "shakes nothing"),
+        ("drive: {frequency: 1}", "drives nothing"),
+        ("drive: {shake_y: 0.1}\nsweep: {frequency: {from: 1 Hz, to: 3, count: 2}}", "is in rad/s"),
+    ],
+)
+def test_a_likely_slip_in_a_drive_gets_a_warning(config, words):
+    with pytest.warns(UserWarning, match=words):
+        dp.run(config + "\nduration: 1\nmeasure: flip")
 
 
 def test_starts_that_have_not_settled_are_called_so():
@@ -89,4 +140,6 @@ def test_a_shaken_pendulum_is_drawn_from_its_pivot(tmp_path):
     assert "shake_y 0.12 m" in texts(figure)
     assert any(line.get_ydata()[0] == 0.12 for axes in figure.axes for line in axes.lines)
     dp.animate(result, tmp_path / "a.gif", progress=False)
-    assert (tmp_path / "a.gif").stat().st_size > 1000
+    periods = 0.3 * 60 / (2 * np.pi)
+    with Image.open(tmp_path / "a.gif") as film:
+        assert film.n_frames >= 6 * periods

@@ -126,7 +126,7 @@ def test_uneven_times_stray_frames_and_a_hand_do_no_harm():
     held = np.random.default_rng(1).normal([1.4, 0.3], 0.002, (100, 2))
     result = dp.fit(save(np.r_[np.arange(-100, 0) / 100, time], np.r_[held, angles]))
     assert_is_the_rig(result)
-    assert "strays" in result.summary
+    assert "stray frames" in result.summary
     assert "a hand" in result.summary
 
 
@@ -196,6 +196,7 @@ def test_a_file_as_people_save_it_gives_the_fit_of_a_clean_one(written):
     [
         (lambda t, a: (t, a[:, ::-1]), {}, "swapped"),
         (lambda t, a: (t, np.degrees(a)), {}, "add --degrees"),
+        (lambda t, a: (t, np.round(382 * a)), {}, "encoder's counts"),
         (lambda t, a: (t, a), {"degrees": True}, "leave out --degrees"),
         (lambda t, a: (t, a - [0, 1] * a[:, :1]), {}, "add --relative"),
         (lambda t, a: (1000 * t, a), {}, "unit of time"),
@@ -211,6 +212,44 @@ def test_a_mistake_is_called_poor_with_its_cause(change, options, cause):
 
 def test_a_coarse_record_that_still_fits_gives_the_right_pendulum():
     assert_is_the_rig(dp.fit(save(*motion(rate=8, seconds=12))))
+
+
+def test_a_ruler_that_is_slightly_off_does_not_pull_the_fit():
+    record = save(*motion())
+    with pytest.warns(UserWarning, match="the config has g = 9.8[89]"):
+        result = dp.fit(record, config={"pendulum": {"l1": 0.252, "g": 9.81}})
+    assert_is_the_rig(result)
+    assert result.implied_l1 == pytest.approx(0.25, abs=3e-4)
+    assert "must be in m" in complaint(record, config={"pendulum": {"l1": 25}})
+
+
+def test_a_rate_replaces_a_slow_clock_and_keeps_its_gaps():
+    time, angles = motion()
+    seen = np.random.default_rng(0).random(time.size) > 0.05
+    with pytest.warns(UserWarning, match="overrules"):
+        assert_is_the_rig(dp.fit(save(4 * time[seen] / 3, angles[seen]), rate=100))
+
+
+def test_times_that_are_rounded_together_need_a_rate():
+    time, angles = motion(rate=120)
+    record = save(time.round(2), angles)
+    assert "rounded" in complaint(record)
+    with pytest.warns(UserWarning, match="overrules"):
+        assert_is_the_rig(dp.fit(record, rate=120))
+
+
+def test_a_marker_at_the_origin_is_lost():
+    time, angles = motion()
+    positions = markers(angles) + 1
+    positions[::15, :2] = 0
+    assert_is_the_rig(dp.fit(save(time, positions, header="t,x1,y1,x2,y2")))
+
+
+def test_a_camera_that_looks_a_little_from_the_side_gets_a_warning():
+    time, angles = motion(noise=0.001)
+    record = save(time, markers(angles) * [0.94, 1, 0.94, 1], header="t,x1,y1,x2,y2")
+    with pytest.warns(UserWarning, match="from the side"):
+        dp.fit(record)
 
 
 def test_swapped_markers_are_called_so():

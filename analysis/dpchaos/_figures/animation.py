@@ -18,7 +18,7 @@ from .fit import running_time
 from .look import ARM_COLORS, MOST_NAMED, Look, nth_color
 from .page import Keys, Page, set_title
 from .selection import parts, squeezed, start_axes
-from .trajectory import ENDS, has_motion, joints_of
+from .trajectory import ENDS, has_motion, joints_of, moving_arms
 
 _FRAME_RATE = 25
 _LONGEST = 30  # Seconds of film.
@@ -41,7 +41,7 @@ def _keys(look: Look, case: xr.Dataset, count: int) -> Keys:
     if count == 1:
         arms: Keys = {
             f"arm {i + 1}": Line2D([], [], color=color, lw=2.5)
-            for i, color in enumerate(ARM_COLORS)
+            for i, color in enumerate(ARM_COLORS[: len(moving_arms(case))])
         }
         return arms | {
             "path of the last 2 s": Line2D([], [], color=ARM_COLORS[1], lw=0.8, alpha=0.6)
@@ -87,9 +87,11 @@ def _play(
     moves: list[Callable[[int], None]],
     path: str | PathLike[str],
     progress: bool,
+    fastest: float = 1,
 ) -> None:
-    """Each move takes a sample."""
-    speed = np.ceil((time[-1] - time[0]) / _LONGEST)
+    """Each move takes a sample. The film is no faster than `fastest`, unless it gets too long."""
+    needed = (time[-1] - time[0]) / _LONGEST
+    speed = np.ceil(needed) if needed > 1 else 1 / min(np.ceil(1 / fastest), np.floor(1 / needed))
     moments = np.arange(time[0], time[-1], speed / _FRAME_RATE)
     samples = np.interp(moments, time, np.arange(time.size)).round().astype(int)
     figure = page.figure
@@ -107,6 +109,7 @@ def _play(
             clock.set_text(
                 f"{caption}\nt = {time[sample]:.2f} s"
                 + f", at {speed:.0f} times the speed" * bool(speed > 1)
+                + f", at 1/{1 / speed:.0f} of the speed" * bool(speed < 1)
             )
             for move in moves:
                 move(sample)
@@ -115,6 +118,13 @@ def _play(
 
     with progress_bar(samples.size, progress) as bar:
         write_film(path, frames(), _FRAME_RATE)
+
+
+def _speed_that_shows_the_shake(joints: list[Array], time: Array) -> float:
+    """With six frames in each period of the pivot, and never above 1."""
+    pivots = np.concatenate([each[:, :, 0].sum(axis=-1) for each in joints])
+    periods = (np.diff(np.sign(np.nan_to_num(pivots)), axis=1) != 0).sum(axis=1).max() / 2
+    return min(1, _FRAME_RATE * (time[-1] - time[0]) / (6 * periods)) if periods else 1
 
 
 def _animate_fit(result: xr.Dataset, path: str | PathLike[str], progress: bool) -> None:
@@ -152,8 +162,9 @@ def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = T
     """Writes a GIF or, if ffmpeg is there, an MP4 of the trajectories.
 
     Up to six cases swing side by side, and all other starts on top of each other. The film runs in
-    real time, unless it would then last more than 30 s. `progress` says whether long work shows a
-    bar on standard error. Of a fit, it shows the first 30 s of the measurement and the predictions.
+    real time, or slower if a shaken pivot needs it, but lasts at most 30 s. `progress` says whether
+    long work shows a bar on standard error. Of a fit, it shows the first 30 s of the measurement
+    and the predictions.
     """
     check_film(path, _FRAME_RATE)
     if result.attrs.get("kind") == "fit":
@@ -191,4 +202,4 @@ def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = T
         page.whole().keys = _keys(page.look, cases[0], len(joints[0]))
         if (shown := len(joints) * len(joints[0])) < result.failed.size:
             page.say(f"{shown:,} of {result.failed.size:,} pendulums are shown")
-        _play(page, time, moves, path, progress)
+        _play(page, time, moves, path, progress, _speed_that_shows_the_shake(joints, time))

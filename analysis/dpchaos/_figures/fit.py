@@ -1,5 +1,7 @@
 """A fit: the measurement over a prediction, the residuals, the energy, and predictions' errors."""
 
+import re
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
@@ -49,8 +51,12 @@ def _draw_angles(page: Page, axes: Axes, time: Array) -> Keys:
         )
         predicted = result[f"predicted_theta{arm}"].values[shown]
         breaks = restarts | np.r_[False, abs(np.diff(predicted)) > np.pi]
-        keys["predicted"] = panel.plot(
-            time[shown], np.where(breaks, np.nan, predicted), color=ink(0.8), lw=line_width(0.5)
+        keys[f"arm {arm}, predicted"] = panel.plot(
+            time[shown],
+            np.where(breaks, np.nan, predicted),
+            "-" if arm == "1" else "--",
+            color=ink(0.8),
+            lw=line_width(0.5),
         )
     for moment in time[shown][restarts]:
         keys["a prediction begins"] = axes.axvline(float(panel.x(moment)), color=ink(0.5), ls=":")
@@ -127,7 +133,8 @@ def draw(page: Page) -> str:
         axes = page.new_figure(3.4, 6).subplot_mosaic("A;R;E;P")
     else:
         axes = page.new_figure(10, 5.6).subplot_mosaic("AAA;REP")
-    page.say("THE FIT IS POOR" * int(result.fit_verdict))
+    if result.fit_verdict:
+        page.say("THE FIT IS POOR, because " + re.split("[;:]", result.fit_verdict.comment)[0])
     page.say(
         f"residuals of {result.fit_rms.item():.2g} rad in pieces of {result.fit_piece.item():g} s"
     )

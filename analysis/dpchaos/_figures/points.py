@@ -258,7 +258,8 @@ class _Points:
                 )
         if self.missing:
             self.page.say(
-                f"{self.missing:,} starts are left out: {y.data.attrs.get('nan_means', 'no value')}"
+                f"leaving out {self.missing:,} of the starts: "
+                + y.data.attrs.get("nan_means", "no value")
             )
         mixed = [
             axis

@@ -32,7 +32,7 @@ def _with_exponents(page: Page, result: xr.Dataset) -> xr.Dataset:
     if "lyapunov" in result:
         return result
     if len(config.start_axes()) > 1 or result.sizes["cycle"] < 20:
-        page.say("add the measure lyapunov for the exponent")
+        page.say("for the exponent, add the measure lyapunov to the config")
         return result
     strobe = config.measures()["strobe"]
     options = f"transient: {strobe['transient']}, duration: {strobe['duration']!r}"

@@ -17,7 +17,8 @@ _COLOR = "#3ddc84"
 
 
 def _along(side: Scale, count: int) -> Array:
-    return (np.geomspace if side.log else np.linspace)(*side.data.values[[0, -1]], count)
+    first, last = side.data.values[[0, -1]]
+    return np.asarray((np.geomspace if side.log else np.linspace)(first, last, count))
 
 
 def _margins_at(panel: Panel, margins: Margins, grid: dict[object, Array]) -> Array:

@@ -25,7 +25,9 @@ def has_motion(result: xr.Dataset, names: tuple[str, ...] = (*STATE, *ENDS)) -> 
 
 def joints_of(result: xr.Dataset) -> Array:
     """The pivot and the arms' ends. The last two indices are the joint and the coordinate."""
-    ends = [result[name].values for name in ENDS]
+    ends = [
+        result[name].values for name in (ENDS[:2] * 2 if config_of(result).is_single() else ENDS)
+    ]
     if not config_of(result).is_shaken():
         pivot = [np.zeros_like(ends[0])] * 2
     elif "pivot_x" in result and "pivot_y" in result:
@@ -33,6 +35,10 @@ def joints_of(result: xr.Dataset) -> Array:
     else:
         raise InputError("to draw a shaken pendulum, add pivot_x and pivot_y to its variables")
     return np.stack(pivot + ends, axis=-1).reshape(*ends[0].shape, 3, 2)
+
+
+def moving_arms(result: xr.Dataset) -> str:
+    return "1" if config_of(result).is_single() else "12"
 
 
 def fits(result: xr.Dataset) -> bool:
@@ -53,11 +59,11 @@ def time_panel(look: Look, axes: Axes, result: xr.Dataset, y: Scale) -> Panel:
 
 def draw_arms(look: Look, axes: Axes, result: xr.Dataset, name: str) -> tuple[Panel, Keys]:
     """Both arms' variable over time."""
-    arms = [result[f"{name}{arm}"] for arm in "12"]
+    arms = [result[f"{name}{arm}"] for arm in moving_arms(result)]
     panel = time_panel(look, axes, result, Scale(look, arms[0], arms, name=shared_name(arms)))
     keys: Keys = {
         f"arm {arm}": panel.plot(result.time, data, color=color, lw=line_width(0.85))
-        for arm, data, color in zip("12", arms, look.arm_colors(), strict=True)
+        for arm, data, color in zip("12", arms, look.arm_colors(), strict=False)
     }
     return panel, keys | shade_untrusted(panel, f"{name}1")
 
@@ -66,7 +72,7 @@ def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys
     first = result.isel(time=0)
     if look.has("x_range"):
         result = result.sel(time=slice(*range_of(look, "x_range", result.time)))
-    for arm in (2, 1):
+    for arm in map(int, moving_arms(result)[::-1]):
         axes.plot(
             result[f"x{arm}"],
             result[f"y{arm}"],

@@ -17,7 +17,7 @@ from . import verdict
 from .decay import energy_decay
 from .errors import Errors
 from .guess import Guess, Unusable, first_guess
-from .known import Known, pendulum_for, read_known
+from .known import Known, implied_length, pendulum_for, read_known
 from .prediction import predict
 from .reading import Choices, Pair, read_record
 from .record import Record
@@ -114,6 +114,10 @@ def _first_fit(
             f"--piece must hold {LEAST_IN_PIECE} frames, which is "
             f"{LEAST_IN_PIECE * record.step:.3g} s here"
         )
+    # Degrees taken for radians look like noise, on which a fit would spend long.
+    is_wild = np.ptp(record.angles) > 30 and verdict.coarseness(record, None)
+    if is_wild and (mistake := verdict.misreading(record, choices, None, on_step)):
+        raise InputError(f"any fit would be poor, because {mistake}")
     guess, found, obstacle = None, None, ""
     try:
         guess = first_guess(record)
@@ -148,21 +152,31 @@ def _investigate(
     rate, is_sure = verdict.wrong_rate(record, found.model, known)
     if rate and not causes and not has_large_residuals:
         (causes if is_sure else record.warnings).append(rate)
-    if {"l1", "g"} <= set(known) and not (rate or causes):
+    length = errors.of(lambda model: np.array(implied_length(model, known)))
+    # A ruler is seldom as exact as the motion, and must not pull the fit away from that.
+    agrees = "l1" in known and abs(length.value - known["l1"]) < 4 * length.stderr + 1e-9
+    if agrees and "g" in known and not causes:
         found, free = with_length_known(found, known["g"] / known["l1"], on_step)
         errors = Errors(found, free)
+    elif "l1" in known and not (rate or causes):
+        record.warnings.extend(verdict.changed_gravity(float(length.value), known))
     decay = energy_decay(found)
     friction, is_bad = verdict.wrong_friction(decay, found)
     if friction and not causes:
         (causes if is_bad or has_large_residuals else record.warnings).append(friction)
     if has_large_residuals and not causes:
         causes.append(
-            "the residuals are far above the noise, or many pieces do not fit; look for a mount "
-            "that shakes, friction that is not viscous, frames that are repeated or dropped, a "
-            "camera that looks from the side, or too long a --piece"
+            f"the residuals are far above the noise, or many pieces do not fit; {verdict.SUSPECTS}"
+        )
+    if found.rms > max(3 * guess.noise, 0.005 * record.spread) and not (causes or friction):
+        record.warnings.append(
+            f"the residuals are {found.rms / guess.noise:.0f} times the noise, so the values may "
+            f"be off by more than their errors; {verdict.SUSPECTS}"
         )
     pendulum, conflicts = pendulum_for(
         found.model, known, record.lengths and record.lengths[1] / record.lengths[0]
     )
     record.warnings.extend(conflicts)
-    return Findings(found, errors, decay, predict(errors), guess.noise, known, pendulum, causes)
+    return Findings(
+        found, errors, decay, predict(errors), guess.noise, length, known, pendulum, causes
+    )

@@ -88,6 +88,23 @@ def _motion_columns(table: Table, choices: Choices) -> list[Column]:
     )
 
 
+def _last_digit(time: Array) -> float:
+    """The unit that the times were rounded to, or 0."""
+    units = 10.0 ** -np.arange(1, 10)
+    return next(
+        (each for each in units if np.allclose(time / each, np.round(time / each), 0, 1e-3)), 0
+    )
+
+
+def _frames_from(time: Array) -> Array:
+    """Each row's frame. A clock at the wrong rate still shows the gaps and the trials."""
+    step = abs(np.median(np.diff(time)))
+    if not step > 3 * _last_digit(time):
+        return np.arange(time.size)
+    steps = np.diff(time) / step
+    return np.concatenate([[0], np.cumsum(np.sign(steps) * np.maximum(abs(steps).round(), 1))])
+
+
 def _without_rounding(time: Array) -> Array:
     """Even frames whose times were printed with few digits get their exact times back."""
     steps = np.diff(time)
@@ -96,10 +113,7 @@ def _without_rounding(time: Array) -> Array:
     usual = steps[abs(steps - np.median(steps)) < 0.6 * np.median(steps)].mean()
     frames = np.concatenate([[0], np.cumsum(np.maximum(np.round(steps / usual), 1))])
     even = np.polynomial.Polynomial.fit(frames, time, 1)(frames)
-    units = 10.0 ** -np.arange(1, 10)
-    digit = next(
-        (each for each in units if np.allclose(time / each, np.round(time / each), 0, 1e-3)), 0
-    )
+    digit = _last_digit(time)
     return even if abs(even - time).max() < min(0.6 * digit, 0.3 * usual) + 1e-6 * usual else time
 
 
@@ -142,8 +156,15 @@ def read_record(path: Path, choices: Choices) -> Record:
     if choices.rate is None:
         time = values[:, -1] * (clock[0].factor or 1)
         words = [f"time in column {clock[0]}"]
+        has_moved = (abs(np.diff(values[:, :-1], axis=0)) > 0).any(axis=1)
+        if np.mean((np.diff(time) == 0) & has_moved) > 0.02:
+            raise InputError(
+                f"many different frames have the same time in column {clock[0]}, which seems to "
+                "be rounded; export more digits, or give --rate"
+            )
     else:
-        time = (np.arange(len(values)) if choices.time is None else values[:, -1]) / choices.rate
+        stamps = values[:, -1] if clock else np.arange(len(values))
+        time = (_frames_from(stamps) if choices.time is None else stamps) / choices.rate
         words = [f"frames counted in column {clock[0]}"] if choices.time else []
         stated = np.nanmedian(np.diff(values[:, -1])) * (clock[0].factor or 1) if clock else np.nan
         if choices.time is None and abs(stated * choices.rate - 1) > 0.05:
@@ -161,12 +182,21 @@ def read_record(path: Path, choices: Choices) -> Record:
     lengths, doubt = None, ""
     if len(columns) == 2:
         factors = [np.pi / 180 if choices.degrees else each.factor or 1 for each in columns]
+        if factors == [1, 1] and not np.nanmax(values[:, :2] % 1) and np.nanmax(abs(values[:, :2])):
+            raise InputError(
+                "the angles are whole numbers, so they are not in radians; add --degrees or, if "
+                "they are an encoder's counts, convert them first"
+            )
         angles = values[:, :2] * factors
         angles = angles.cumsum(axis=1) if choices.relative else angles
         words += [f"angles in columns {columns[0]} and {columns[1]}"]
     else:
         positions = values[:, : len(columns)] * [each.factor or 1 for each in columns]
         markers = list((positions[:, ::2] + 1j * positions[:, 1::2]).T)
+        # Some trackers write 0, 0 for a lost marker. A pivot may really be there.
+        markers = [
+            np.where((each == 0) & (np.mean(each == 0) < 0.5), np.nan, each) for each in markers
+        ]
         is_named = choices.joint is not None or [each.name for each in columns[::2]] == ["x1", "x2"]
         order = tuple(range(len(markers))) if is_named else best_order(markers)
         if len(markers) == 2 and is_named and best_order(markers) != order:

@@ -12,8 +12,8 @@ from .._studies.files import coded
 from .._words import aligned, listed
 from .decay import Decay
 from .errors import Errors, Estimate
-from .known import Known, has_scale, implied_length
-from .model import STANDARD_GRAVITY, ZEROS, C, Q, mode_frequencies
+from .known import Known, has_scale
+from .model import STANDARD_GRAVITY, ZEROS, mode_frequencies
 from .prediction import THRESHOLD, Predictions
 from .record import wrapped
 from .shooting import Solution
@@ -29,6 +29,7 @@ class Findings:
     decay: Decay
     predictions: Predictions | None
     noise: float
+    length: Estimate  # Of arm 1, from the motion alone.
     known: Known
     pendulum: dict[str, float]
     causes: list[str]  # Why it is poor.
@@ -45,7 +46,6 @@ class Findings:
             )
             for i, (symbol, units) in enumerate(_RATIOS)
         }
-        g = self.known.get("g", STANDARD_GRAVITY)
         zeros = wrapped(model.value[ZEROS]) - model.value[ZEROS]
         return rows | {
             "mode_frequency": (
@@ -56,7 +56,7 @@ class Findings:
             "implied_l1": (
                 "length of arm 1 that the motion implies",
                 "m",
-                self.errors.of(lambda each: g * each[C] / each[Q]),
+                self.length,
             ),
             "angle_zero": (
                 "measured angle at which the model's is 0",
@@ -66,6 +66,19 @@ class Findings:
         }
 
 
+def _about_masses(known: Known) -> str:
+    if {"m1", "m2", "com2"} <= set(known):
+        return (
+            "Free motion fixes only ratios. With the known values they give the config's other "
+            "keys, which are no more exact than those values."
+        )
+    return (
+        "Free motion fixes only ratios. It cannot tell the masses, centres of mass or inertias, so "
+        "those in the config are one choice that moves the same way, "
+        + ("scaled to what is known." if has_scale(known) else "with an arbitrary m2 of 1 kg.")
+    )
+
+
 def config_text(findings: Findings) -> str:
     found = findings.found
     record, piece = found.pieces.record, int(found.is_good.argmax())
@@ -73,10 +86,9 @@ def config_text(findings: Findings) -> str:
     first = found.pieces.first[piece]
     times = record.time[first:][record.trial[first:] == record.trial[first]]
     lines = [f"The fit is POOR, because {cause}." for cause in findings.causes]
+    lines += [f"Note that {words}." for words in record.warnings]
     lines += textwrap.wrap(
-        "A pendulum that moves as the measured one does. Free motion fixes only ratios, so the "
-        "masses, centres of mass and inertias are one choice among many, and not measurements.",
-        _WIDTH,
+        f"A pendulum that moves as the measured one does. {_about_masses(findings.known)}", _WIDTH
     )
     lines += [f"The start is the record's state at {round(times[0], 9) + 0:.10g} s."]
     return "\n".join(
@@ -125,8 +137,10 @@ def _about_prediction(found: Predictions | None) -> list[str]:
     if np.isnan(found.allowed):
         return [
             *lines,
-            f"Its Lyapunov exponent is only {found.exponent:.2g} 1/s, so most of this motion is "
-            "not chaotic, and errors of the model set that limit, not the noise.",
+            f"Its Lyapunov exponent is {found.exponent:.2g} 1/s, so most of this motion is not "
+            "chaotic"
+            + ", and errors of the model set that limit, not the noise" * found.is_median_known
+            + ".",
         ]
     return [
         *lines,
@@ -139,12 +153,13 @@ def summary(findings: Findings) -> str:
     found, known = findings.found, findings.known
     pieces, record = found.pieces, found.pieces.record
     trials = np.unique(record.trial).size
-    left_out = {
-        "rows were lost frames": record.lost,
-        "frames were strays": int((pieces.filled & ~found.kept)[found.is_good].sum()),
-        "pieces did not fit, as where a hand holds the pendulum": int((~found.is_good).sum()),
-    }
-    gaps = listed([f"{count:,} {words}" for words, count in left_out.items() if count])
+    strays = int((pieces.filled & ~found.kept)[found.is_good].sum())
+    left_out = [
+        (record.lost, "lost frame", ""),
+        (strays, "stray frame", ""),
+        (int((~found.is_good).sum()), "piece", " that did not fit, as where a hand holds it"),
+    ]
+    gaps = listed([f"{n:,} {noun}{'s' * (n > 1)}{more}" for n, noun, more in left_out if n])
     used = [key for key in known if key != "shape" and not key.startswith("damping")]
     rows = [
         [
@@ -163,12 +178,10 @@ def summary(findings: Findings) -> str:
         ],
     ]
     g = known.get("g", STANDARD_GRAVITY)
+    length = " ".join(_with_error(*map(float, findings.length[:2])))
     paragraphs = [
-        "Free motion fixes only these ratios. It cannot tell the masses, centres of mass or "
-        "inertias, so those in the config are one choice that moves the same way, "
-        + ("scaled to what is known." if has_scale(known) else "with an arbitrary m2 of 1 kg.")
-        + f" With g = {g:g} m/s^2, arm 1 is {implied_length(found.model, known):.4g} m long from "
-        "pivot to joint. If a ruler disagrees, check the rate.",
+        f"{_about_masses(known)} With g = {g:g} m/s^2, the motion needs an arm 1 of {length} m "
+        "from pivot to joint. If a ruler disagrees, check the rate.",
         " ".join(_about_prediction(findings.predictions)),
         *(f"Note that {words}." for words in record.warnings),
         *(f"The fit is poor, because {cause}." for cause in findings.causes),
@@ -282,7 +295,10 @@ def dataset(findings: Findings, config: str, seconds: float) -> xr.Dataset:
         "fit_noise": _variable((), findings.noise, "rad", "noise from frame to frame"),
         "fit_piece": _variable((), pieces.length, "s", "length of a piece"),
         "fit_verdict": xr.Variable(
-            (), np.int8(bool(findings.causes)), coded("verdict on the fit", ("good", "poor"))
+            (),
+            np.int8(bool(findings.causes)),
+            coded("verdict on the fit", ("good", "poor"))
+            | {"comment": next(iter(findings.causes), "")},
         ),
         "piece_time": _variable("piece", middles, "s", "time"),
         "piece_trial": _variable("piece", pieces.record.trial[pieces.first], "1", "trial"),

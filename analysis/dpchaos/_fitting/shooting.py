@@ -35,9 +35,7 @@ class Pieces:
                 if b - a >= LEAST_IN_PIECE
             ]
         if len(borders) < LEAST_PIECES:
-            raise Unusable(
-                f"it has {len(borders)} pieces of {length:.3g} s, and a fit needs {LEAST_PIECES}"
-            )
+            raise Unusable(f"the record is too short for {LEAST_PIECES} pieces of {length:.3g} s")
         self.first, self.end = np.array(borders).T
         slots = np.arange((self.end - self.first).max())
         self.filled = slots < (self.end - self.first)[:, None]

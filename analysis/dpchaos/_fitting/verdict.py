@@ -18,6 +18,11 @@ from .shooting import Solution, shoot, usual_piece
 
 _TRIAL_SAMPLES = 6000  # That another reading of the angles is tried on.
 _FEWEST_FRAMES = 5  # In a period of the typical motion.
+SUSPECTS = (
+    "look for a mount that shakes, a camera that moves or looks from the side, a marker that is "
+    "off the joint's axis, friction that is not viscous, frames that are repeated or dropped, or "
+    "too long a --piece"
+)
 
 
 def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
@@ -131,7 +136,7 @@ def swapping(
         ) * 2 * found.used.sum() > 25 and again.rms > 1.02 * found.rms:
             return ""
     return (
-        "the two columns seem to be swapped, because arm 1 would need a counterweight; give "
+        "the two columns seem to be swapped: arm 1 would need a counterweight; give "
         "--angles in the other order or, if it has one, a com1 below 0 in --config"
     )
 
@@ -154,6 +159,8 @@ def wrong_rate(record: Record, model: Array, known: Known) -> tuple[str, bool]:
         return f"the rate or the unit of time is probably wrong: {words}" * is_absurd, is_absurd
     if abs(np.log(implied / length)) < 0.06:
         return "", False
+    if "l1" in known and min(abs(np.log(each * implied / length)) for each in (100, 1000)) < 0.06:
+        return f"the known lengths must be in m: {words}, and not {length:.3g} m", True
     rate = np.sqrt(implied / length) / record.step
     is_sure = "l1" in known or record.is_in_metres
     return (
@@ -162,6 +169,17 @@ def wrong_rate(record: Record, model: Array, known: Known) -> tuple[str, bool]:
         f"{1 / record.step:.3g}",
         is_sure,
     )
+
+
+def changed_gravity(implied: float, known: Known) -> list[str]:
+    """The config keeps a known l1, so its g takes up the difference from the implied length."""
+    ratio = known["l1"] / implied
+    if "g" not in known and abs(ratio - 1) < 0.01:
+        return []
+    return [
+        f"the motion needs an arm 1 of {implied:.5g} m, and not {known['l1']:g} m; the fit follows "
+        f"the motion, so the config has g = {known.get('g', STANDARD_GRAVITY) * ratio:.5g} m/s^2"
+    ]
 
 
 def wrong_friction(decay: Decay, found: Solution) -> tuple[str, bool]:

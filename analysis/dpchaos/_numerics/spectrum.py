@@ -6,11 +6,13 @@ import numpy as np
 import xarray as xr
 
 from .._engine import InputError
-from .._results import STATE, Array
+from .._results import STATE, Array, config_of
 
 
-def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5) -> xr.Dataset:
+def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int = 5) -> xr.Dataset:
     """The spectral density of a trajectory's variable, for each start.
+
+    By default that is `omega2`, or `omega1` of a single pendulum.
 
     Returns `power` over `frequency` (rad/s), and `peak_frequency` and `peak_power` over `peak`,
     strongest first and padded with NaN. Peaks closer than 8π / duration merge. It warns if the
@@ -18,6 +20,8 @@ def power_spectrum(result: xr.Dataset, variable: str = "omega2", peaks: int = 5)
     """
     from scipy import signal  # It takes a second to import.
 
+    is_single = "config" in getattr(result, "attrs", ()) and config_of(result).is_single()
+    variable = variable or ("omega1" if is_single else "omega2")
     if (
         not isinstance(result, xr.Dataset)
         or variable not in result

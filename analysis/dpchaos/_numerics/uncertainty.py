@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._engine import Config, InputError
 from .._results import STATE, Array, ConfigSource, compute, config_of, has_trait, read_config
-from .basins import are_alike, fates_of
+from .fates import are_alike, fates_of
 
 
 def uncertainty_exponent(

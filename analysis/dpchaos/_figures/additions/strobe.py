@@ -34,4 +34,6 @@ class Strobe(Additions):
 
     def about_points(self, result: xr.Dataset, look: Look) -> str:
         transient = float(config_of(result).measures()["strobe"]["transient"])
-        return "once in each period of the drive" + f", from {transient:g} s on" * (transient > 0)
+        return "once in each period of the drive, " + (
+            f"from {transient:g} s on" if transient else "with the transient left in"
+        )

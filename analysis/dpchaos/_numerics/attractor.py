@@ -1,0 +1,114 @@
+"""The basins in a result of `attractor`, each named after its attractor."""
+
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import xarray as xr
+
+from .._engine import InputError
+from .._results import Array, config_of
+from .fates import fates_of, largest_basins
+
+_MOST_BASINS = 11  # Colours that can be told apart.
+_MOST_PARTS = 12
+
+
+def _signed(number: float) -> str:
+    fraction = Fraction(number).limit_denominator(64)
+    return "+" * (fraction > 0) + str(fraction)
+
+
+def _words(fate: dict[object, float], arms: str) -> str:
+    if "turns1" in fate:
+        return "turns " + " and ".join(_signed(fate[f"turns{arm}"]) for arm in arms)
+    if np.isnan(fate["attractor_period"]):
+        angles = np.degrees([fate[f"attractor_theta{arm}"] for arm in arms]).round() % 360
+        return "at rest at " + " and ".join(f"{each:.0f}°" for each in angles)
+    turns = [fate[f"rotation{arm}"] for arm in arms]
+    return f"period {fate['attractor_period']:.0f} " + (
+        "with rotation " + " and ".join(map(_signed, turns)) if any(turns) else "swing"
+    )
+
+
+def _named_basins(fates: list[xr.DataArray], values: Array, arms: str) -> dict[str, Array]:
+    """Letters tell apart those of one kind, such as a swing and its mirror image."""
+    found = largest_basins(fates, values, _MOST_BASINS)
+    names = [each.name for each in fates]
+    words = [_words(dict(zip(names, values[:, each[0]], strict=True)), arms) for each in found]
+    return {
+        each + f" ({chr(ord('A') + words[:i].count(each))})" * (words.count(each) > 1): found[i]
+        for i, each in enumerate(words)
+    }
+
+
+def _parts(result: xr.Dataset) -> tuple[list[str], bool]:
+    """The short axes that change the pendulum or its drive, and whether anything else does."""
+    sizes = {str(axis): size for axis, size in result.attractor_outcome.sizes.items()}
+    fixed = {*config_of(result).axes_of_states(), "member", "start"}
+    changing = [axis for axis in sizes if axis.removeprefix("start_") not in fixed]
+    short: list[str] = []
+    for axis in sorted(changing, key=sizes.__getitem__):
+        count = np.prod([sizes[each] for each in (*short, axis)])
+        if count <= _MOST_PARTS and count < result.attractor_outcome.size:
+            short.append(axis)
+    is_drawn = any(str(name).startswith("drawn_") for name in result)
+    return short, len(short) < len(changing) or is_drawn
+
+
+def has_basins(result: xr.Dataset) -> bool:
+    is_whole = {"attractor_outcome", "attractor_period", "settling_time"} <= set(result)
+    return is_whole and "kind" not in result.attrs and len(fates_of(result, "attractor")) in (2, 7)
+
+
+def basins(result: xr.Dataset) -> xr.Dataset:
+    """Sorts the starts of a result of `attractor` by the attractor that they reach.
+
+    Returns `basin`, which has a code for each of the eleven largest basins, and their `share` of
+    the starts, on the axis `attractor` of their names. Each case, and each value of a short axis of
+    the pendulum or the drive, has its own shares. Where those change in any other way, the
+    attractors move, and only their kinds are told apart.
+    """
+    if not isinstance(result, xr.Dataset) or not has_basins(result):
+        raise InputError("basins need a result of the measure attractor, with all its variables")
+    fates, outcome = fates_of(result, "attractor"), result.attractor_outcome
+    arms = "1" if config_of(result).is_single() else "12"
+    apart, by_kind = _parts(result)
+    if by_kind:
+        is_rest = outcome == outcome.flag_meanings.split().index("at_rest")
+        fates = [each if each.units == "1" else each.where(is_rest) for each in fates]
+    order = [*apart, *(axis for axis in outcome.dims if axis not in apart)]
+    count = int(np.prod([outcome.sizes[axis] for axis in apart]))
+    values = np.array([each.transpose(*order).values.reshape(count, -1) for each in fates])
+    is_settled = result.settling_time.notnull().transpose(*order).values.reshape(count, -1)
+
+    found = [_named_basins(fates, values[:, i, each], arms) for i, each in enumerate(is_settled)]
+    sizes: Counter[str] = Counter()
+    for part in found:
+        sizes.update({name: basin.size for name, basin in part.items()})
+    names = ["other attractors", *dict(sizes.most_common(_MOST_BASINS)), "not settled"]
+    codes = np.where(is_settled, 0, len(names) - 1).astype(np.int8)
+    for i, part in enumerate(found):
+        for name in set(part) & set(names):
+            codes[i, np.flatnonzero(is_settled[i])[part[name]]] = names.index(name)
+
+    about = {
+        "long_name": "kind of attractor" if by_kind else "attractor",
+        "units": "1",
+        "origin": "attractor",
+        "flag_values": np.arange(len(names), dtype=np.int8),
+        "flag_meanings": " ".join(each.replace(" ", "_") for each in names),
+    }
+    if "turns1" in result:
+        about["long_name"] = (
+            "turns of " + ("arms 1 and 2" if arms == "12" else "the arm") + " to rest"
+        )
+    shape = [outcome.sizes[axis] for axis in order]
+    shares = np.array([np.bincount(each, minlength=len(names)) / each.size for each in codes])
+    return xr.Dataset(
+        {
+            "basin": xr.Variable(order, codes.reshape(shape), about).transpose(*outcome.dims),
+            "share": ([*apart, "attractor"], shares.reshape(*shape[: len(apart)], -1)),
+        },
+        {**outcome.coords, "attractor": names},
+    )
