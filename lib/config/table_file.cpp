@@ -282,7 +282,10 @@ class TableReader {
         [](const Formula::Step& step) { return step.operation > Operation::negate; });
     if ((number.bare && is_computed) || cell.starts_with('('))
       refuse(column.index, "must be a plain number, got " + in_quotes(cell));
-    if (!number.bare && column.divisor != 1 && !(number.in_degrees && column.divisor == 0))
+    const bool repeats_units = column.divisor == 0 ? number.in_degrees
+                                                   : column.divisor == Heading::of_hertz &&
+                                                         lower_case(cell).ends_with("hz");
+    if (!number.bare && column.divisor != 1 && !repeats_units)
       refuse(column.index, "has other units than its column, got " + in_quotes(cell));
     return number;
   }

@@ -52,6 +52,7 @@ std::optional<Heading> read_heading(std::string_view cell) {
                                  {"\u00a0", " "},
                                  {"\r", " "},
                                  {"\n", " "},
+                                 {"shake ", "shake_"},
                                  {"_1", "1"},
                                  {"_2", "2"},
                                  {" 1", "1"},

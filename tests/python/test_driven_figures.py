@@ -117,6 +117,13 @@ def test_a_likely_slip_in_a_drive_gets_a_warning(config, words):
         dp.run(config + "\nduration: 1\nmeasure: flip")
 
 
+def test_a_table_sets_the_drive_in_the_units_that_people_type(dpchaos):
+    Path("drives.csv").write_text("Frequency (Hz),Shake Y (cm)\n1.5,10\n2 Hz,5\n")
+    result = dp.run("starts: drives.csv\nduration: 1\nmeasure: flip")
+    assert result.drawn_frequency.values == pytest.approx([3 * np.pi, 4 * np.pi])
+    assert result.drawn_shake_y.values == pytest.approx([0.1, 0.05])
+
+
 def test_starts_that_have_not_settled_are_called_so():
     result = run("basins", "sweep.theta1.count=12", "sweep.omega1.count=12", "duration=50")
     assert legend_of(dp.plot(result)) == ["not settled"]
