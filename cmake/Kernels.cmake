@@ -43,6 +43,11 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*address")
   endforeach()
 endif()
 
+# Inlining a whole step with its checks takes minutes, so a harmless attribute stands in for that.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  list(APPEND gnu_flags -Dflatten=hot)
+endif()
+
 function(dpchaos_add_kernels library)
   set(isas scalar)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from os import PathLike
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -98,10 +99,22 @@ def _play(
     page.finish("a film")
     caption = figure.get_suptitle()
     clock = figure.suptitle(f"{caption}\nt", parse_math=False)
-    figure.draw_without_rendering()
+    for _ in range(2):  # Square axes need a second round of the layout.
+        figure.draw_without_rendering()
     figure.set_layout_engine("none")
     figure.set_dpi(100)
-    canvas = FigureCanvasAgg(figure)
+    canvas: Any = FigureCanvasAgg(figure)
+    # The axes and the legend are drawn only once.
+    moving = [
+        clock,
+        *(each for axes in figure.axes for each in (*axes.collections, *axes.lines, *axes.texts)),
+    ]
+    for each in moving:
+        each.set_visible(False)
+    canvas.draw()
+    background = canvas.copy_from_bbox(figure.bbox)
+    for each in moving:
+        each.set_visible(True)
 
     def frames() -> Iterator[Array]:
         for sample in samples:
@@ -113,8 +126,10 @@ def _play(
             )
             for move in moves:
                 move(sample)
-            canvas.draw()  # type: ignore[no-untyped-call]
-            yield np.asarray(canvas.buffer_rgba())[..., :3]  # type: ignore[no-untyped-call]
+            canvas.restore_region(background)
+            for each in moving:
+                figure.draw_artist(each)
+            yield np.asarray(canvas.buffer_rgba())[..., :3]
 
     with progress_bar(samples.size, progress) as bar:
         write_film(path, frames(), _FRAME_RATE)
