@@ -61,6 +61,7 @@ struct Variable {
   bool is_main = false;      ///< Whether a figure shows it unless others are asked for.
   bool is_error = false;     ///< Whether two digits of it are enough.
   bool is_basin = false;     ///< Whether its values tell the fates of starts apart.
+  bool is_circular = false;  ///< Whether it is an angle whose whole turns mean nothing.
   std::string missing{};     ///< What NaN means where nothing failed.
 
   // The names of other variables.

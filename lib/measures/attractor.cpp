@@ -36,7 +36,8 @@ Attractor::Attractor(const Request& /*request*/, const Context& context) {
                            .units = std::string(each.units),
                            .long_name = std::string(each.long_name) + " on the attractor",
                            .role = of_arm(i % 2, Role::detail),
-                           .is_basin = true});
+                           .is_basin = true,
+                           .is_circular = i < 2});
   }
   for (const std::size_t arm : {context.is_single ? 0 : 1, context.is_single ? 1 : 0}) {
     if (is_driven) break;

@@ -73,8 +73,10 @@ Family::Family(const Request& request, const Context& /*context*/) {
         {.name = prefix + "period", .units = "s", .long_name = "period" + words, .role = role});
     for (std::size_t i = 0; i < own.state.size; ++i) {
       const Quantity& part = quantity(start_keys[i]);
-      own.state[i] = on_axis(axis, {prefix + std::string(part.name), std::string(part.units),
-                                    std::string(part.long_name) + words});
+      own.state[i] = on_axis(axis, {.name = prefix + std::string(part.name),
+                                    .units = std::string(part.units),
+                                    .long_name = std::string(part.long_name) + words,
+                                    .is_circular = i < 2});
     }
     return own;
   };

@@ -70,7 +70,8 @@ Periodic::Periodic(const Request& /*request*/, const Context& /*context*/) {
                          .units = std::string(part.units),
                          .long_name = std::string(part.long_name) + " on the periodic orbit",
                          .odd = true,
-                         .role = Role::detail});
+                         .role = Role::detail,
+                         .is_circular = i < 2});
   }
   const auto gap = [&](const char* name, const char* long_name) {
     return of_orbit({.name = name,

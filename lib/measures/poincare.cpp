@@ -18,7 +18,8 @@ Poincare::Poincare(const Request& request, const Context& /*context*/) {
                    .units = "rad",
                    .long_name = "angle of arm " + other + " on the section",
                    .axis = "crossing",
-                   .is_main = true});
+                   .is_main = true,
+                   .is_circular = true});
   momentum = declare(
       {"section_p" + other, "J s", "momentum of arm " + other + " on the section", "crossing"});
   time = declare({"section_time", "s", "time of the crossing", "crossing"});

@@ -13,9 +13,9 @@ namespace {
 
 /// The words of the attribute `traits`.
 constexpr std::array variable_traits{
-    std::pair{"main", &Variable::is_main}, std::pair{"error", &Variable::is_error},
-    std::pair{"basin", &Variable::is_basin}, std::pair{"pooled", &Variable::is_pooled},
-    std::pair{"padded", &Variable::is_padded}};
+    std::pair{"main", &Variable::is_main},     std::pair{"error", &Variable::is_error},
+    std::pair{"basin", &Variable::is_basin},   std::pair{"pooled", &Variable::is_pooled},
+    std::pair{"padded", &Variable::is_padded}, std::pair{"circular", &Variable::is_circular}};
 
 Attributes without_empty_text(Attributes attributes) {
   std::erase_if(attributes, [](const auto& each) { return each.second == AttributeValue(""); });

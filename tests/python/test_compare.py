@@ -62,6 +62,24 @@ def test_cells_are_matched_by_their_labels_and_the_rest_is_named(dpchaos):
     assert "no cell in common" in dp.compare(a, other).summary
 
 
+def test_angles_without_turns_are_compared_the_short_way_round():
+    def upright(theta2):
+        return dp.run(
+            {
+                "drive": {"frequency": 60, "shake_y": 0.12},
+                "start": {"theta1": "pi", "theta2": theta2},
+                "duration": 1,
+                "measure": {"strobe": {"points": 5}, "trajectory": {}},
+            }
+        )
+
+    a, b = upright("pi - 1e-6"), upright("-pi + 1e-6")
+    assert abs(b.strobe_theta2 - a.strobe_theta2).max() > 6
+    largest = dp.compare(a, b).largest
+    assert largest.sel(variable="strobe_theta2") == pytest.approx(2e-6, rel=0.05)
+    assert largest.sel(variable="theta2") == pytest.approx(2 * np.pi, abs=1e-5)
+
+
 def test_single_starts_and_release_1s_files_compare(dpchaos, root):
     stored = root / "tests/data/format-1.h5"
     assert not dp.compare(stored, dp.run(stored)).differing.any()

@@ -11,10 +11,12 @@ _SAME, _DIFFERENT, _ONLY_IN_A, _ONLY_IN_B, _IN_NEITHER = range(5)
 _DROPPED_BITS = 45
 
 
-def agreement_of(a: Array, b: Array, within: float) -> tuple[Array, Array]:
-    """For each cell a place in AGREEMENTS, and b − a."""
+def agreement_of(a: Array, b: Array, within: float, circular: bool) -> tuple[Array, Array]:
+    """For each cell a place in AGREEMENTS, and b − a, less its whole turns if `circular`."""
     with np.errstate(invalid="ignore"):
         change = np.where(a == b, 0.0, b - a)
+    if circular:
+        change -= 2 * np.pi * np.round(change / (2 * np.pi))
     no_a, no_b = np.isnan(a), np.isnan(b)
     codes = np.select(
         [no_a & no_b, no_a, no_b, np.abs(change) > within],

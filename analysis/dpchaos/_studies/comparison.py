@@ -166,7 +166,10 @@ class _Comparison:
         self, a: xr.Dataset, b: xr.Dataset, names: list[str], within: float, progress: bool
     ) -> None:
         self.a, self.b, self.within, self.progress = a, b, within, progress
-        order = [*config_of(a).declarations(), *map(str, a)]
+        declared = config_of(a).declarations()
+        # An older file lacks this trait, but its config has it.
+        self.circular = {name for name, about in declared.items() if has_trait(about, "circular")}
+        order = [*declared, *map(str, a)]
         shared = [
             name for name in dict.fromkeys(order) if name in a.data_vars and name in b.data_vars
         ]
@@ -204,8 +207,9 @@ class _Comparison:
         with progress_bar(sum(pair.cells for pair in self.pairs.values()), self.progress) as bar:
             for name, pair in self.pairs.items():
                 stored = pair.add_to(file) if file is not None else {}
+                within = 0 if pair.is_coded else self.within
                 for box, a, b in pair.pieces():
-                    agreement, change = agreement_of(a, b, 0 if pair.is_coded else self.within)
+                    agreement, change = agreement_of(a, b, within, name in self.circular)
                     self.found[name].add(agreement, None if pair.is_coded else change)
                     for end, variable in stored.items():
                         plain = (a > 0) | (b > 0) if name == "failed" else change
