@@ -37,7 +37,7 @@ Attractor::Attractor(const Request& /*request*/, const Context& context) {
                            .long_name = std::string(each.long_name) + " on the attractor",
                            .role = of_arm(i % 2, Role::detail),
                            .is_basin = true,
-                           .is_circular = i < 2});
+                           .is_circular = each.is_angle()});
   }
   for (const std::size_t arm : {context.is_single ? 0 : 1, context.is_single ? 1 : 0}) {
     if (is_driven) break;

@@ -76,7 +76,7 @@ Family::Family(const Request& request, const Context& /*context*/) {
       own.state[i] = on_axis(axis, {.name = prefix + std::string(part.name),
                                     .units = std::string(part.units),
                                     .long_name = std::string(part.long_name) + words,
-                                    .is_circular = i < 2});
+                                    .is_circular = part.is_angle()});
     }
     return own;
   };

@@ -71,7 +71,7 @@ Periodic::Periodic(const Request& /*request*/, const Context& /*context*/) {
                          .long_name = std::string(part.long_name) + " on the periodic orbit",
                          .odd = true,
                          .role = Role::detail,
-                         .is_circular = i < 2});
+                         .is_circular = part.is_angle()});
   }
   const auto gap = [&](const char* name, const char* long_name) {
     return of_orbit({.name = name,

@@ -34,7 +34,7 @@ Strobe::Strobe(const Request& request, const Context& context) {
                         .odd = true,
                         .role = context.is_single && i % 2 == 1 ? Role::none : Role::headline,
                         .is_main = i == 0,
-                        .is_circular = i < 2,
+                        .is_circular = each.is_angle(),
                         .missing = "beyond the duration"});
   }
 }

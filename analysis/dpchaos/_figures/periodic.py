@@ -7,6 +7,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from .._engine import InputError
+from .._numerics.angles import wrapped
 from .._results import STATE, Array
 from .additions.periodic import mark_orbit
 from .additions.poincare import Poincare
@@ -51,9 +52,9 @@ def _in_one_turn(angle: Array, rate: Array) -> tuple[Array, Array]:
     """An arm that turns is drawn from -pi to pi, with a gap in the line where it leaves."""
     if abs(angle[-1] - angle[0]) < np.pi:
         return angle, rate
-    wrapped = (angle + np.pi) % (2 * np.pi) - np.pi
-    jumps = np.flatnonzero(np.abs(np.diff(wrapped)) > np.pi) + 1
-    return np.insert(wrapped, jumps, np.nan), np.insert(rate, jumps, np.nan)
+    angle = wrapped(angle)
+    jumps = np.flatnonzero(np.abs(np.diff(angle)) > np.pi) + 1
+    return np.insert(angle, jumps, np.nan), np.insert(rate, jumps, np.nan)
 
 
 def _draw_portrait(page: Page, axes: Axes, motion: xr.Dataset) -> Keys:

@@ -7,9 +7,10 @@ from scipy.interpolate import make_interp_spline
 from scipy.ndimage import gaussian_filter1d
 
 from .._engine import equation_terms
+from .._numerics.angles import wrapped
 from .._results import Array
 from .model import ZEROS, B, C, P, Q
-from .record import Record, wrapped
+from .record import Record
 
 
 class Unusable(Exception):

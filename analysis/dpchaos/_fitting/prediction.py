@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._numerics.angles import wrapped
 from .._results import Array
 from .errors import Errors
 from .model import ZEROS, follow, is_physical, mode_frequencies, run_model
-from .record import wrapped
 
 THRESHOLD = 0.1  # rad, in either angle.
 _MOST_TRIES = 48

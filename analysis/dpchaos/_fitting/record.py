@@ -5,11 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from .._numerics.angles import wrapped
 from .._results import Array
-
-
-def wrapped(angles: Array) -> Array:
-    return np.asarray((angles + np.pi) % (2 * np.pi) - np.pi)
 
 
 @dataclass(frozen=True)

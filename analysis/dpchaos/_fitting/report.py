@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from .._numerics.angles import wrapped
 from .._results import STATE, Array, in_memory, read_config
 from .._studies.files import coded
 from .._words import aligned, listed
@@ -15,7 +16,6 @@ from .errors import Errors, Estimate
 from .known import Known, has_scale
 from .model import STANDARD_GRAVITY, ZEROS, mode_frequencies
 from .prediction import THRESHOLD, Predictions
-from .record import wrapped
 from .shooting import Solution
 
 _WIDTH = 98

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._numerics.angles import wrapped
 from .._results import Array
 from .guess import Guess, Unusable
 from .model import D1, D2, ZEROS, B, C, P, Q, follow, is_physical, mode_frequencies
-from .record import Record, wrapped
+from .record import Record
 
 LEAST_IN_PIECE = 5
 LEAST_PIECES = 4

@@ -15,7 +15,7 @@ def agreement_of(a: Array, b: Array, within: float, circular: bool) -> tuple[Arr
     """For each cell a place in AGREEMENTS, and b − a, less its whole turns if `circular`."""
     with np.errstate(invalid="ignore"):
         change = np.where(a == b, 0.0, b - a)
-    if circular:
+    if circular:  # angles.wrapped adds pi first, which would round the smallest differences away.
         change -= 2 * np.pi * np.round(change / (2 * np.pi))
     no_a, no_b = np.isnan(a), np.isnan(b)
     codes = np.select(

@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 
 from .._results import Array, has_trait
+from .angles import wrapped
 
 # A settled state is within about 1e-6 of its attractor, and further just before a bifurcation.
 _NEAR = 5e-3
@@ -25,7 +26,7 @@ def are_alike(fates: Sequence[xr.DataArray], a: Array, b: Array) -> Array:
     for fate, one, other in zip(fates, a, b, strict=True):
         apart, units = abs(one - other), fate.attrs["units"]
         if units == "rad":
-            apart = abs((apart + np.pi) % (2 * np.pi) - np.pi)
+            apart = abs(wrapped(apart))
         allowed = {"1": 0, "rad": _NEAR}.get(units, _NEAR * (1 + abs(one)))
         alike &= (apart <= allowed) | (np.isnan(one) & np.isnan(other))
     return alike
