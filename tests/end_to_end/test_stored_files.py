@@ -1,12 +1,15 @@
 """Files that releases wrote. They are never made again."""
 
 import h5py
+import numpy as np
 import pytest
 from matplotlib.text import Text
 
 import dpchaos as dp
 
 STORED = ["format-1", "format-1-map", "format-1-cloud", "format-1-shell", "format-2"]
+STORED += [f"format-2-{each}" for each in ("driven", "table", "long-table", "family")]
+STUDIES = ["format-2-fit", "format-2-indices", "format-2-comparison"]
 
 
 def test_format_1_is_read_by_every_reader(dpchaos, root):
@@ -24,12 +27,34 @@ def test_stored_shards_merge_and_stored_configs_rerun_bit_for_bit(dpchaos, root,
         # Its samples are the same, but release 1 labelled one of them 0.30000000000000004.
         del expected["time"]
     dpchaos("merge", *stored.parent.glob(f"{name}.*-of-*.h5"), "-o", "merged.h5")
-    dpchaos.run(dpchaos("info", "--config", stored).stdout)
+    dpchaos("run", stored, "-o", "a.h5")
     for made in ("merged.h5", "a.h5"):
         found = bits(made)
         assert [each for each in expected if found[each] != expected[each]] == []
     with h5py.File(stored) as old, h5py.File("merged.h5") as merged:
         assert list(merged) == list(old), "a merge makes up variables that the shards lack"
+
+
+@pytest.mark.parametrize("name", STORED + STUDIES)
+def test_a_stored_file_opens_whole_in_every_reader(dpchaos, root, name):
+    stored = root / f"tests/data/{name}.h5"
+    result = dp.open(stored)
+    with h5py.File(stored) as file:
+        assert set(result.variables) == set(file) - {"table"}
+        for each, data in result.items():
+            np.testing.assert_array_equal(data, file[each])
+    assert result.attrs.get("summary", "Starts") in dpchaos("info", stored).stdout
+    assert next(iter(result)) in dpchaos("export", stored).stdout
+    assert dp.plot(result).axes
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2-warned"])
+def test_a_stored_config_runs_again_from_its_text(dpchaos, root, name):
+    stored = root / f"tests/data/{name}.h5"
+    dpchaos.run(dpchaos("info", "--config", stored).stdout)
+    dpchaos("run", stored, "-o", "b.h5")
+    for made in ("a.h5", "b.h5"):
+        np.testing.assert_allclose(dp.open(made).flip_time, dp.open(stored).flip_time, rtol=1e-6)
 
 
 def test_figures_and_images_of_format_1_know_what_its_variables_are(dpchaos, root):
