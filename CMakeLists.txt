@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(dpchaos VERSION 0.2.0 LANGUAGES C CXX
+project(dpchaos VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "A toolkit for research on the double pendulum's chaos")
 
 option(CMAKE_UNITY_BUILD "Compile each target as one file; faster, except for small edits" ON)

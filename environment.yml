@@ -18,6 +18,8 @@ dependencies:
   - libpng
   - yaml-cpp
   - zlib
+  - openmpi
+  - ffmpeg=*=gpl* # The LGPL build has no libx264.
   - python>=3.10
   - pip
   - h5netcdf
@@ -25,7 +27,7 @@ dependencies:
   - matplotlib-base>=3.8
   - numpy
   - pandas>=2
-  - pillow
+  - pillow>=9.1
   - scipy>=1.11
   - tqdm
   - xarray>=2023.11

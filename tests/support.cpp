@@ -56,7 +56,7 @@ std::string yaml_of(const Pendulum& p, const State& s) {
                                         p.com1, p.com2, p.inertia1, p.inertia2);
   return fmt::format(
       "pendulum: {{shape: {}, m1: {}, m2: {}, l1: {}, l2: {}, g: {}, damping1: {}, damping2: {}}}\n"
-      "start: {{theta1: {}, theta2: {}, omega1: {}, omega2: {}}}\n",
+      "start: {{theta1: {} rad, theta2: {} rad, omega1: {}, omega2: {}}}\n",
       p.shape == Shape::point ? "point"
       : p.shape == Shape::rod ? "rod"
                               : rigid,

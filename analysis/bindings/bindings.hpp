@@ -20,6 +20,9 @@ struct Hdf5Lock {
   std::lock_guard<std::mutex> lock{mutex};
 };
 
+/// For text that may hold a file's name or its bytes, and so need not be UTF-8.
+py::str as_text(const std::string& bytes);
+
 /// With the types that reading them from a file gives.
 py::dict as_dict(const Attributes& attributes);
 
@@ -29,6 +32,7 @@ EngineOptions engine_options(std::size_t threads, const py::function& on_progres
 void bind_config(py::module_& module);
 void bind_runs(py::module_& module);
 void bind_files(py::module_& module);
+void bind_tables(py::module_& module);
 void bind_colors(py::module_& module);
 void bind_model(py::module_& module);
 void bind_films(py::module_& module);

@@ -218,7 +218,13 @@ void bind_config(py::module_& module) {
                   [](const std::string& text) {
                     return parse_config(text, "config", {}, {.stored = true});
                   })
-      .def_readonly("warnings", &Config::warnings)
+      .def("warnings",
+           [](const Config& config) {
+             py::list all;
+             for (const std::string& warning : config.warnings) all.append(as_text(warning));
+             return all;
+           })
+      .def_readonly("files", &Config::files)
       .def("yaml", [](const Config& config) { return resolved_yaml(config.run); })
       .def("pendulum_text", [](const Config& config) { return pendulum_text(config.run); })
       .def("cases",

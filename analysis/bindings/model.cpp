@@ -50,10 +50,10 @@ py::dict numbers_of_pendulum(const Seven& k, double g, double share, std::option
   return numbers;
 }
 
-py::dict stated_pendulum(const std::string& text, const std::string& source) {
+py::dict stated_pendulum(const std::string& text, const std::filesystem::path& source) {
   const YamlNode tree = parse_yaml(text, source);
-  Names warnings;
-  const Field root(tree, warnings);
+  Remarks remarks;
+  const Field root(tree, remarks);
   if (root["drive"]) root["drive"].refuse_key("cannot go with a fit, which is of free motion");
   const Field section = root["pendulum"];
   if (!section) section.refuse("is required, as in pendulum: {l1: 0.2, m2: 0.1}");

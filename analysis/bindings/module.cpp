@@ -6,17 +6,37 @@
 
 namespace dpchaos::detail {
 
+py::str as_text(const std::string& bytes) {
+  return py::reinterpret_steal<py::str>(
+      PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "surrogateescape"));
+}
+
 PYBIND11_MODULE(_engine, module) {
   module.attr("version") = build_info.version;
-  py::register_exception<InputError>(module, "InputError", PyExc_ValueError).attr("__module__") =
-      "dpchaos";
+  static const py::handle input_error =
+      py::exception<InputError>(module, "InputError", PyExc_ValueError).release();
+  input_error.attr("__module__") = "dpchaos";
+  // NOLINTNEXTLINE(performance-unnecessary-value-param)
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const InputError& error) {
+      PyErr_SetObject(input_error.ptr(), as_text(error.what()).ptr());
+    } catch (const py::builtin_exception&) {
+      throw;
+    } catch (const std::runtime_error& error) {
+      PyErr_SetObject(PyExc_RuntimeError, as_text(error.what()).ptr());
+    }
+  });
   bind_config(module);
   bind_runs(module);
   bind_files(module);
+  bind_tables(module);
   bind_colors(module);
   bind_model(module);
   bind_films(module);
   module.attr("divergence_fit_range") = std::pair(Divergence::fit_floor, Divergence::fit_ceiling);
+  module.attr("source_digest") = build_info.source;
   module.def("suggestion", suggestion);
   module.def("parse_number", [](const std::string& text, const std::string& units) {
     const TypedNumber number = parse_number(text, units);

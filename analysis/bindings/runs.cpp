@@ -12,11 +12,11 @@ Names run_into_file(const Config& config, const std::filesystem::path& output, s
                     bool force, const py::function& on_progress) {
   const auto on_note = [](const std::string& line) {
     const py::gil_scoped_acquire acquire;
-    py::print(line, py::arg("file") = py::module_::import("sys").attr("stderr"));
+    py::print(as_text(line), py::arg("file") = py::module_::import("sys").attr("stderr"));
   };
   const Hdf5Lock lock;
-  run_to_file(config.run, output, engine_options(threads, on_progress),
-              {.force = force, .on_note = on_note});
+  run_to_file(config.run, {output, Content::result, config.files, force},
+              engine_options(threads, on_progress), {.on_note = on_note});
   return failure_warnings(ResultFile(output));
 }
 
@@ -89,6 +89,10 @@ void bind_runs(py::module_& module) {
                                std::ssize(doubles.values), false);
       });
   module.def("run_to_file", run_into_file);
+  module.def("is_own_result", [](const std::filesystem::path& path, const Config& config) {
+    const Hdf5Lock lock;
+    return is_own_result(path, config.run);
+  });
   module.def("run_in_memory", run_into_memory);
 }
 

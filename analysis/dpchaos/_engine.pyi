@@ -1,4 +1,5 @@
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -6,6 +7,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 _T = TypeVar("_T")
 _Path: TypeAlias = str | PathLike[str]
 _Columns: TypeAlias = Mapping[str, Sequence[float]]  # For keys of `start`, `pendulum` and `drive`.
+_Attributes: TypeAlias = Sequence[tuple[str, Any]]
 _OnProgress: TypeAlias = Callable[[float], object]
 # For each name: its axes, its flat values, their type in a file, and its attributes.
 _Arrays: TypeAlias = dict[str, tuple[list[str], Any, str, dict[str, Any]]]
@@ -14,18 +16,20 @@ _Arrays: TypeAlias = dict[str, tuple[list[str], Any, str, dict[str, Any]]]
 _Painted: TypeAlias = tuple[int, bytes, bytes, bytes, bytes]
 
 version: str
+source_digest: str
 divergence_fit_range: tuple[float, float]
 
 class InputError(ValueError): ...
 
 class Config:
-    warnings: list[str]
+    files: list[Path]  # That it was read from.
     @staticmethod
     def load(path: _Path, overrides: Sequence[str], starts: bytes | None, /) -> Config: ...
     @staticmethod
     def parse(text: str, overrides: Sequence[str], starts: bytes | None, /) -> Config: ...
     @staticmethod
     def stored(text: str, /) -> Config: ...
+    def warnings(self) -> list[str]: ...
     def yaml(self) -> str: ...
     def pendulum_text(self) -> str: ...
     def drive_text(self) -> str: ...
@@ -77,6 +81,9 @@ def run_to_file(
     config: Config, output: _Path, threads: int, force: bool, on_progress: _OnProgress, /
 ) -> list[str]:
     """Returns the warnings."""
+
+def is_own_result(path: _Path, config: Config, /) -> bool:
+    """Whether this version wrote the file for this config, and it is sound."""
 
 def run_in_memory(
     config: Config, threads: int, on_progress: _OnProgress, /
@@ -141,7 +148,7 @@ def pendulum_with(
 ) -> dict[str, float]:
     """The keys of a rigid pendulum. `share`, up to 1, moves the mass of arm 2 outward."""
 
-def stated_pendulum(text: str, source: str, /) -> dict[str, Any]:
+def stated_pendulum(text: str, source: _Path, /) -> dict[str, Any]:
     """Only the keys that the config's `pendulum` gives."""
 
 def mode_frequencies(coefficients: Sequence[float], /) -> tuple[float, float]: ...
@@ -167,13 +174,53 @@ def leave_on_signals() -> None:
     """From now on, Ctrl-C and SIGTERM remove any partial file and end the process."""
 
 def with_ending(path: _Path, ending: str, /) -> Path: ...
-def write_derived_file(path: _Path, write: Callable[[Path], object], /) -> None:
-    """`write` fills a partial file, which then takes the path's place."""
 
-def write_result(
-    path: _Path, inputs: Sequence[_Path], force: bool, write: Callable[[Path], object], /
-) -> None:
-    """The same for a result, which replaces a file only with `force`, and never an input."""
+class Content(Enum):
+    result = 0
+    config = 1
+    figure = 4
+    film = 5
 
+class Destination:
+    path: Path
+    def __init__(self, path: _Path, content: Content, inputs: Sequence[_Path], force: bool, /):
+        """Raises InputError unless the file may be written."""
+    def ending(self) -> str: ...
+    def publish(self, write: Callable[[Path], object], /) -> None:
+        """`write` fills a partial file, which then takes the path's place."""
+
+class OutputFile:
+    def add_axis(
+        self,
+        name: str,
+        values: Sequence[float],
+        labels: Sequence[str],
+        is_whole: bool,
+        about: _Attributes,
+        /,
+    ) -> None: ...
+    def add_variable(
+        self, name: str, type: str, axes: Sequence[str], chunk: Sequence[int], about: _Attributes, /
+    ) -> None: ...
+    def write(self, name: str, offset: Sequence[int], doubles: Any, /) -> None:
+        """The array must be in C's order."""
+
+def write_study(destination: Destination, fill: Callable[[OutputFile], _Attributes], /) -> None:
+    """`fill` returns the root attributes."""
+
+class TextTable:
+    def __init__(
+        self, text: bytes, source: _Path, is_known: Callable[[str], object], least: int, /
+    ):
+        """A line with at least that many known names is the header."""
+    def columns(self) -> list[tuple[str, str, str, str]]:
+        """Each one's heading, plain name, track and base unit."""
+    def misfit(self) -> str:
+        """Why the header names nothing, if so."""
+    def read(self, columns: Sequence[tuple[int, str]], most_rows: int, /) -> bytes:
+        """Doubles, row by row. Each column is an index and a base unit, or "" for plain numbers."""
+
+def read_text_file(path: _Path, most_bytes: int, /) -> bytes: ...
+def column_name(heading: str, /) -> str: ...
 def with_default_arithmetic(work: Callable[[], _T], /) -> _T:
     """Calls `work` with rounding to nearest and with subnormal numbers kept."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -9,6 +10,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
@@ -29,19 +31,29 @@ ConfigSource = FilePath | Mapping[str, Any]
 STATE = ("theta1", "theta2", "omega1", "omega2")
 
 
+class _Driver(str):
+    """A process that unpickles a Dataset imports this module for it, and so gets the driver."""
+
+
+# HDF5 refuses a file that the process has open with other locking, unless the driver differs too.
+# With nothing to log, this is the default driver under another name. Unlike stdio, it keeps no
+# position in the file, which forked processes would share.
+_DRIVER = _Driver("dpchaos")
+h5py.register_driver(_DRIVER, lambda settings: settings.set_fapl_log(b"", 0, 0))
+
+
 def open(path: FilePath) -> xr.Dataset:
     """Opens a result. Values are read when they are used, so it may be larger than memory.
 
     Raises InputError if the file is not a whole result.
     """
     check_result(path)
-    # A result never changes, so it needs no lock, and many cluster file systems have none. HDF5
-    # refuses a file that the process has open with other locking, unless the driver differs too.
+    # A result never changes, so it needs no lock, and many cluster file systems have none.
     return xr.open_dataset(
         Path(path).absolute(),
         engine="h5netcdf",
         decode_timedelta=False,
-        driver="stdio",
+        driver=_DRIVER,
         driver_kwds={"locking": False},
     )
 
@@ -67,7 +79,7 @@ def run(
         output: A file to keep the result in, which also lets an interrupted run resume.
         force: Whether an existing `output` may be replaced.
         threads: By default all cores.
-        progress: Whether a run of over a second shows a bar on standard error.
+        progress: Whether a run of over a second shows a bar, on a terminal or in a notebook.
 
     Raises:
         InputError: For a bad config, before any work.
@@ -75,9 +87,14 @@ def run(
     return compute(read_config(config, overrides, starts), output, force, threads, progress)
 
 
-def progress_bar(total: float, shown: bool) -> Any:
-    look = "{percentage:3.0f}%|{bar:30}| {remaining} left"
-    return tqdm(total=total, bar_format=look, delay=1, leave=False, disable=not shown)
+def progress_bar(
+    total: float | None, shown: bool, look: str = "{percentage:3.0f}%|{bar:30}| {remaining} left"
+) -> Any:
+    """On a terminal or in a notebook. In a log, it would only pile up lines."""
+    is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    return tqdm(
+        total=total, bar_format=look, delay=1, leave=False, disable=not (shown and is_watched)
+    )
 
 
 def thread_count(threads: int | None) -> int:
@@ -95,7 +112,7 @@ def compute(
     progress: bool = True,
 ) -> xr.Dataset:
     threads = thread_count(threads)
-    for warning in config.warnings:
+    for warning in config.warnings():
         warnings.warn(warning, stacklevel=3)
     with progress_bar(1, progress) as bar:
 
@@ -151,7 +168,22 @@ def _parsed(config: ConfigSource, overrides: Sequence[str], starts: ArrayLike | 
     if not isinstance(config, Mapping):
         return Config.load(fspath(config), overrides, rows)
     # JSON is YAML, and Python writes each float with the digits that read back as the same one.
-    return Config.parse(json.dumps(config, ensure_ascii=False, default=_plain), overrides, rows)
+    return Config.parse(
+        json.dumps(_with_radians(config), ensure_ascii=False, default=_plain), overrides, rows
+    )
+
+
+def _with_radians(section: Mapping[str, Any]) -> dict[str, Any]:
+    """An array of angles is in radians, however large they are."""
+    marked = dict(section)
+    for key, value in section.items():
+        if isinstance(value, Mapping):
+            marked[key] = _with_radians(value)
+        elif key in (*STATE[:2], "phase") and getattr(value, "ndim", 0) == 1:
+            angles = np.asarray(value)
+            if angles.dtype.kind in "iuf" and (abs(angles) > 2 * np.pi).any():
+                marked[key] = [f"{each} rad" for each in angles.astype(float).tolist()]
+    return marked
 
 
 def _rows(starts: ArrayLike) -> bytes:

@@ -88,9 +88,8 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
       .add_option("-o,--output", job.output,
                   "The result (default: the config's name, in this folder)")
       ->type_name("FILE.h5");
-  run_app.add_flag(
-      "-f,--force", job.force,
-      "Replace an existing result once the new one is whole; discard another run's checkpoint");
+  run_app.add_flag("-f,--force", job.force,
+                   "Replace an existing result and picture; discard another run's checkpoint");
   run_app
       .add_option("--shard", job.shard,
                   "Compute only part I of N, counted from 0, for dpchaos merge")
@@ -105,6 +104,10 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
 
   std::string result;
   std::string output;
+  const auto output_for = [&](detail::Content content) {
+    return detail::Destination{output, content, {result}, job.force};
+  };
+  const char* const replace_any = "Replace a file that is not as dpchaos wrote it";
   bool config_only = false;
   CLI::App& info_app = subcommand("info", "Print a result's summary, or how far its run has come",
                                   "dpchaos info --config flip-fractal.h5 > again.yaml",
@@ -116,10 +119,11 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
   CLI::App& image_app =
       subcommand("image", "Draw a map as a PNG with one pixel for each cell",
                  "dpchaos image flip-fractal.h5 --colors viridis --downsample 2 -o smooth.png",
-                 [&] { return image(result, look, output); });
+                 [&] { return image(result, look, output_for(detail::Content::image)); });
   add_result(image_app, result);
   image_app.add_option("-o,--output", output, "The image (default: FILE.png)")
       ->type_name("FILE.png");
+  image_app.add_flag("-f,--force", job.force, replace_any);
   add_image_options(image_app, look);
 
   app.add_subcommand("plot", "Draw a result as a figure with axes and units, or animate it");
@@ -130,12 +134,15 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
   app.add_subcommand("view", "Watch a pendulum in a window, and explore its maps");
 
   Names variables;
-  CLI::App& export_app = subcommand("export", "Write a result as CSV",
-                                    "dpchaos export swing.h5 --variable theta1,theta2 -o swing.csv",
-                                    [&] { return export_csv(result, variables, output); });
+  CLI::App& export_app =
+      subcommand("export", "Write a result as CSV",
+                 "dpchaos export swing.h5 --variable theta1,theta2 -o swing.csv",
+                 [&] { return export_csv(result, variables, output_for(detail::Content::table)); });
   add_result(export_app, result);
-  export_app.add_option("-o,--output", output, "The table (default: standard output)")
+  export_app
+      .add_option("-o,--output", output, "The table, .csv or .tsv (default: standard output)")
       ->type_name("FILE.csv");
+  export_app.add_flag("-f,--force", job.force, replace_any);
   export_app
       .add_option("--variable", variables,
                   "The columns (default: all that fit the first variable's rows)")
@@ -151,7 +158,7 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
       ->required()
       ->type_name("");
   merge_app.add_option("-o,--output", job.output, "The result")->required()->type_name("FILE.h5");
-  merge_app.add_flag("-f,--force", job.force, "Replace an existing result");
+  merge_app.add_flag("-f,--force", job.force, "Replace an existing result and picture");
   merge_app.add_flag("-q,--quiet", job.quiet, "Print only warnings and errors");
 
   if (!parse(app, argc, argv)) return 0;

@@ -10,15 +10,16 @@ int check(const ConfigArguments& arguments) {
       detail::load_config_or_result(arguments.config, arguments.overrides);
   warn(config.warnings);
   const detail::Plan plan(config.run);
-  const double seconds = detail::estimate_seconds(plan, arguments.engine);
+  const auto [seconds, is_lower_bound] = detail::estimate_time(plan, arguments.engine);
   const double starts = config.run.start_count();
   const auto computed = static_cast<double>(plan.computed().size());
   // The notes are comments, so the output is itself a config.
   fmt::print(
-      "{}\n# {}{}\n# Time: about {} on this machine\n# File: {} before compression\n",
+      "{}\n# {}{}\n# Time: {} {} on this machine\n# File: {} before compression\n",
       detail::resolved_yaml(config.run), detail::counted(starts, "start"),
       computed < starts ? "; symmetry leaves " + detail::grouped(computed) + " to compute" : "",
-      detail::rough_duration(seconds), detail::rough_size(plan.layout().stored_bytes()));
+      is_lower_bound ? "over" : "about", detail::rough_duration(seconds),
+      detail::rough_size(plan.layout().stored_bytes()));
   return 0;
 }
 

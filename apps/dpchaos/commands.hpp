@@ -32,14 +32,16 @@ int run(const RunArguments& arguments, const detail::Computer& computer);
 int merge(const Names& shards, const RunArguments& arguments);
 int check(const ConfigArguments& arguments);
 int info(const std::string& result, bool config_only);
+/// The path of these two outputs may be empty.
 int image(const std::string& result, const detail::ImageOptions& options,
-          std::filesystem::path output);
-int export_csv(const std::string& result, const Names& variables, const std::string& output);
+          detail::Destination output);
+int export_csv(const std::string& result, const Names& variables,
+               const detail::Destination& output);
 
 /// The summary, the warnings and the picture of a result that has just been written.
-void present(const std::filesystem::path& result, const std::string& how_made, bool quiet);
-/// Throws InputError if the picture would take the result's own name.
-std::filesystem::path picture_of(const std::filesystem::path& result);
+void present(const detail::Destination& result, const std::string& how_made, bool quiet);
+/// Throws InputError if the run has a picture, and that may not be written beside the result.
+void check_picture(const detail::Destination& result, const detail::Run& run);
 
 void warn(const Names& warnings);
 

@@ -4,29 +4,26 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "dpchaos/errors.hpp"
 #include "progress_bar.hpp"
 #include "report/csv.hpp"
-#include "store/derived_file.hpp"
+#include "store/replacement.hpp"
 
 namespace dpchaos::command {
 
-int export_csv(const std::string& result, const Names& variables, const std::string& output) {
+int export_csv(const std::string& result, const Names& variables,
+               const detail::Destination& output) {
   const detail::ResultFile file(result);
   const detail::CsvTable table(file, variables);
-  const bool to_stdout = output.empty() || output == "-";
+  const bool to_stdout = output.path.empty() || output.path == "-";
   ProgressBar bar(!to_stdout);
   if (to_stdout) {
-    table.write(file, std::cout, bar.callback());
+    table.write(file, std::cout, ',', bar.callback());
   } else {
-    detail::refuse_same_file(result, output);
-    if (output.ends_with(".h5"))
-      throw InputError("cannot write " + output + ": a table may not take a result's name");
-    detail::write_derived_file(output, [&](const detail::Replacement& replacement) {
-      std::ofstream out(replacement.partial());
-      table.write(file, out, bar.callback());
-      if (!out.flush()) replacement.fail();
-    });
+    detail::Replacement replacement(output);
+    std::ofstream out(replacement.partial());
+    table.write(file, out, output.ending() == ".tsv" ? '\t' : ',', bar.callback());
+    if (out.close(); !out) replacement.fail();
+    replacement.commit();
   }
   bar.reset();
   if (!table.left_out.empty()) {

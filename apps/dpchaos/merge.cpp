@@ -8,14 +8,14 @@ namespace dpchaos::command {
 
 int merge(const Names& shards, const RunArguments& arguments) {
   std::signal(SIGPIPE, SIG_IGN);
-  picture_of(arguments.output);
+  const detail::Destination output{
+      .path = arguments.output, .inputs = {shards.begin(), shards.end()}, .force = arguments.force};
   ProgressBar bar(!arguments.quiet);
-  const Names warnings = detail::merge_shards(
-      {shards.begin(), shards.end()}, arguments.output,
-      arguments.force ? detail::Existing::replace : detail::Existing::keep, bar.callback());
+  const Names warnings =
+      detail::merge_shards(output, std::bind_front(check_picture, output), bar.callback());
   bar.reset();
   warn(warnings);
-  present(arguments.output, "from " + detail::counted(static_cast<double>(shards.size()), "shard"),
+  present(output, "from " + detail::counted(static_cast<double>(shards.size()), "shard"),
           arguments.quiet);
   return 0;
 }

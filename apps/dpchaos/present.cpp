@@ -1,23 +1,28 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "dpchaos/errors.hpp"
 #include "progress_bar.hpp"
 #include "report/png_writer.hpp"
 #include "report/summary.hpp"
-#include "store/derived_file.hpp"
 
 namespace dpchaos::command {
 
 namespace fs = std::filesystem;
 
-fs::path picture_of(const fs::path& result) {
-  if (detail::lower_case(result.extension()) == ".png")
-    throw InputError("-o names the HDF5 result, such as fractal.h5; the PNG is written beside it");
-  return detail::with_ending(result, ".png");
+namespace {
+
+detail::Destination picture_of(const detail::Destination& result) {
+  return result.beside(".png", detail::Content::image);
 }
 
-void present(const fs::path& result, const std::string& how_made, bool quiet) {
+}  // namespace
+
+void check_picture(const detail::Destination& result, const detail::Run& run) {
+  if (run.is_plain_map()) picture_of(result).check();
+}
+
+void present(const detail::Destination& destination, const std::string& how_made, bool quiet) {
+  const fs::path& result = destination.path;
   const detail::ResultFile file(result);
   if (!quiet) {
     say(stdout, "{}", detail::summary(file));
@@ -33,9 +38,10 @@ void present(const fs::path& result, const std::string& how_made, bool quiet) {
         result.string(), (side - 1) / detail::longest_png_side + 1)});
   }
   ProgressBar bar(!quiet);
-  const std::string legend = detail::Picture(file, {}).write(picture_of(result), bar.callback());
+  const std::string legend =
+      detail::Picture(file, {}).write(picture_of(destination), bar.callback());
   bar.reset();
-  if (!quiet) say(stderr, "Wrote {}: {}\n", picture_of(result).string(), legend);
+  if (!quiet) say(stderr, "Wrote {}: {}\n", picture_of(destination).path.string(), legend);
 }
 
 }  // namespace dpchaos::command

@@ -5,7 +5,6 @@
 #include "dpchaos/errors.hpp"
 #include "launcher.hpp"
 #include "progress_bar.hpp"
-#include "store/derived_file.hpp"
 
 namespace dpchaos::command {
 namespace {
@@ -36,8 +35,9 @@ int run(const RunArguments& arguments, const detail::Computer& computer) {
       detail::load_config_or_result(arguments.config, arguments.overrides);
   const detail::Shard shard = arguments.shard ? parse_shard(*arguments.shard) : detail::Shard();
   const fs::path output = output_of(arguments, shard);
-  picture_of(output);
-  detail::refuse_same_file(arguments.config, output);
+  const detail::Destination destination{
+      .path = output, .inputs = config.files, .force = arguments.force};
+  if (!shard) check_picture(destination, config.run);
   warn(config.warnings);
   if (!shard) warn(binding_warnings(arguments.engine.threads));
 
@@ -58,19 +58,18 @@ int run(const RunArguments& arguments, const detail::Computer& computer) {
     const std::string how =
         fmt::format("in {}, {} with {}", detail::rough_duration(report.seconds),
                     detail::counted(static_cast<double>(report.threads), "thread"), report.isa);
-    if (!shard) return present(output, how, arguments.quiet);
+    if (!shard) return present(destination, how, arguments.quiet);
     if (!arguments.quiet)
       on_note(fmt::format("Wrote {}: shard {} of {} {}", output.string(), shard.index, shard.count,
                           how));
   };
   detail::wind_down_on_signals();
-  const detail::FileOptions file{.force = arguments.force,
-                                 .checkpointed = !arguments.no_checkpoint,
+  const detail::FileOptions file{.checkpointed = !arguments.no_checkpoint,
                                  .shard = shard,
                                  .computer = computer,
                                  .on_note = on_note,
                                  .on_published = on_published};
-  if (!detail::run_to_file(config.run, output, options, file).complete) {
+  if (!detail::run_to_file(config.run, destination, options, file).complete) {
     on_note(fmt::format("interrupted; {} was not written", output.string()));
   }
   return detail::caught_signal() == 0 ? 0 : 128 + detail::caught_signal();

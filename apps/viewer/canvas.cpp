@@ -104,14 +104,14 @@ void Canvas::upright_text(Point at, const std::string& words, Rgb color) {
   }
 }
 
-void Canvas::save(const std::string& path) const {
+void Canvas::save(const detail::Destination& destination) const {
   const int width = surface_->w;
   const auto fill = [&](std::size_t y, std::span<std::uint8_t> rgb) {
     SDL_ConvertPixels(width, surface_->h, SDL_PIXELFORMAT_RGB888, row(static_cast<int>(y)),
                       surface_->pitch, SDL_PIXELFORMAT_RGB24, rgb.data(), 3 * width);
   };
   const auto height = static_cast<std::size_t>(surface_->h);
-  detail::write_png(path, {static_cast<std::size_t>(width), height, fill, height});
+  detail::write_png(destination, {static_cast<std::size_t>(width), height, fill, height});
 }
 
 }  // namespace dpchaos::viewer

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "report/colors.hpp"
+#include "store/destination.hpp"
 #include "viewer/geometry.hpp"
 
 namespace dpchaos::viewer {
@@ -55,7 +56,7 @@ class Canvas {
     return static_cast<Rgb*>(surface_->pixels) + static_cast<long>(y) * surface_->w;
   }
   [[nodiscard]] SDL_Surface* surface() const { return surface_.get(); }
-  void save(const std::string& path) const;
+  void save(const detail::Destination& destination) const;
 
  private:
   SDL_Surface* rendered(const std::string& words, Rgb color);

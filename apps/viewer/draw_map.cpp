@@ -186,9 +186,7 @@ void MapPainter::draw(Canvas& canvas, const Session& session) {
   draw_axes(canvas, session);
   draw_bar(canvas, session);
   const bool busy = explorer.levels_done() < explorer.level_count();
-  canvas.text({1.0 * map.x, map.y - 0.9 * line},
-              fmt::format("{} for {:g} s{}", explorer.request().measure->name,
-                          explorer.request().duration, busy ? ", computing" : ""),
+  canvas.text({1.0 * map.x, map.y - 0.9 * line}, explorer.title() + (busy ? ", computing" : ""),
               ink);
 
   const detail::Setup& start = session.scene.experiments[0].setup;

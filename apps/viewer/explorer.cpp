@@ -344,6 +344,16 @@ std::string Explorer::zoom_flags() const {
                      spans_[1].center);
 }
 
+std::string Explorer::title() const {
+  std::string words = fmt::format("{} for {:g} s", request().measure->name, request().duration);
+  for (const Key key : start_keys) {
+    if (setup_[key] != 0 && std::ranges::count(spans_, key, &Span::key) == 0 &&
+        find_tie(ties_, key) == nullptr)
+      words += fmt::format(", {} {:.4g} {}", quantity(key).name, setup_[key], quantity(key).units);
+  }
+  return words;
+}
+
 std::vector<const Layer*> Explorer::layers() const {
   std::vector<const Layer*> all;
   for (const auto* group : {&earlier_, &current_}) {

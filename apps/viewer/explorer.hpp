@@ -77,6 +77,9 @@ class Explorer {
   /// From the coarsest to the finest.
   [[nodiscard]] std::vector<const Layer*> layers() const;
 
+  /// The measure, its duration, and the numbers of the start that are neither 0 nor swept.
+  [[nodiscard]] std::string title() const;
+  [[nodiscard]] const detail::Setup& setup() const { return setup_; }
   [[nodiscard]] const std::array<Span, 2>& spans() const { return spans_; }
   [[nodiscard]] const detail::Request& request() const { return requests_[0]; }
   [[nodiscard]] const detail::Variable& variable() const { return variables_[0]; }

@@ -72,7 +72,8 @@ bool handle(const SDL_Event& event, Keyboard& keyboard, Session& session, const 
   const auto point = [](const auto& each) { return Point{1.0 * each.x, 1.0 * each.y}; };
   if (const std::string name = keyboard.key_of(event); !name.empty()) {
     if (name == "Q" || name == "Escape") return false;
-    if (name == "S") session.save("png", [&](const std::string& path) { canvas.save(path); });
+    if (name == "S")
+      session.save(detail::Content::image, [&](const auto& file) { canvas.save(file); });
     session.press_key(name);
   }
   if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT)

@@ -1,7 +1,6 @@
 #include "viewer/session.hpp"
 
 #include <fmt/format.h>
-#include <fmt/os.h>
 #include <fmt/ranges.h>
 
 #include <cstring>
@@ -9,6 +8,8 @@
 
 #include "config/config.hpp"
 #include "measures/registry.hpp"
+#include "store/bytes.hpp"
+#include "store/replacement.hpp"
 #include "viewer/snap.hpp"
 
 namespace dpchaos::viewer {
@@ -141,12 +142,11 @@ void Session::save_zoom() {
   if (flags.empty())
     return note("A zoom needs a view inside the first one, on axes without a log scale");
   std::string command;
-  save("yaml", [&](const std::string& path) {
-    command = fmt::format("dpchaos film {} {}", path, flags);
-    fmt::ostream out = fmt::output_file(path);
-    out.print("# Saved from dpchaos view, for this zoom:\n# {}\n{}", command,
-              resolved_yaml(explorer.home_run(Explorer::full_size)));
-    out.close();
+  save(Content::config, [&](const Destination& file) {
+    const std::string line = fmt::format("dpchaos film {} {}", file.path.string(), flags);
+    write_text(file, fmt::format("# Saved from dpchaos view, for this zoom:\n# {}\n{}", line,
+                                 resolved_yaml(explorer.home_run(Explorer::full_size))));
+    command = line;
   });
   if (!command.empty()) on_note(command);
 }
@@ -185,10 +185,9 @@ void Session::press_key(const std::string& name) {
   if (name == "0") explorer.go_home();
   if (name == "H" || name == "F1" || name == "/" || name == "?") shows_help = !shows_help;
   if (name == "W") {
-    save("yaml", [this](const std::string& path) {
-      fmt::ostream out = fmt::output_file(path);
-      out.print("# Saved from dpchaos view.\n{}", resolved_yaml(explorer.run(Explorer::full_size)));
-      out.close();
+    save(Content::config, [this](const Destination& file) {
+      write_text(file,
+                 "# Saved from dpchaos view.\n" + resolved_yaml(explorer.run(Explorer::full_size)));
     });
   }
 }
@@ -250,13 +249,17 @@ void Session::drag_bob() {
 
 void Session::restart() {
   scene.restart();
-  explorer.set_pendulum(scene.experiments[0].setup, scene.experiments[0].integrator);
+  // The map follows a start that the user has chosen, and not that of an orbit that was snapped to.
+  Setup setup = scene.experiments[0].setup;
+  setup.start = explorer.setup().start;
+  explorer.set_pendulum(setup, scene.experiments[0].integrator);
 }
 
 void Session::release(const Experiment& experiment) {
   held_bob_.reset();
   scene.experiments = {experiment};
-  restart();
+  scene.restart();
+  explorer.set_pendulum(experiment.setup, experiment.integrator);
 }
 
 void Session::toggle_theory() {
@@ -275,7 +278,9 @@ void Session::snap() {
   if (!start) return;
   first.setup.start = *start;
   first.orbit_words = words;
-  release(first);
+  scene.experiments = {first};
+  held_bob_.reset();
+  restart();
 }
 
 void Session::release_at_random() {
@@ -304,26 +309,18 @@ void Session::note(const std::string& text) {
   on_note(text);
 }
 
-void Session::save(const std::string& extension,
-                   const std::function<void(const std::string&)>& write) {
-  for (int number = 1;; ++number) {
-    const std::string name = fmt::format("dpchaos-{}.{}", number, extension);
+void Session::save(Content content, const std::function<void(const Destination&)>& write) {
+  try {
     // Running dpchaos-N.yaml makes dpchaos-N.png, so the two kinds never share a number.
-    if (std::filesystem::exists(
-            fmt::format("dpchaos-{}.{}", number, extension == "png" ? "yaml" : "png")))
-      continue;
-    std::FILE* claimed = std::fopen(name.c_str(), "wx");
-    if (claimed == nullptr && errno == EEXIST) continue;
-    if (claimed == nullptr)
-      return note(fmt::format("Cannot write {}: {}", name, std::strerror(errno)));
-    std::fclose(claimed);
-    try {
-      write(name);
-      return note("Saved " + name);
-    } catch (const std::runtime_error& error) {
-      std::remove(name.c_str());
-      return note(error.what());
-    }
+    std::string name = "dpchaos-1";
+    for (int n = 2;
+         std::filesystem::exists(name + ".yaml") || std::filesystem::exists(name + ".png"); ++n)
+      name = fmt::format("dpchaos-{}", n);
+    name += content == Content::image ? ".png" : ".yaml";
+    write({name, content});
+    note("Saved " + name);
+  } catch (const std::exception& error) {
+    note(error.what());
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "numeric/random.hpp"
+#include "store/destination.hpp"
 #include "viewer/explorer.hpp"
 #include "viewer/live_film.hpp"
 #include "viewer/scene.hpp"
@@ -48,8 +49,9 @@ class Session {
 
   /// Shows a line for a while, and passes it to `on_note`.
   void note(const std::string& text);
-  /// Calls `write` with the first free name of the form dpchaos-N.EXTENSION, and notes the outcome.
-  void save(const std::string& extension, const std::function<void(const std::string&)>& write);
+  /// Calls `write` with the first free name of the form dpchaos-N, for a config or an image, and
+  /// notes the outcome.
+  void save(detail::Content content, const std::function<void(const detail::Destination&)>& write);
 
   [[nodiscard]] Mount mount(std::size_t swing) const;
   [[nodiscard]] std::optional<Cell> hovered() const;

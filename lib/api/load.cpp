@@ -1,7 +1,6 @@
 #include "api/load.hpp"
 
 #include "store/input_file.hpp"
-#include "store/result_file.hpp"
 
 namespace dpchaos::detail {
 
@@ -14,6 +13,7 @@ Config load_config_or_result(const std::filesystem::path& path, const Names& ove
   Config config =
       parse_config(input.provenance.config, "the config in " + path.string(), overrides, origin);
   if (config.run.angles.empty()) config.run.angles = input.provenance.angles;
+  config.files.push_back(path);
   return config;
 }
 

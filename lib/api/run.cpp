@@ -19,10 +19,10 @@ void pass_on(const detail::Names& warnings, const RunOptions& options) {
   }
 }
 
-detail::Run read_run(const std::string& yaml, const RunOptions& options) {
+detail::Config read_config(const std::string& yaml, const RunOptions& options) {
   detail::Config config = detail::parse_config(yaml, "config", options.overrides);
   pass_on(config.warnings, options);
-  return std::move(config.run);
+  return config;
 }
 
 detail::EngineOptions engine_options(const RunOptions& options) {
@@ -72,7 +72,8 @@ std::string Result::config() const { return contents_->stored->provenance().conf
 std::string Result::summary() const { return detail::summary(*contents_->stored); }
 
 Result run(const std::string& yaml, const RunOptions& options) {
-  const auto stored = detail::run_in_memory(read_run(yaml, options), engine_options(options));
+  const auto stored =
+      detail::run_in_memory(read_config(yaml, options).run, engine_options(options));
   if (!stored) throw Cancelled("the run was cancelled");
   pass_on(detail::failure_warnings(*stored), options);
   return Result(std::make_shared<const Result::Contents>(Result::Contents{stored}));
@@ -80,9 +81,10 @@ Result run(const std::string& yaml, const RunOptions& options) {
 
 Result run(const std::string& yaml, const std::filesystem::path& output,
            const RunOptions& options) {
-  if (!detail::run_to_file(read_run(yaml, options), output, engine_options(options),
-                           {.force = options.force})
-           .complete)
+  const detail::Config config = read_config(yaml, options);
+  const detail::Destination destination{
+      .path = output, .inputs = config.files, .force = options.force};
+  if (!detail::run_to_file(config.run, destination, engine_options(options), {}).complete)
     throw Cancelled("the run was cancelled; the same call goes on from its checkpoint");
   pass_on(detail::failure_warnings(detail::ResultFile(output)), options);
   return Result(output);

@@ -18,28 +18,15 @@ using Found = Checkpoint::Found;
 /// Thrown to leave a long write when `on_progress` asks to stop.
 struct Stopped {};
 
-bool is_own_result(const fs::path& output, const Run& run, Shard shard) {
-  try {
-    const InputFile existing(output);
-    return existing.shard == shard && existing.provenance.source == build_info.source &&
-           existing.provenance.config == resolved_yaml(run) &&
-           existing.provenance.starts == starts_digest(run);
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-/// Throws InputError if the run would destroy other work. Returns whether the output may be
-/// replaced.
-Existing refuse_loss(const fs::path& output, const Run& run, Shard shard, Found found) {
-  // A run that is killed just after it has published leaves both its result and its checkpoint.
-  if (found == Found::ours && is_own_result(output, run, shard)) return Existing::replace;
-  refuse_existing(output);
-  if (found != Found::other_config && found != Found::other_version) return Existing::keep;
-  throw InputError(fmt::format(
-      "{} holds an unfinished run of another {}; give --force to discard it, or another name",
-      checkpoint_path(output).string(),
-      found == Found::other_config ? "config or shard" : "version of dpchaos"));
+void refuse_other_checkpoint(const fs::path& output, Found found) {
+  const char* holds =
+      found == Found::other_config    ? "holds an unfinished run of another config or shard"
+      : found == Found::other_version ? "holds an unfinished run of another version of dpchaos"
+      : found == Found::other_file    ? "exists, and is no checkpoint of dpchaos"
+                                      : nullptr;
+  if (holds == nullptr) return;
+  throw InputError(fmt::format("{} {}; give --force to discard it, or another name",
+                               checkpoint_path(output).string(), holds));
 }
 
 /// The options for the tiles of the shard that the checkpoint lacks.
@@ -60,11 +47,27 @@ EngineOptions for_the_rest(const EngineOptions& options, const Plan& plan, Shard
 
 }  // namespace
 
-EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOptions& given,
+bool is_own_result(const fs::path& output, const Run& run, Shard shard) {
+  try {
+    const InputFile existing(output);
+    return existing.shard == shard && existing.provenance.source == build_info.source &&
+           existing.provenance.config == resolved_yaml(run) &&
+           existing.provenance.starts == starts_digest(run);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+EngineReport run_to_file(const Run& run, const Destination& destination, const EngineOptions& given,
                          const FileOptions& file) {
   const DefaultArithmetic arithmetic;
+  const fs::path& output = destination.path;
   find_isa(given.isa);
-  if (file.shard && !file.force && !fs::exists(checkpoint_path(output)) &&
+  for (const fs::path& input : destination.inputs) {
+    if (std::error_code missing; fs::equivalent(input, checkpoint_path(output), missing))
+      throw InputError(input.string() + " is an input, and the checkpoint needs its name");
+  }
+  if (file.shard && !destination.force && !fs::exists(checkpoint_path(output)) &&
       is_own_result(output, run, file.shard)) {
     file.on_note(output.string() + " is finished already");
     return {.complete = true};
@@ -79,12 +82,15 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
   const auto on_work = [&] {
     if (!options.on_progress(progress)) throw Stopped();
   };
+  // A run that is killed just after it has published leaves both its result and its checkpoint.
+  Destination target = destination;
+  target.force |= Checkpoint(output, run, file.shard).found() == Found::ours &&
+                  is_own_result(output, run, file.shard);
   const std::unique_ptr<Writer> writer =
-      file.shard ? shard_writer(output, plan, file.shard, record_key(run, file.shard))
-                 : result_writer(output, plan, {on_work});
+      file.shard ? shard_writer(target, plan, file.shard, record_key(run, file.shard))
+                 : result_writer(target, plan, {on_work});
   Checkpoint checkpoint(output, run, file.shard);
-  const Existing existing =
-      file.force ? Existing::replace : refuse_loss(output, run, file.shard, checkpoint.found());
+  if (!destination.force) refuse_other_checkpoint(output, checkpoint.found());
   const std::string name = checkpoint_path(output).string();
   const auto kept = [&] { return part_of_all(checkpoint.tile_count(), own_tiles, "tile"); };
 
@@ -110,7 +116,7 @@ EngineReport run_to_file(const Run& run, const fs::path& output, const EngineOpt
                            });
     report.seconds += stamp.earlier_seconds;
     if (report.complete)
-      writer->finish({resolved_yaml(run), starts_digest(run), report, run.angles}, existing);
+      writer->finish({resolved_yaml(run), starts_digest(run), report, run.angles});
   } catch (const Stopped&) {
     report.complete = false;
   } catch (const NameTaken&) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "store/destination.hpp"
 #include "store/tile_record.hpp"
 #include "sweep/shard.hpp"
 
@@ -12,8 +13,6 @@ using Computer = std::function<EngineReport(const Plan&, const EngineOptions&, c
                                             const RecordSink&)>;
 
 struct FileOptions {
-  /// Whether an existing result may be replaced, and another run's checkpoint discarded.
-  bool force = false;
   /// Whether new tiles go to the checkpoint. An existing one is used anyway.
   bool checkpointed = true;
   Shard shard{};
@@ -24,10 +23,14 @@ struct FileOptions {
   std::function<void(const EngineReport&)> on_published = [](const EngineReport& /*report*/) {};
 };
 
+/// Whether the file is a sound result or shard of this very run, by this version of dpchaos.
+bool is_own_result(const std::filesystem::path& output, const Run& run, Shard shard = {});
+
 /// Computes what the output's checkpoint lacks and publishes the file, unless `on_progress` stops
 /// it first. The progress is that of the work that was left. A shard that is finished already is
-/// left as it is, so that a whole job array can be submitted again.
-EngineReport run_to_file(const Run& run, const std::filesystem::path& output,
-                         const EngineOptions& given, const FileOptions& file);
+/// left as it is, so that a whole job array can be submitted again. With `force`, another
+/// run's checkpoint is discarded too.
+EngineReport run_to_file(const Run& run, const Destination& destination, const EngineOptions& given,
+                         const FileOptions& file);
 
 }  // namespace dpchaos::detail

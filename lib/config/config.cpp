@@ -10,6 +10,7 @@
 #include "dpchaos/errors.hpp"
 #include "numeric/default_arithmetic.hpp"
 #include "sweep/layout.hpp"
+#include "sweep/ranges.hpp"
 #include "text/numbers.hpp"
 
 namespace dpchaos::detail {
@@ -34,17 +35,21 @@ std::string angles_as_typed(const YamlNode& tree, const Run& run) {
                                                               : "";
 }
 
-void check_result(const Field& root, const Run& run) {
+void check_result(const Field& root, bool is_stored, const Run& run) {
+  const double frequency = is_stored ? 0 : ranges_of(run).most[Key::frequency];
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     const Integrator integrator = run.integrator_of(i);
     const bool own = !run.cases.empty() && run.cases[i].integrator;
+    const Field dt = (own ? root["cases"][run.cases[i].name] : root).at("integrator.dt");
+    if (std::isfinite(frequency) && integrator.dt * frequency > pi && run.forces({i}).is_driven())
+      dt.doubt(fmt::format(
+          "would step over the drive; it must be well below half its period, which is {:.3g} s",
+          pi / frequency));
     for (const Request& request : run.requests) {
       if (integrator.dt == 0 || request.duration / integrator.dt <= limits::steps) continue;
-      (own ? root["cases"][run.cases[i].name] : root)
-          .at("integrator.dt")
-          .refuse(fmt::format("takes {} steps to reach {} s; the limit is {}",
-                              grouped(request.duration / integrator.dt), request.duration,
-                              grouped(limits::steps)));
+      dt.refuse(fmt::format("takes {} steps to reach {} s; the limit is {}",
+                            grouped(request.duration / integrator.dt), request.duration,
+                            grouped(limits::steps)));
     }
   }
   const Layout layout(run);
@@ -63,11 +68,8 @@ void check_result(const Field& root, const Run& run) {
   }
 }
 
-}  // namespace
-
-Config parse_config(const std::string& yaml, const std::string& source, const Names& overrides,
-                    const Origin& origin) {
-  const DefaultArithmetic arithmetic;
+Config read_config(const std::string& yaml, const std::string& source, const Names& overrides,
+                   const Origin& origin, Remarks& remarks) {
   if (yaml.size() > limits::config_bytes && !origin.stored && !origin.resolved) {
     throw InputError(
         fmt::format("{}: a config can have at most {} MiB", source, limits::config_bytes >> 20U));
@@ -79,19 +81,47 @@ Config parse_config(const std::string& yaml, const std::string& source, const Na
   for (const std::string& assignment : overrides) apply_override(tree, assignment);
 
   Config config;
-  const Field root(tree, config.warnings);
+  const Field root(tree, remarks);
   if (root.is(YamlNode::Kind::null)) root.refuse("is empty");
   root.allow_keys({"pendulum", "drive", "start", "starts", "sweep", "cases", "ensemble",
                    "integrator", "duration", "measure", "verify"});
-  read_starts(root, origin, config.run);
+  read_starts(root, origin, config);
   read_measures(root, origin.stored, config.run);
   if (!origin.stored) check_drive(root, config.run);
   read_integrators(root, config.run);
   check_obstacles(root, config.run);
   if (!origin.stored) check_center(root, config.run);
   read_verify(root, config.run);
-  check_result(root, config.run);
+  check_result(root, origin.stored, config.run);
   config.run.angles = angles_as_typed(tree, config.run);
+  return config;
+}
+
+/// The doubts about a config that dpchaos has stored, and that must run as it did. None for others.
+Names accepted_doubts(const std::string& yaml, const std::string& source, const Origin& origin) {
+  try {
+    Remarks remarks;
+    const Config config = read_config(yaml, source, {}, origin, remarks);
+    return origin.stored || origin.resolved || resolved_yaml(config.run) == yaml ? remarks.doubts
+                                                                                 : Names();
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+Config parse_config(const std::string& yaml, const std::string& source, const Names& overrides,
+                    const Origin& origin) {
+  const DefaultArithmetic arithmetic;
+  Remarks remarks;
+  Config config = read_config(yaml, source, overrides, origin, remarks);
+  config.warnings = std::move(remarks.warnings);
+  const Names accepted = remarks.doubts.empty() ? Names() : accepted_doubts(yaml, source, origin);
+  for (const std::string& doubt : remarks.doubts) {
+    if (std::ranges::count(accepted, doubt) == 0) throw InputError(doubt);
+    config.warnings.push_back(doubt);
+  }
   return config;
 }
 
@@ -108,7 +138,9 @@ Config load_config(const std::filesystem::path& path, const Names& overrides,
   }
   Origin beside = origin;
   beside.folder = path.parent_path();
-  return parse_config(text, path.string(), overrides, beside);
+  Config config = parse_config(text, path.string(), overrides, beside);
+  config.files.push_back(path);
+  return config;
 }
 
 }  // namespace dpchaos::detail

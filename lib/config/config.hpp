@@ -11,6 +11,7 @@ namespace dpchaos::detail {
 struct Config {
   Run run;
   Names warnings;
+  std::vector<std::filesystem::path> files{};  ///< That it was read from.
 };
 
 /// What sets a config apart from a plain file.

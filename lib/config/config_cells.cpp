@@ -118,27 +118,32 @@ void check_cells(const Field& root, const Run& run) {
   }
 }
 
-void warn_of_likely_degrees(const Field& root, const Run& run) {
+void doubt_likely_degrees(const Field& root, const Run& run) {
   if (run.ties.empty() && run.cases.empty()) return;
   const Ranges ranges = ranges_of(run);
-  const auto is_large = [](double size) { return std::isfinite(size) && size > 6.3; };
-  const auto is_large_and_bare = [&](const Formula::Step& step) {
-    if (step.operation == Operation::constant) return is_large(abs(step.constant));
+  // Among degrees, the reader of formulas has already looked for bare constants.
+  const auto bare_size = [&](const Formula::Step& step, bool has_degrees) {
+    if (step.operation == Operation::constant) return has_degrees ? 0 : abs(step.constant);
     const Axis* axis =
         step.operation == Operation::name ? run.axis(static_cast<Key>(step.name)) : nullptr;
-    return axis != nullptr && axis->own_units == "1" && is_large(ranges[axis->key].size());
+    return axis != nullptr && axis->own_units == "1" ? ranges[axis->key].size() : 0;
   };
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     for (const Tie& tie : run.ties_of(i)) {
-      if (!quantity(tie.key).is_angle() || mentions_pi(tie.text) || mentions_degrees(tie.text) ||
-          tie.text.ends_with(quantity(tie.key).units) ||
-          std::ranges::none_of(tie.formula.steps, is_large_and_bare))
-        continue;
+      if (!quantity(tie.key).is_angle() || mentions_word(tie.text, "rad")) continue;
+      double bare = 0;
+      for (const Formula::Step& step : tie.formula.steps)
+        bare = larger(bare, bare_size(step, mentions_degrees(tie.text)));
       const double size = ranges[tie.key].size();
-      if (!is_large(size)) continue;
+      // A formula with pi may convert its numbers, and one with deg does if it comes out smaller.
+      if (mentions_pi(tie.text) || (mentions_degrees(tie.text) && size < bare / 2) ||
+          !std::isfinite(size) || smaller(bare, size) <= limits::bare_angle)
+        continue;
       return formula_field(root, run, i, tie.key)
-          .warn(fmt::format(
-              "reaches {:g} radians; if its numbers are degrees, write deg after them", size));
+          .doubt(fmt::format(
+              "reaches {:g} radians; if its numbers are degrees, write deg after each, and "
+              "otherwise write rad after the formula",
+              size));
     }
   }
 }

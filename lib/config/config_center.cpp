@@ -25,7 +25,7 @@ void check_swept_center(const Field& root, const Field& measure, const Axis& axi
   const auto [least, most] = std::ranges::minmax(axis.values);
   const bool is_window = axis.form == Axis::Form::window;
   if (is_window ? center == axis.first : least <= center && center <= most) return;
-  measure.warn(
+  measure.doubt(
       fmt::format("compares with {} = {}, its default, and not with {}; set {}", swept.name, center,
                   is_window ? "the sweep's center" : "a point of the sweep", setting.path()));
 }
@@ -33,7 +33,7 @@ void check_swept_center(const Field& root, const Field& measure, const Axis& axi
 void warn_of_unused_start(const Field& root, const Run& run) {
   for (const Quantity& each : quantities) {
     if (root["starts"] && run.table.sets(each.key) && run.base[each.key] != Setup()[each.key])
-      setting_of(root, each).warn("is not used, because the listed starts set it");
+      setting_of(root, each).note_unused("the listed starts set it");
   }
 }
 
@@ -63,7 +63,7 @@ void check_center(const Field& root, const Run& run) {
         "place of against");
   }
   if (run.table && !root["start"])
-    measure.warn("compares with hanging rest; to compare with another start, set start");
+    measure.doubt("would compare with hanging rest; set start to what it should compare with");
   for (const Axis& axis : run.axes) check_swept_center(root, measure, axis, run);
   // The sweep and the table never reach this pendulum, so they have not shown that it can exist.
   Run central = run;

@@ -1,4 +1,5 @@
 #include "config/config_sections.hpp"
+#include "config/limits.hpp"
 #include "sweep/ranges.hpp"
 #include "text/numbers.hpp"
 
@@ -40,22 +41,27 @@ void check_drive(const Field& root, const Run& run) {
     }
     return;
   }
-  const auto warn = [&](Key key, const std::string& cause) {
+  const auto place_of = [&](Key key) {
     const std::vector<Field> fields = settings_of(root, key);
-    (fields.empty() ? root["starts"] : fields[0]).warn(cause);
+    return fields.empty() ? root["starts"] : fields[0];
   };
+  const auto is_given = [&](Key key) { return !settings_of(root, key).empty() || run.varies(key); };
   const Ranges ranges = ranges_of(run);
-  const bool has_frequency = run.varies(Key::frequency) || ranges.most[Key::frequency] > 0;
-  for (const Key key : {Key::shake_x, Key::shake_y}) {
-    if (ranges[key].size() > 0 && !has_frequency)
-      warn(key, "shakes nothing, because drive.frequency is 0");
+  // A key that is set to 0 is meant, as for a control run.
+  for (const Key key : amplitude_keys) {
+    if (ranges[key].size() == 0 || run.varies(Key::frequency) || ranges.most[Key::frequency] > 0)
+      continue;
+    if (key == Key::shake_x || key == Key::shake_y) {
+      const std::string cause = "shakes nothing, because drive.frequency is 0";
+      is_given(Key::frequency) ? place_of(key).warn(cause) : place_of(key).doubt(cause);
+    } else if (!is_given(Key::frequency)) {
+      place_of(key).doubt(
+          "is constant, because there is no drive.frequency; if you mean that, set it to 0");
+    }
   }
-  for (const Key key : {Key::torque1, Key::torque2}) {
-    if (ranges[key].size() > 0 && !has_frequency && settings_of(root, Key::frequency).empty())
-      warn(key, "is constant, because there is no drive.frequency; if you mean that, set it to 0");
-  }
-  if (ranges.most[Key::frequency] > 0 && !run.forces().is_driven())
-    warn(Key::frequency, "drives nothing; also set shake_x, shake_y, torque1 or torque2");
+  if (ranges.most[Key::frequency] > 0 && !run.forces().is_driven() &&
+      std::ranges::none_of(amplitude_keys, is_given))
+    place_of(Key::frequency).doubt("drives nothing; also set shake_x, shake_y, torque1 or torque2");
 }
 
 double least_frequency(const Run& run) {
@@ -81,6 +87,14 @@ void check_periods(const Field& field, const Measure& measure, const Run& run) {
   if (measure.counts_periods(run.forces()) && find_bad_cell(run, Spread::included, has_period))
     field.refuse_key(
         "counts the periods of a drive, so drive.frequency must be above 0 for every start");
+}
+
+void check_period_count(const Field& field, const Request& request, const Run& run) {
+  const double periods = request.duration * ranges_of(run).most[Key::frequency] / (2 * pi);
+  if (request.measure->counts_periods(run.forces()) && std::isfinite(periods) &&
+      periods > limits::periods)
+    field.refuse_key(fmt::format("would look at {} periods of the drive in {} s; the limit is {}",
+                                 grouped(periods), request.duration, grouped(limits::periods)));
 }
 
 }  // namespace dpchaos::detail

@@ -21,7 +21,8 @@ StartTable read_array(const Field& list, const std::vector<State>& starts) {
   for (std::size_t i = 0; i < table.values.size(); ++i) {
     const Quantity& each = quantity(start_keys[i % 4]);
     const double limit = each.is_angle() ? limits::angle : limits::largest;
-    has_large_angle = has_large_angle || (each.is_angle() && abs(table.values[i]) > 6.3);
+    has_large_angle =
+        has_large_angle || (each.is_angle() && abs(table.values[i]) > limits::bare_angle);
     if (abs(table.values[i]) <= limit) continue;
     throw InputError(
         fmt::format("starts[{}] has {} = {}; it must be finite, and at most {:g} in size", i / 4,
@@ -79,7 +80,8 @@ StartTable read_written(const Field& list, const Origin& origin, Shape shape) {
 
 }  // namespace
 
-void read_listed_starts(const Field& root, const Origin& origin, Run& run) {
+void read_listed_starts(const Field& root, const Origin& origin, Config& config) {
+  Run& run = config.run;
   const Field list = root["starts"];
   const Shape shape = run.base.pendulum.shape;
   if (origin.starts) {
@@ -90,6 +92,7 @@ void read_listed_starts(const Field& root, const Origin& origin, Run& run) {
     const std::filesystem::path path =
         list.is_in_file() ? origin.folder / list.text() : std::filesystem::path(list.text());
     run.table = read_table_file(path, shape, run.forces().is_driven(), list);
+    config.files.push_back(path);
   } else if (list) {
     run.table = read_written(list, origin, shape);
   }

@@ -11,7 +11,7 @@ namespace {
 
 /// A twin is its start with the changes added, so that it has the same bits however that start was
 /// written.
-void warn_of_broken_ties(const Field& field, const Offsets& offsets, const Run& run) {
+void doubt_broken_ties(const Field& field, const Offsets& offsets, const Run& run) {
   const auto is_changed = [&](Key key) {
     return std::ranges::count(offsets, key, &Offset::key) > 0;
   };
@@ -20,9 +20,9 @@ void warn_of_broken_ties(const Field& field, const Offsets& offsets, const Run& 
     if (!is_changed(each.key) && run.follows(each.key, is_changed)) left.emplace_back(each.name);
   }
   if (!left.empty())
-    field.warn(
-        fmt::format("does not change {}, because a twin follows no formula; to move it too, "
-                    "give its own offset",
+    field.doubt(
+        fmt::format("does not change {}, because a twin follows no formula; give that its own "
+                    "offset, which may be 0",
                     alternatives(left, "or")));
 }
 
@@ -39,7 +39,7 @@ Offsets read_changes(const Field& field, const Run& run) {
       field[std::string(moved.name)].refuse(fmt::format("takes {} from {:g} to 0 or below",
                                                         moved.name, bad->ranges.least[offset.key]));
   }
-  warn_of_broken_ties(field, offsets, run);
+  doubt_broken_ties(field, offsets, run);
   return offsets;
 }
 
@@ -142,11 +142,24 @@ Setup largest_numbers(const Run& run) {
   return largest;
 }
 
+/// Of each case, the cells at both ends and in the middle of the axes and the table.
+std::vector<Setup> sample_starts(const Run& run) {
+  std::vector<Setup> samples;
+  for (std::size_t i = 0; i < run.case_count(); ++i) {
+    for (std::size_t halves = 0; halves <= 2; ++halves) {
+      Setup& sample = samples.emplace_back(run.center(i));
+      for (const Axis& axis : run.axes)
+        sample[axis.key] = axis.values[(axis.values.size() - 1) * halves / 2];
+      if (run.table) run.table.apply((run.table.rows - 1) * halves / 2, sample);
+      apply_ties(in_order(run.ties_of(i)), sample);
+    }
+  }
+  return samples;
+}
+
 void pass_on_caution(const Field& field, const Request& request, const Run& run) {
   if (request.measure->caution == nullptr) return;
-  std::vector<Setup> samples{ranges_of(run).least};
-  for (std::size_t i = 0; i < run.case_count(); ++i) samples.push_back(run.center(i));
-  for (const Setup& sample : samples) {
+  for (const Setup& sample : sample_starts(run)) {
     if (const std::string words = request.measure->caution(request, sample); !words.empty())
       return field.warn(words);
   }
@@ -154,6 +167,7 @@ void pass_on_caution(const Field& field, const Request& request, const Run& run)
 
 void check_unused_keys(const Field& root, const Run& run) {
   const std::vector<Field> fields = root["measure"].children();
+
   if (!run.uses_start()) {
     for (const Key key : start_keys) {
       if (run.is_fixed(key)) continue;
@@ -163,14 +177,17 @@ void check_unused_keys(const Field& root, const Run& run) {
                       quantity(key).name));
     }
     if (std::ranges::any_of(start_keys, [&](Key key) { return run.base[key] != 0; }))
-      root["start"].warn("is not used, because no measure follows it with these options");
-    if (root["duration"]) root["duration"].warn("is not used, because no start is followed");
+      root["start"].note_unused("no measure follows it with these options");
+    if (root["duration"]) root["duration"].note_unused("no start is followed");
     return;
   }
   for (std::size_t i = 0; i < fields.size(); ++i) {
     if (run.requests[i].duration > 0 && !fields[i]["duration"] && !fields[i]["times"]) return;
   }
-  if (root["duration"]) root["duration"].warn("is not used, because every measure has its own");
+  if (root["duration"])
+    root["duration"].note_unused(fmt::format("every measure has its own; change measure.{}.{}",
+                                             fields[0].key(),
+                                             fields[0]["times"] ? "times" : "duration"));
 }
 
 }  // namespace
@@ -196,6 +213,7 @@ void read_measures(const Field& root, bool is_stored, Run& run) {
     } catch (const ConfigProblem& problem) {
       field.at(problem.path).refuse(problem.what());
     }
+    if (!is_stored) check_period_count(field, run.requests.back(), run);
     if (!is_stored) pass_on_caution(field, run.requests.back(), run);
   }
   if (!is_stored) check_unused_keys(root, run);

@@ -32,7 +32,7 @@ void read_axes(const Field& root, const Names& names, Run& run);
 /// Refuses a cycle of formulas, and a start anywhere in the run that is not physical.
 void check_cells(const Field& root, const Run& run);
 /// A bare 120 in an angle's formula, or on an axis that it uses, was probably meant as degrees.
-void warn_of_likely_degrees(const Field& root, const Run& run);
+void doubt_likely_degrees(const Field& root, const Run& run);
 
 /// `ensemble` is read before the sweep and the cases, and checked against them afterwards.
 void read_ensemble(const Field& root, Run& run);
@@ -41,17 +41,19 @@ void check_ensemble(const Field& root, const Run& run);
 /// Whether the sweep's `phase` or `frequency`, say, are names of its own, because there is no drive
 /// and formulas use them.
 bool borrows_drive_names(const Field& root);
-/// Warns of a drive that does nothing.
+/// Doubts a drive that does nothing.
 void check_drive(const Field& root, const Run& run);
 /// Of all starts, or 0 if a formula or a spread leaves no other bound.
 double least_frequency(const Run& run);
 /// Refuses a measure that counts the periods of a drive if a start has none.
 void check_periods(const Field& field, const Measure& measure, const Run& run);
+/// Refuses it too if there are too many.
+void check_period_count(const Field& field, const Request& request, const Run& run);
 
 /// `starts`, or the array that stands for it.
-void read_listed_starts(const Field& root, const Origin& origin, Run& run);
+void read_listed_starts(const Field& root, const Origin& origin, Config& config);
 /// `pendulum`, `drive`, `start`, `sweep` and `cases`, and through them the other kinds of starts.
-void read_starts(const Field& root, const Origin& origin, Run& run);
+void read_starts(const Field& root, const Origin& origin, Config& config);
 /// `integrator`, and the cases' own.
 void read_integrators(const Field& root, Run& run);
 /// Refuses a measure that cannot go with the forces or the integrator of a case.

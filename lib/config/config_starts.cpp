@@ -134,7 +134,8 @@ void check_rigid_keys(const Field& root, const Run& run) {
 
 }  // namespace
 
-void read_starts(const Field& root, const Origin& origin, Run& run) {
+void read_starts(const Field& root, const Origin& origin, Config& config) {
+  Run& run = config.run;
   const Field pendulum = root["pendulum"];
   pendulum.allow_keys(keys_of({Group::pendulum, Group::rigid}, {"shape"}));
   root["start"].allow_keys(keys_of({Group::start}));
@@ -152,14 +153,14 @@ void read_starts(const Field& root, const Origin& origin, Run& run) {
   run.ties = base.ties;
   read_cases(root, names, run);
   read_axes(root, names, run);
-  read_listed_starts(root, origin, run);
+  read_listed_starts(root, origin, config);
   check_count(root[run.table ? "starts" : "cases"], run);
 
   if (shape == Shape::rigid) check_rigid_keys(root, run);
   // A stored config has been checked, and may lack its table.
   if (origin.stored) return;
   check_cells(root, run);
-  warn_of_likely_degrees(root, run);
+  doubt_likely_degrees(root, run);
   check_ensemble(root, run);
 }
 

@@ -60,18 +60,25 @@ std::string units_of(const Field& axis) {
   return "1";
 }
 
-/// In `{from: 1 Hz, to: 20}`, the 20 is in rad/s.
-void check_hertz(const Field& axis) {
+/// In `{from: 5, to: 90 deg}` the 5 would be in rad, and in `[1, 2 Hz]` the 1 in rad/s.
+void doubt_mixed_units(const Field& axis, const Quantity& swept) {
   std::vector<Field> numbers = axis.children();
   std::erase_if(numbers, [](const Field& each) {
     return !each.is(Kind::text) || each.key() == "count" || each.key() == "scale";
   });
-  const auto in_hertz = [](const Field& each) { return lower_case(each.text()).ends_with("hz"); };
-  if (std::ranges::none_of(numbers, in_hertz)) return;
+  const auto units_typed = [&](const Field& each) -> std::string {
+    if (lower_case(each.text()).ends_with("hz")) return "Hz";
+    return !mentions_degrees(each.text()) ? "" : swept.is_angle() ? "deg" : "deg/s";
+  };
+  const auto other =
+      std::ranges::find_if(numbers, [&](const Field& each) { return !units_typed(each).empty(); });
+  if (other == numbers.end()) return;
   for (const Field& each : numbers) {
-    const TypedNumber number = each.formula(quantity(Key::frequency), {});
+    const TypedNumber number = each.formula(swept, {});
     if (number.bare && number.value != 0)
-      return each.warn("is in rad/s, while others on this axis are in Hz; give it its units");
+      return each.doubt(fmt::format(
+          "has no units, while others on this axis are in {1}; write \"{0} {1}\" or \"{0} {2}\"",
+          each.text(), units_typed(*other), swept.units));
   }
 }
 
@@ -82,7 +89,7 @@ Axis read_axis(const Field& field, Key key, const Setup& base) {
     axis.own_units = units_of(field);
   }
   const Quantity swept = axis.swept();
-  check_hertz(field);
+  doubt_mixed_units(field, swept);
   if (field.is(Kind::map)) {
     read_range(field, swept, base[swept.key], axis);
     return axis;

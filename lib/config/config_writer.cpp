@@ -11,11 +11,11 @@
 namespace dpchaos::detail {
 namespace {
 
-/// A large angle gets its unit, so that reading it back gives no warning about degrees. An own axis
+/// A large angle gets its unit, so that reading it back raises no doubt about degrees. An own axis
 /// has no other way to keep it.
 std::string value_text(const Quantity& of, double value) {
   const bool with_units =
-      of.group == Group::own ? of.units != "1" : of.is_angle() && abs(value) > 6.3;
+      of.group == Group::own ? of.units != "1" : of.is_angle() && abs(value) > limits::bare_angle;
   return yaml_number(value) + (with_units ? " " + std::string(of.units) : "");
 }
 

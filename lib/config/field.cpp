@@ -108,14 +108,18 @@ TypedNumber Field::read(std::string_view text, std::string_view units, Sign sign
   } catch (const std::invalid_argument& error) {
     refuse(error.what());
   }
+  if (number.has_bare_degrees)
+    doubt(fmt::format(
+        "has a number that may be meant as degrees, in {}; write deg or rad after each angle",
+        in_quotes(text)));
   if (!number.formula.names().empty()) return number;
   const double value = number.value;
   if (const std::string fault = number_fault(value, units, sign); !fault.empty())
     refuse(fault +
            (key() == "m2" && value == 0 ? "; a single pendulum has shape: rigid and com2: 0" : ""));
-  if (units == "rad" && number.bare && abs(value) > 6.3) {
-    warn(fmt::format(
-        "is {0} radians; write \"{0} deg\" for degrees, or \"{0} rad\" to silence this", value));
+  if (units == "rad" && number.bare && abs(value) > limits::bare_angle) {
+    doubt(fmt::format(
+        "is {0} with no units, which may be degrees; write \"{0} deg\" or \"{0} rad\"", value));
   }
   return number;
 }
@@ -172,7 +176,20 @@ void Field::refuse_key(const std::string& cause) const {
 
 void Field::warn(const std::string& cause) const {
   constexpr std::size_t most = 10;
-  if (warnings_->size() < most) warnings_->push_back(place_->say(sentence(cause)));
+  if (remarks_->warnings.size() < most) remarks_->warnings.push_back(place_->say(sentence(cause)));
+}
+
+void Field::note_unused(const std::string& why) const {
+  const auto is_from_flag = [](const Field& each) {
+    return each.place_->source->starts_with("--set ");
+  };
+  const std::string cause = "is not used, because " + why;
+  is_from_flag(*this) || std::ranges::any_of(children(), is_from_flag) ? doubt(cause) : warn(cause);
+}
+
+void Field::doubt(const std::string& cause) const {
+  constexpr std::size_t most = 1000;
+  if (remarks_->doubts.size() < most) remarks_->doubts.push_back(place_->say(sentence(cause)));
 }
 
 }  // namespace dpchaos::detail

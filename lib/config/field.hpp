@@ -11,11 +11,16 @@ namespace dpchaos::detail {
 /// them.
 std::string number_fault(double value, std::string_view units, Sign sign);
 
+struct Remarks {
+  Names warnings;
+  /// Of what was probably not meant. They refuse any config but one that dpchaos has stored.
+  Names doubts;
+};
+
 class Field {
  public:
-  /// Warnings about any field are added to `warnings`.
-  Field(const YamlNode& root, Names& warnings)
-      : node_(&root), place_(&root.place), warnings_(&warnings) {}
+  Field(const YamlNode& root, Remarks& remarks)
+      : node_(&root), place_(&root.place), remarks_(&remarks) {}
 
   /// Whether the key is in the config.
   explicit operator bool() const { return node_ != nullptr; }
@@ -58,6 +63,9 @@ class Field {
   [[noreturn]] void refuse(const std::string& cause) const;
   [[noreturn]] void refuse_key(const std::string& cause) const;
   void warn(const std::string& cause) const;
+  void doubt(const std::string& cause) const;
+  /// For a key that something more particular overrules. A flag was surely meant to have an effect.
+  void note_unused(const std::string& why) const;
 
  private:
   [[nodiscard]] TypedNumber read(std::string_view text, std::string_view units, Sign sign,
@@ -68,7 +76,7 @@ class Field {
   const YamlNode* node_;
   const Place* place_;
   std::string path_;
-  Names* warnings_;
+  Remarks* remarks_;
 };
 
 }  // namespace dpchaos::detail

@@ -7,7 +7,7 @@
 
 namespace dpchaos::detail {
 
-/// Reads a table of starts, in the forms that docs/config.md lists. `is_driven` tells whether the
+/// Reads a table of starts. `is_driven` tells whether the
 /// rest of the config has a drive. `named_by` is the key that names the file, and gets the
 /// warnings. Throws InputError with the row and the column.
 StartTable read_table_file(const std::filesystem::path& path, Shape shape, bool is_driven,

@@ -26,13 +26,17 @@ std::string text_cell(const std::string& text) {
   return cell.str();
 }
 
-void append_number(std::string& line, double value) {
-  if (std::isnan(value)) {
-    line += "NaN,";
-  } else {
-    fmt::format_to(std::back_inserter(line), "{},", value);
+/// Each cell is followed by the separator, of which the caller makes the last one a line's end.
+struct Cells {
+  char separator;
+  std::string text{};
+
+  void add(double value) {
+    if (std::isnan(value)) return add("NaN");
+    fmt::format_to(std::back_inserter(text), "{}{}", value, separator);
   }
-}
+  void add(std::string_view cell) { text.append(cell) += separator; }
+};
 
 std::vector<Key> tied_to_axes(const Run& run) {
   const auto is_swept = [&](Key key) { return run.axis(key) != nullptr; };
@@ -47,15 +51,14 @@ std::vector<Key> tied_to_axes(const Run& run) {
 
 /// The index begins with the case, if there are any, and then has the swept keys from last to
 /// first.
-void append_tied(std::string& line, const Run& run, const std::vector<Key>& keys,
-                 const Index& index) {
+void append_tied(Cells& line, const Run& run, const std::vector<Key>& keys, const Index& index) {
   std::size_t d = 0;
   const std::size_t case_index = run.cases.empty() ? 0 : index[d++];
   Setup setup = run.center(case_index);
   for (std::size_t i = run.axes.size(); i-- > 0;)
     setup[run.axes[i].key] = run.axes[i].values[index[d++]];
   apply_ties(in_order(run.ties_of(case_index)), setup);
-  for (const Key key : keys) append_number(line, setup[key]);
+  for (const Key key : keys) line.add(setup[key]);
 }
 
 }  // namespace
@@ -83,7 +86,7 @@ CsvTable::CsvTable(const StoredResult& result, const Names& names) {
   }
 }
 
-void CsvTable::write(const StoredResult& result, std::ostream& out,
+void CsvTable::write(const StoredResult& result, std::ostream& out, char separator,
                      const std::function<void(double)>& on_progress) const {
   Names header;
   Box all;
@@ -93,7 +96,7 @@ void CsvTable::write(const StoredResult& result, std::ostream& out,
   }
   for (const Key key : tied) header.push_back(drawn_name(quantity(key)));
   for (const StoredVariable* column : columns) header.push_back(column->name);
-  out << fmt::format("{}\n", fmt::join(header, ","));
+  out << fmt::format("{}\n", fmt::join(header, std::string(1, separator)));
 
   const Tiling pieces(all, 1U << 14U);
   for (std::size_t piece = 0; piece < pieces.size() && out; ++piece) {
@@ -106,23 +109,23 @@ void CsvTable::write(const StoredResult& result, std::ostream& out,
       part.count.resize(column->axes.size());
       values.push_back(result.read(*column, part));
     }
-    std::string lines;
+    Cells lines{separator};
     const std::size_t rows = box.size();
     for (std::size_t row = 0; row < rows; ++row) {
       const Index index = box.index_of(row);
       for (std::size_t d = 0; d < axes.size(); ++d) {
         if (axes[d]->labels.empty()) {
-          append_number(lines, axes[d]->values[index[d]]);
+          lines.add(axes[d]->values[index[d]]);
         } else {
-          lines += text_cell(axes[d]->labels[index[d]]) + ",";
+          lines.add(text_cell(axes[d]->labels[index[d]]));
         }
       }
       if (!tied.empty()) append_tied(lines, result.run(), tied, index);
       for (const std::vector<double>& column : values)
-        append_number(lines, column[row / (rows / column.size())]);
-      lines.back() = '\n';
+        lines.add(column[row / (rows / column.size())]);
+      lines.text.back() = '\n';
     }
-    out << lines;
+    out << lines.text;
   }
 }
 

@@ -17,7 +17,7 @@ struct CsvTable {
   CsvTable(const StoredResult& result, const Names& names);
 
   /// Numbers read back as the same doubles. Stops early if the stream fails.
-  void write(const StoredResult& result, std::ostream& out,
+  void write(const StoredResult& result, std::ostream& out, char separator,
              const std::function<void(double)>& on_progress) const;
 };
 

@@ -119,10 +119,10 @@ void Picture::fill(std::size_t first_line, std::span<std::uint8_t> rgb) const {
   }
 }
 
-std::string Picture::write(const std::filesystem::path& path,
+std::string Picture::write(const Destination& destination,
                            const std::function<void(double)>& on_progress) const {
-  write_png(path, {width(), height(), std::bind_front(&Picture::fill, this),
-                   std::max<std::size_t>(rows_at_once() / k_, 1), on_progress});
+  write_png(destination, {width(), height(), std::bind_front(&Picture::fill, this),
+                          std::max<std::size_t>(rows_at_once() / k_, 1), on_progress});
   return fmt::format("{} x {}, {}{}{}, {} right and {} up; {}{}", width(), height(), variable_.name,
                      coloring_.second ? " and " + coloring_.second->name : "",
                      slice_.choices.empty() ? "" : " at " + alternatives(slice_.choices, "and"),

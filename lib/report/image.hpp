@@ -4,6 +4,7 @@
 
 #include "report/coloring.hpp"
 #include "report/slice.hpp"
+#include "store/destination.hpp"
 
 namespace dpchaos::detail {
 
@@ -25,7 +26,7 @@ class Picture {
   /// Fills whole lines of pixels, from this one down. Several threads may call it at once.
   void fill(std::size_t first_line, std::span<std::uint8_t> rgb) const;
   /// Returns a line that tells how to read it.
-  [[nodiscard]] std::string write(const std::filesystem::path& path,
+  [[nodiscard]] std::string write(const Destination& destination,
                                   const std::function<void(double)>& on_progress) const;
 
  private:

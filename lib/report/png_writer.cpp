@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "dpchaos/errors.hpp"
-#include "store/derived_file.hpp"
+#include "store/replacement.hpp"
 #include "sweep/in_order.hpp"
 
 namespace dpchaos::detail {
@@ -106,13 +106,15 @@ void encode(const Replacement& replacement, const PngSource& source) {
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const PngSource& source) {
+void write_png(const Destination& destination, const PngSource& source) {
   static_assert(longest_png_side <= PNG_USER_WIDTH_MAX);
   if (std::max(source.width, source.height) > longest_png_side) {
     throw InputError(fmt::format("an image can have at most {} pixels on a side; use --downsample",
                                  longest_png_side));
   }
-  write_derived_file(path, [&](const Replacement& file) { encode(file, source); });
+  Replacement file(destination);
+  encode(file, source);
+  file.commit();
 }
 
 }  // namespace dpchaos::detail

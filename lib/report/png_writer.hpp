@@ -5,6 +5,8 @@
 #include <functional>
 #include <span>
 
+#include "store/destination.hpp"
+
 namespace dpchaos::detail {
 
 /// What libpng, and so most programs, will read.
@@ -20,6 +22,6 @@ struct PngSource {
 };
 
 /// Writes an 8-bit sRGB image. Its bytes do not depend on the number of threads.
-void write_png(const std::filesystem::path& path, const PngSource& source);
+void write_png(const Destination& destination, const PngSource& source);
 
 }  // namespace dpchaos::detail

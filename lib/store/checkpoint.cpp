@@ -21,6 +21,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::chrono::seconds sync_interval(5);
+constexpr std::string_view first_word = "dpchaos-checkpoint";
 
 /// The lines of the header: its own size and checksum, the program, the shard with a checksum of
 /// the listed starts, and the config.
@@ -32,7 +33,7 @@ struct Header {
 };
 
 std::string framed(const std::string& body) {
-  return fmt::format("dpchaos-checkpoint {} {}\n{}", body.size(), checksum(body), body);
+  return fmt::format("{} {} {}\n{}", first_word, body.size(), checksum(body), body);
 }
 
 std::string header_of(const Run& run, Shard shard) {
@@ -40,18 +41,10 @@ std::string header_of(const Run& run, Shard shard) {
                             starts_digest(run), resolved_yaml(run)));
 }
 
-ByteSource bytes_of(const fs::path& path) {
-  const auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
-  if (!*file)
-    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
-  return [file](std::uint64_t offset, std::size_t size) {
-    std::string bytes(size, '\0');
-    file->clear();
-    file->seekg(static_cast<std::streamoff>(offset))
-        .read(bytes.data(), static_cast<std::streamsize>(size));
-    bytes.resize(static_cast<std::size_t>(file->gcount()));
-    return bytes;
-  };
+/// A kill or a machine that goes down may leave only the first letters, or zeros.
+bool begins_as_checkpoint(const ByteSource& read) {
+  const std::string start = read(0, first_word.size());
+  return first_word.starts_with(start) || start.find_first_not_of('\0') == std::string::npos;
 }
 
 /// Nothing if it is damaged.
@@ -81,7 +74,8 @@ Checkpoint::Checkpoint(const fs::path& output, const Run& run, Shard shard)
   if (!fs::exists(path_)) return;
   const ByteSource read = bytes_of(path_);
   const std::optional<Header> header = read_header(read);
-  found_ = !header                                ? Found::damaged
+  found_ = !begins_as_checkpoint(read)            ? Found::other_file
+           : !header                              ? Found::damaged
            : read(header->text.size(), 1).empty() ? Found::nothing
            : header->text == header_              ? Found::ours
            : header->source != build_info.source  ? Found::other_version

@@ -29,7 +29,7 @@ class Checkpoint {
   /// A checkpoint without tiles is removed.
   ~Checkpoint();
 
-  enum class Found { nothing, damaged, ours, other_config, other_version };
+  enum class Found { nothing, damaged, ours, other_config, other_version, other_file };
   [[nodiscard]] Found found() const { return found_; }
 
   /// Hands over the sound tiles of a checkpoint that is ours, and discards any other. Afterwards

@@ -8,6 +8,7 @@
 #include "config/config.hpp"
 #include "dpchaos/errors.hpp"
 #include "store/checkpoint.hpp"
+#include "store/seal.hpp"
 
 namespace dpchaos::detail {
 
@@ -23,9 +24,12 @@ InputFile::InputFile(const std::filesystem::path& name) : path(name) {
   try {
     const H5::FileAccPropList access = hdf5::file_access();
     // Python may have the file open through the same HDF5, which then refuses other settings unless
-    // the driver differs too.
-    access.setStdio();
-    if (!H5::H5File::isHdf5(path.string())) refuse("it is not a dpchaos result");
+    // the driver differs too. With nothing to log, this is the default driver under another name.
+    // Unlike stdio, it keeps no position in the file, which forked processes would share.
+    hdf5::check(H5Pset_fapl_log(access.getId(), nullptr, 0, 0));
+    if (!std::filesystem::is_regular_file(path)) refuse("it is not an ordinary file");
+    if (has_broken_seal(path)) refuse();
+    if (!is_hdf5(path)) refuse("it is not a dpchaos result");
     file.openFile(path.string(), H5F_ACC_RDONLY, access);
     if (text_of(file, "program") != "dpchaos")
       refuse("it is not a dpchaos result, or it has lost the attributes that say so");

@@ -14,6 +14,8 @@
 
 #include "dpchaos/errors.hpp"
 #include "numeric/checksum.hpp"
+#include "store/bytes.hpp"
+#include "store/signature.hpp"
 
 namespace dpchaos::detail {
 
@@ -96,17 +98,17 @@ std::string WriterLock::exchange_note(const std::string& note) const {
   return earlier.data();
 }
 
-Replacement::Replacement(const fs::path& target) : name_(target) {
+Replacement::Replacement(Destination destination) : destination_(std::move(destination)) {
+  const fs::path& target = destination_.path;
   const auto refusal = [&](std::string_view cause) {
     return InputError(fmt::format("cannot write {}: {}", target.string(), cause));
   };
   static std::atomic<unsigned> serial = 0;
   reserve_standard_streams();
+  destination_.check();
   try {
     target_ = fs::weakly_canonical(fs::absolute(target));
-    if (!fs::is_directory(target_.parent_path())) throw refusal("its folder does not exist");
-    if (fs::exists(target_) && !fs::is_regular_file(target_))
-      throw refusal("it is not an ordinary file");
+
     lock_.emplace(target_);
     // Containers can share a machine's name and a process's number.
     for (errno = EEXIST; descriptor_ < 0 && errno == EEXIST;) {
@@ -119,6 +121,7 @@ Replacement::Replacement(const fs::path& target) : name_(target) {
     if (descriptor_ < 0) throw_errno(errno);
     doomed_.emplace(partial_);
   } catch (const std::system_error& error) {
+    if (errno = error.code().value(); errno == ENOSPC || errno == EDQUOT) fail();
     throw refusal(error.code().value() == EWOULDBLOCK ? "another run is writing it"
                                                       : error.code().message());
   }
@@ -133,10 +136,11 @@ Replacement::~Replacement() {
   close(descriptor_);
 }
 
-void Replacement::commit(Existing existing) {
+void Replacement::commit() {
+  if (destination_.is_signed_kind() && !sign(partial_, destination_.ending())) fail();
   if (fsync(descriptor_) != 0) fail();
-  const bool named = existing == Existing::replace ? rename(partial_.c_str(), target_.c_str()) == 0
-                                                   : rename_unless_taken(partial_, target_);
+  const bool named = destination_.may_replace() ? rename(partial_.c_str(), target_.c_str()) == 0
+                                                : rename_unless_taken(partial_, target_);
   fs::path spare;
   if (!named) {
     if (errno != EEXIST) fail();
@@ -150,12 +154,12 @@ void Replacement::commit(Existing existing) {
   close(folder);
   if (named) return;
   throw NameTaken(fmt::format("another run has written {} meanwhile, so this one's result is in {}",
-                              name_.string(), spare.string()));
+                              destination_.path.string(), spare.string()));
 }
 
 void Replacement::fail() const {
-  throw std::runtime_error(
-      fmt::format("cannot write {}: {}", name_.string(), std::strerror(errno != 0 ? errno : EIO)));
+  throw std::runtime_error(fmt::format("cannot write {}: {}", destination_.path.string(),
+                                       std::strerror(errno != 0 ? errno : EIO)));
 }
 
 void reserve_standard_streams() {
@@ -172,16 +176,10 @@ bool names_file(const fs::path& path, int descriptor) {
          opened.st_ino == named.st_ino;
 }
 
-void refuse_existing(const fs::path& output) {
-  if (!fs::exists(output)) return;
-  throw InputError(output.string() + " exists; give --force to replace it, or another name");
-}
-
-void refuse_same_file(const fs::path& input, const fs::path& output) {
-  std::error_code missing;
-  if (fs::equivalent(input, output, missing)) {
-    throw InputError(fmt::format("cannot write {}: it is the input", output.string()));
-  }
+void write_text(const Destination& destination, std::string_view text) {
+  Replacement file(destination);
+  if (!write_tail(file.partial(), 0, text)) file.fail();
+  file.commit();
 }
 
 }  // namespace dpchaos::detail

@@ -5,12 +5,10 @@
 #include <optional>
 #include <stdexcept>
 
+#include "store/destination.hpp"
 #include "store/signals.hpp"
 
 namespace dpchaos::detail {
-
-/// What becomes of a file that has the name already.
-enum class Existing { keep, replace };
 
 /// Another run has published the name first. The message says where this one's file is.
 class NameTaken : public std::runtime_error {
@@ -45,8 +43,9 @@ class WriterLock {
 /// once it is whole and on disk. Until then an older file of that name stays as it was.
 class Replacement {
  public:
-  /// Throws InputError if the place cannot be written, or if another process is writing it.
-  explicit Replacement(const std::filesystem::path& target);
+  /// Throws InputError if the destination is not allowed or cannot be written, or if another
+  /// process is writing it.
+  explicit Replacement(Destination destination);
   Replacement(const Replacement&) = delete;
   Replacement& operator=(const Replacement&) = delete;
   /// Removes the partial file, unless it was committed.
@@ -54,13 +53,13 @@ class Replacement {
 
   [[nodiscard]] const std::filesystem::path& partial() const { return partial_; }
   /// Throws NameTaken if a file that is to be kept has appeared.
-  void commit(Existing existing);
+  void commit();
 
   /// Throws std::runtime_error with the target's name and errno's text.
   [[noreturn]] void fail() const;
 
  private:
-  std::filesystem::path name_;
+  Destination destination_;
   std::filesystem::path target_;  ///< With links followed.
   std::string mark_;              ///< This writer's: MACHINE-PROCESS-SERIAL.
   std::filesystem::path partial_;
@@ -77,10 +76,7 @@ void reserve_standard_streams();
 /// Whether the name still leads to the open file.
 bool names_file(const std::filesystem::path& path, int descriptor);
 
-/// Throws InputError if the file exists.
-void refuse_existing(const std::filesystem::path& output);
-
-/// Throws InputError if writing `output` would destroy `input`.
-void refuse_same_file(const std::filesystem::path& input, const std::filesystem::path& output);
+/// Publishes a text that is at hand.
+void write_text(const Destination& destination, std::string_view text);
 
 }  // namespace dpchaos::detail

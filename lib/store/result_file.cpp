@@ -65,11 +65,6 @@ std::string scale_name(const H5::DataSet& dataset, std::size_t dimension) {
 
 }  // namespace
 
-bool is_hdf5(const std::filesystem::path& path) {
-  H5::Exception::dontPrint();
-  return std::filesystem::is_regular_file(path) && H5Fis_hdf5(path.c_str()) > 0;
-}
-
 struct ResultFile::Open : InputFile {
   using InputFile::InputFile;
   std::mutex mutex;

@@ -8,9 +8,6 @@
 
 namespace dpchaos::detail {
 
-/// False also for a file that cannot be read.
-bool is_hdf5(const std::filesystem::path& path);
-
 class ResultFile final : public StoredResult {
  public:
   /// Throws InputError if the file is not a whole result that this version can read.

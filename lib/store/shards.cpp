@@ -30,23 +30,15 @@ std::string variable_names(const Plan& plan) {
 
 class ShardWriter final : public Writer {
  public:
-  ShardWriter(const fs::path& path, const Plan& plan, Shard shard, std::uint32_t record_key)
-      : output_(path) {
-    output_.guarded([&] {
-      const hsize_t chunk = 1U << 14U;
-      const hsize_t none = 0;
-      const hsize_t unlimited = H5S_UNLIMITED;
-      H5::DSetCreatPropList options;
-      options.setChunk(1, &chunk);
-      H5::H5File& file = output_.file();
-      output_.datasets()[records] = file.createDataSet(
-          records, PredType::STD_U8LE, H5::DataSpace(1, &none, &unlimited), options);
-      hdf5::annotate(file, {{"shard_index", static_cast<std::int32_t>(shard.index)},
-                            {"shard_count", static_cast<std::int32_t>(shard.count)},
-                            {"record_key", std::int64_t{record_key}},
-                            {"computed_starts", static_cast<std::int64_t>(plan.computed().size())},
-                            {"tile_variables", variable_names(plan)}});
-    });
+  ShardWriter(const Destination& destination, const Plan& plan, Shard shard,
+              std::uint32_t record_key)
+      : output_(destination),
+        attributes_{{"shard_index", static_cast<std::int32_t>(shard.index)},
+                    {"shard_count", static_cast<std::int32_t>(shard.count)},
+                    {"record_key", std::int64_t{record_key}},
+                    {"computed_starts", static_cast<std::int64_t>(plan.computed().size())},
+                    {"tile_variables", variable_names(plan)}} {
+    output_.add_bytes(records);
     if (shard.index == 0) output_.add_table(plan.run().table);
   }
 
@@ -54,21 +46,22 @@ class ShardWriter final : public Writer {
     const std::string_view bytes = record.bytes;
     const Box box{{size_}, {bytes.size()}};
     size_ += bytes.size();
-    output_.guarded([&] {
-      const H5::DataSet& dataset = output_.datasets()[records];
+    output_.with_values(records, [&](const H5::DataSet& dataset) {
       dataset.extend(hdf5::sizes({size_}).data());
       dataset.write(bytes.data(), PredType::NATIVE_UINT8, hdf5::space(box.count),
                     hdf5::selection(dataset, box));
     });
   }
 
-  void finish(const Provenance& provenance, Existing existing) override {
-    output_.finish(shard_format, provenance, existing);
+  void finish(const Provenance& provenance) override {
+    std::ranges::copy(attributes_of(provenance, shard_format), std::back_inserter(attributes_));
+    output_.finish(attributes_);
   }
 
  private:
   std::size_t size_ = 0;
   OutputFile output_;
+  Attributes attributes_;
 };
 
 /// A plan with the variables that the shard's tiles hold.
@@ -198,9 +191,9 @@ fs::path check_set(const std::vector<fs::path>& paths) {
 
 }  // namespace
 
-std::unique_ptr<Writer> shard_writer(const fs::path& path, const Plan& plan, Shard shard,
+std::unique_ptr<Writer> shard_writer(const Destination& destination, const Plan& plan, Shard shard,
                                      std::uint32_t record_key) {
-  return std::make_unique<ShardWriter>(path, plan, shard, record_key);
+  return std::make_unique<ShardWriter>(destination, plan, shard, record_key);
 }
 
 std::optional<Unfinished> inspect_shard(const fs::path& path) {
@@ -209,13 +202,15 @@ std::optional<Unfinished> inspect_shard(const fs::path& path) {
   return Unfinished{input.provenance.config, input.run, input.shard};
 }
 
-Names merge_shards(const std::vector<fs::path>& shards, const fs::path& output, Existing existing,
+Names merge_shards(const Destination& output, const std::function<void(const Run&)>& on_begin,
                    const std::function<void(double)>& on_progress) {
-  for (const fs::path& shard : shards) refuse_same_file(shard, output);
+  const Paths& shards = output.inputs;
+  output.check();
   const InputFile first(check_set(shards));
+  on_begin(first.run);
   const Plan plan = stored_plan(first);
   const std::unique_ptr<Writer> writer = result_writer(output, plan);
-  if (existing == Existing::keep) refuse_existing(output);
+
   Provenance provenance = first.provenance;
   provenance.report = {};
   // One version of dpchaos made all the shards, so tiles with other numbers do not overlap.
@@ -236,7 +231,7 @@ Names merge_shards(const std::vector<fs::path>& shards, const fs::path& output, 
   if (starts != all)
     throw InputError("cannot merge: a shard is cut short, for they hold only " +
                      part_of_all(starts, all, "start"));
-  writer->finish(provenance, existing);
+  writer->finish(provenance);
   if (first.run.table.rows <= limits::written_starts || !provenance.starts.empty()) return {};
   return {"these shards are too old to show whether all were given the same list of starts"};
 }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "numeric/checksum.hpp"
+#include "store/bytes.hpp"
 #include "sweep/engine.hpp"
 
 namespace dpchaos::detail {
@@ -51,9 +52,6 @@ using RecordSink = std::function<void(const Record&)>;
 /// As `compute`, except that the workers also pack their tiles.
 EngineReport compute_records(const Plan& plan, const EngineOptions& options,
                              const RecordStamp& stamp, const RecordSink& consume);
-
-/// Gives the bytes at an offset, or fewer at the end.
-using ByteSource = std::function<std::string(std::uint64_t offset, std::size_t size)>;
 
 struct Scan {
   std::uint64_t end = 0;  ///< Of the last sound record.

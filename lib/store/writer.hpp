@@ -15,7 +15,7 @@ class Writer {
  public:
   virtual ~Writer() = default;
   virtual void write(const Record& record) = 0;
-  virtual void finish(const Provenance& provenance, Existing existing) = 0;
+  virtual void finish(const Provenance& provenance) = 0;
 };
 
 struct WriterOptions {
@@ -24,9 +24,9 @@ struct WriterOptions {
 };
 
 // Both throw InputError if the path cannot be written. docs/results.md describes the formats.
-std::unique_ptr<Writer> result_writer(const std::filesystem::path& path, const Plan& plan,
+std::unique_ptr<Writer> result_writer(const Destination& destination, const Plan& plan,
                                       const WriterOptions& options = {});
-std::unique_ptr<Writer> shard_writer(const std::filesystem::path& path, const Plan& plan,
-                                     Shard shard, std::uint32_t record_key);
+std::unique_ptr<Writer> shard_writer(const Destination& destination, const Plan& plan, Shard shard,
+                                     std::uint32_t record_key);
 
 }  // namespace dpchaos::detail

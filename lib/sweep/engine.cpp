@@ -87,17 +87,19 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
           .lanes_busy = possible > 0 ? useful / possible : 1};
 }
 
-double estimate_seconds(const Plan& plan, const EngineOptions& options) {
+Estimate estimate_time(const Plan& plan, const EngineOptions& options) {
   const Plan sample(thinned(plan.run(), 4096));
   EngineOptions trial = options;
-  trial.on_progress = [began = Clock::now()](double /*progress*/) {
-    return seconds_since(began) < 0.5;
+  // Some measures show no progress until a start is done.
+  trial.on_progress = [began = Clock::now()](double progress) {
+    return seconds_since(began) < (progress > 0 ? 0.5 : 5);
   };
   const EngineReport report = compute(sample, trial, [](const Tile& /*tile*/) {});
   const double scale =
       static_cast<double>(plan.computed().size()) / static_cast<double>(sample.computed().size());
   // Lanes that idle at the end of the trial would have work in the whole run.
-  return report.seconds / larger(report.progress, 1e-15) * larger(scale * report.lanes_busy, 1.0);
+  const double share = report.progress > 0 ? report.progress : 1;
+  return {report.seconds / share * larger(scale * report.lanes_busy, 1.0), report.progress == 0};
 }
 
 }  // namespace dpchaos::detail

@@ -47,7 +47,12 @@ struct EngineReport {
 /// thread-safe. Whatever they or the workers throw is thrown from here, once all threads are back.
 EngineReport compute(const Plan& plan, const EngineOptions& options, const TileSink& consume);
 
-/// Seconds that `compute` would take, from a trial of at most half a second on part of the starts.
-double estimate_seconds(const Plan& plan, const EngineOptions& options);
+struct Estimate {
+  double seconds;
+  bool is_lower_bound;  ///< If the trial showed no progress at all.
+};
+
+/// What `compute` would take, from a trial of at most five seconds on part of the starts.
+Estimate estimate_time(const Plan& plan, const EngineOptions& options);
 
 }  // namespace dpchaos::detail

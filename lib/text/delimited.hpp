@@ -17,6 +17,8 @@ class DelimitedText {
 
   /// Where that row began, counted from 1.
   [[nodiscard]] std::size_t line() const { return line_; }
+  /// The text after that row.
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
  private:
   void skip_blanks();

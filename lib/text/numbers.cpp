@@ -100,15 +100,32 @@ class FormulaReader {
     const bool found = take_word("pi") || take("\u03c0");
     if (found) add(Operation::constant, pi);
     result_.bare = result_.bare && !found;
+    marks_.others += found ? 1 : 0;
     return found;
   }
 
+  /// Counts of what has been read so far. A term has whatever is counted while it is read.
+  struct Marks {
+    std::size_t degrees = 0;
+    std::size_t others = 0;  ///< Names, pi, rad and 0, beside which no units are missing.
+    bool operator==(const Marks&) const = default;
+  };
+
   void sum() {
-    product();
-    for (bool minus = false; (minus = take_minus()) || take("+");) {
+    bool has_degrees = false;
+    bool has_bare_term = false;
+    const auto term = [&] {
+      const Marks before = marks_;
       product();
+      has_degrees |= marks_.degrees > before.degrees;
+      has_bare_term |= marks_ == before;
+    };
+    term();
+    for (bool minus = false; (minus = take_minus()) || take("+");) {
+      term();
       add(minus ? Operation::subtract : Operation::add);
     }
+    result_.has_bare_degrees |= has_degrees && has_bare_term;
   }
 
   void product() {
@@ -162,9 +179,17 @@ class FormulaReader {
       if (function == functions.end())
         refuse("has the unknown function " + in_quotes(word),
                "; choose from sqrt, sin, cos, exp or log");
+      const Marks before = marks_;
       in_brackets();
+      const bool takes_angle =
+          function->second == Operation::sin || function->second == Operation::cos;
+      result_.has_bare_degrees |=
+          takes_angle && marks_ == before && result_.formula.steps.back().constant > 2 * pi;
+      marks_ = {before.degrees,
+                marks_.others + (marks_.degrees - before.degrees)};  // It gives no angle.
       return add(function->second);
     }
+    ++marks_.others;
     const auto found = std::ranges::find(names_, word);
     if (found != names_.end())
       return add(Operation::name, 0, static_cast<std::size_t>(found - names_.begin()));
@@ -181,16 +206,20 @@ class FormulaReader {
     if (error == std::errc::invalid_argument) refuse();
     if (error == std::errc::result_out_of_range) refuse("is beyond the range of a double");
     at_ = static_cast<std::size_t>(end - lower_.data());
-    if (may_have_degrees &&
-        (take_word("deg") || take_word("degrees") || take("\u00b0") || take("\u00ba"))) {
+    const bool in_degrees = may_have_degrees && (take_word("deg") || take_word("degrees") ||
+                                                 take("\u00b0") || take("\u00ba"));
+    const bool in_radians = may_have_degrees && !in_degrees && take_word("rad");
+    if (in_degrees || in_radians) {
       const std::size_t before = at_;
       const bool per_second = skip("/") && take_word("s");
       at_ = per_second ? at_ : before;
       has_foreign_degrees_ = has_foreign_degrees_ || units_ != (per_second ? "rad/s" : "rad");
-      value = from_degrees(value);
       result_.bare = false;
-      result_.in_degrees = true;
     }
+    if (in_degrees) value = from_degrees(value);
+    result_.in_degrees |= in_degrees;
+    marks_.degrees += in_degrees ? 1 : 0;
+    marks_.others += in_radians || value == 0 ? 1 : 0;
     add(Operation::constant, value);
   }
 
@@ -201,6 +230,7 @@ class FormulaReader {
   std::size_t at_ = 0;
   std::size_t depth_ = 0;
   bool has_foreign_degrees_ = false;
+  Marks marks_;
   TypedNumber result_;
 };
 

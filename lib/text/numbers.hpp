@@ -11,6 +11,8 @@ struct TypedNumber {
   Formula formula{};
   bool bare = true;         ///< Whether it came with neither a unit nor pi.
   bool in_degrees = false;  ///< Whether any part of it did.
+  /// Whether a bare number is added to degrees, as in 90 + 10 deg, or is too large for a sine.
+  bool has_bare_degrees = false;
 };
 
 /// Reads a decimal number or a formula of + - * / ^, brackets, pi, sqrt, sin, cos, exp and log,

@@ -23,9 +23,10 @@ TEST(PublicFunctions, RefuseAPendulumThatCannotExist) {
 
 TEST(PublicRun, PassesOnTheWarningsOfTheCommand) {
   std::vector<std::string> warnings;
-  run("{start: {theta1: 120}, duration: 1, measure: flip}", testing::TempDir() + "warned.h5",
+  run("{drive: {frequency: 0, shake_y: 1}, duration: 1, measure: flip}",
+      testing::TempDir() + "warned.h5",
       {.force = true, .on_warning = [&](const std::string& line) { warnings.push_back(line); }});
-  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("120 deg")));
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("shakes nothing")));
 }
 
 TEST(PublicRun, GivesTheSameInMemoryAsInAFile) {

@@ -99,7 +99,7 @@ TEST(Config, RefusalsNameThePlaceTheKeyAndTheCause) {
   EXPECT_THAT(refusal(rest, {"duration=null"}), HasSubstr("duration is required"));
 }
 
-TEST(Config, AComparisonWithAStartThatNobodyMeantIsRefusedOrWarnedOf) {
+TEST(Config, AComparisonWithAStartThatNobodyMeantIsRefused) {
   const std::string against = "\nduration: 1\nmeasure: {divergence: {against: start}}";
   EXPECT_THAT(refusal("cases: {a: {theta1: 1}, b: {theta1: 2}}" + against),
               HasSubstr("would compare each start with itself; add a sweep"));
@@ -109,14 +109,12 @@ TEST(Config, AComparisonWithAStartThatNobodyMeantIsRefusedOrWarnedOf) {
                       "sweep: {com1: [0.5, 1]}" +
                       against),
               HasSubstr("set pendulum.com1"));
-  const auto warnings = [&](const std::string& starts) {
-    return parse_config(starts + against, "a.yaml").warnings;
-  };
-  EXPECT_THAT(warnings("starts: [[1, 2, 0, 0]]"),
-              testing::ElementsAre(HasSubstr("compares with hanging rest")));
+  EXPECT_THAT(refusal("starts: [[1, 2, 0, 0]]" + against),
+              HasSubstr("would compare with hanging rest"));
   const std::string window = "sweep: {theta1: {center: 2, width: 1e-6, count: 5}}";
-  EXPECT_THAT(warnings(window), testing::ElementsAre(HasSubstr("set start.theta1")));
-  EXPECT_THAT(warnings(window + "\nstart: {theta1: 2}"), testing::IsEmpty());
+  EXPECT_THAT(refusal(window + against), HasSubstr("set start.theta1"));
+  EXPECT_THAT(parse_config(window + "\nstart: {theta1: 2}" + against, "a.yaml").warnings,
+              testing::IsEmpty());
 }
 
 TEST(Config, TheMergeKeyInQuotesIsAName) {
@@ -145,10 +143,42 @@ TEST(Config, FilesAsPeopleSaveThemMeanTheSame) {
                rest));
 }
 
-TEST(Config, WarnsOfDegreesTakenForRadians) {
-  EXPECT_THAT(parse_config("start: {theta1: 120}" + rest, "a.yaml").warnings,
-              testing::ElementsAre(HasSubstr("\"120 deg\"")));
-  EXPECT_TRUE(parse_config("start: {theta1: 120 rad}" + rest, "a.yaml").warnings.empty());
+TEST(Config, RefusesWhatMayBeDegreesWithoutTheirUnits) {
+  for (const auto& [yaml, advice] : std::vector<std::pair<std::string, std::string>>{
+           {"start: {theta1: 120}", R"("120 deg" or "120 rad")"},
+           {"starts: [[120, 0, 0, 0]]", R"("120 deg" or "120 rad")"},
+           {"sweep: {theta1: {from: 5, to: 90 deg, count: 3}}", R"("5 deg" or "5 rad")"},
+           {"sweep: {theta1: [1, 2, 5, 10 deg]}", R"("1 deg" or "1 rad")"},
+           {"sweep: {omega1: {center: 90 deg/s, width: 2, count: 3}}", R"("2 deg/s" or "2 rad/s")"},
+           {"sweep: {a: [5, 10 deg]}\nstart: {theta1: a}", R"("5 deg" or "5 rad")"},
+           {"start: {theta1: 90 + 10 deg}", "write deg or rad after each angle"},
+           {"start: {theta1: 2 * (10 deg - 1)}", "write deg or rad after each angle"},
+           {"pendulum: {g: 9.81 * cos(30)}", "write deg or rad after each angle"},
+           {"sweep: {a: [10, 120]}\nstart: {theta1: a}", "reaches 120 radians"},
+           {"sweep: {a: [10, 120]}\nstart: {theta1: a + 1 deg}", "write rad after the formula"},
+           {"start: {theta1: 1, theta2: theta1 + 30}", "reaches 31 radians"}})
+    EXPECT_THAT(refusal(yaml + rest), HasSubstr(advice)) << yaml;
+  for (const std::string yaml :
+       {"start: {theta1: 7 rad, theta2: 1 rad + 2 * 10 deg}",
+        "start: {theta1: pi - 1 deg, theta2: 5 * pi}",
+        "sweep: {theta1: {from: 0, to: 90 deg, count: 3}, theta2: [1 rad, pi, 10 deg]}",
+        "start: {theta1: 1 + sin(30 deg)}", "sweep: {a: [10, 720]}\nstart: {theta1: a * 1 deg}",
+        "sweep: {a: [10, 120]}\nstart: {theta1: a rad}"})
+    EXPECT_THAT(parse_config(yaml + rest, "a.yaml").warnings, testing::IsEmpty()) << yaml;
+}
+
+TEST(Config, AFlagThatWouldChangeNothingIsRefused) {
+  const std::string stored = resolved("starts: [[1, 2, 0, 0]]" + rest);
+  EXPECT_THAT(refusal(stored, {"duration=5"}), HasSubstr("change measure.flip.duration"));
+  EXPECT_THAT(refusal(stored, {"start.theta1=2"}), HasSubstr("the listed starts set it"));
+  EXPECT_EQ(parse_config(rest, "a.yaml", {"measure.flip.duration=2"}).run.requests[0].duration, 2);
+}
+
+TEST(Config, AStoredOneRunsDespiteItsDoubtsButGainsNoNewOnes) {
+  const std::string doubtful = "sweep: {a: [10, 120]}\nstart: {theta1: a}" + rest;
+  const std::string stored = resolved_yaml(parse_config(doubtful, "", {}, {.stored = true}).run);
+  EXPECT_THAT(parse_config(stored, "a.yaml", {"pendulum.m2=2"}).warnings, testing::SizeIs(1));
+  EXPECT_THAT(refusal(stored, {"start.theta2=90"}), HasSubstr("90 deg"));
 }
 
 TEST(Config, ADeepZoomKeepsEvenlySpacedStarts) {

@@ -85,9 +85,10 @@ TEST(Formula, ASweepHasTheBitsOfItsStartsWrittenOut) {
       for (const double x : {-1.25, -0.5, 0.5, 1.25}) {
         const double theta1 = value_of(with_numbers(angle.text, x, y));
         EXPECT_NEAR(theta1, static_cast<double>(angle.at(x, y)), 1e-13) << angle.text;
-        cases += fmt::format("  c{}: {{theta1: {}, theta2: {}, omega1: {}, omega2: {}, m2: {}}}\n",
-                             cases.size(), theta1, theta1 / 2, x, y,
-                             value_of(with_numbers("1 + (" + mass.text + ")^2", x, y)));
+        cases += fmt::format(
+            "  c{}: {{theta1: {} rad, theta2: {} rad, omega1: {}, omega2: {}, m2: {}}}\n",
+            cases.size(), theta1, theta1 / 2, x, y,
+            value_of(with_numbers("1 + (" + mass.text + ")^2", x, y)));
       }
     }
     ASSERT_TRUE(same_bits(compute(sweep), compute(cases + measure))) << sweep;
@@ -140,16 +141,20 @@ TEST(Formula, IsRefusedWithThePlaceAndTheCause) {
   EXPECT_EQ(value_of(nested.substr(1, 65)), 1);
 }
 
-TEST(Formula, ALikelyMistakeGetsOneWarning) {
+TEST(Formula, ATwinThatWouldBreakOneIsRefused) {
+  const std::string yaml =
+      "pendulum: {m1: 2 - m2}\nstart: {theta1: 1}\nduration: 1\nmeasure: {divergence: {perturb: ";
+  EXPECT_THAT(refusal(yaml + "{m2: 1%}}}"), HasSubstr("does not change m1"));
+  EXPECT_NO_THROW(detail::parse_config(yaml + "{m2: 1%, m1: 0}}}", ""));
+}
+
+TEST(Formula, OnlyALikelySurpriseGetsAWarning) {
   for (const auto& [yaml, message] : std::vector<std::pair<std::string, std::string>>{
-           {"sweep: {a: [10, 120]}\nstart: {theta1: a}\nmeasure: flip",
-            "start.theta1 reaches 120 radians"},
-           {"start: {theta1: 1, theta2: theta1 + 30}\nmeasure: flip", "reaches 31 radians"},
+           {"sweep: {a: {from: 0, to: 1, count: 9}}\npendulum: {m2: 0.1 + a - a^2}\nmeasure: flip",
+            ""},
            {"sweep: {a: [10, 120]}\nstart: {theta1: a * 1 deg}\nmeasure: flip", ""},
            {"sweep: {a: [10, 120]}\nstart: {theta1: a / 100}\nmeasure: flip", ""},
-           {"pendulum: {m1: 2 - m2}\nstart: {theta1: 1}\nmeasure: {divergence: {perturb: {m2: "
-            "1%}}}",
-            "does not change m1"},
+
            {"pendulum: {m1: 2 - m2}\nstart: {theta1: 1}\nmeasure: {divergence: {perturb: {m1: "
             "-0.1, m2: 0.1}}}",
             ""},

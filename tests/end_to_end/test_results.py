@@ -97,7 +97,7 @@ def test_bad_usage_gets_one_line_and_leaves_nothing(dpchaos, window):
     )
     Path("a.yaml").write_text(window)
     assert "folder does not exist" in dpchaos.refusal("run", "a.yaml", "-o", "nowhere/a.h5")
-    assert "it is the input" in dpchaos.refusal("run", "a.yaml", "-f", "-o", "a.yaml")
+    assert "it is an input" in dpchaos.refusal("run", "a.yaml", "-f", "-o", "a.yaml")
     assert "No such file" in dpchaos.refusal("run", "b.yaml")
     assert "--threads" in dpchaos.refusal("run", "a.yaml", "--threads", 0)
     assert "not available" in dpchaos.refusal("run", "a.yaml", "--isa", "sse")
@@ -196,3 +196,10 @@ def test_hdf5s_own_filters_read_what_the_workers_packed(dpchaos, columns, rows):
         assert (file["flip_time"].compression, file["flip_time"].fletcher32) == ("gzip", True)
         for name, expected in dp.run(config).items():
             assert file[name][()].tobytes() == expected.values.tobytes(), name
+
+
+@pytest.mark.parametrize("members", [60, 3000], ids=["one chunk", "several"])
+def test_a_file_has_the_values_and_statistics_of_a_run_in_memory(dpchaos, members):
+    config = {"sweep": {"theta1": [1, 2, 3]}, "duration": 12, "measure": ["divergence", "chaos"]}
+    config["ensemble"] = {"count": members, "spread": {"theta2": 0.1}}
+    assert dp.run(config, output="a.h5").equals(dp.run(config))

@@ -88,9 +88,9 @@ def test_kills_at_random_moments_change_no_bit(dpchaos, bits, config):
 
 
 def test_a_kill_between_the_result_and_its_picture_is_made_good(dpchaos, bits, unbroken):
-    Path("a.png").mkdir()
+    Path("a.png.partial.lock").mkdir()  # This stops it just where the picture begins.
     dpchaos("run", "a.yaml", status=2)
-    Path("a.png").rmdir()
+    Path("a.png.partial.lock").rmdir()
     assert "(100%)" in dpchaos("run", "a.yaml").stderr
     assert bits("a.h5") == unbroken
 

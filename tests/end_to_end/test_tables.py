@@ -47,9 +47,25 @@ def test_every_usual_form_gives_the_same_starts(dpchaos, text):
     [
         ("theta1,m2\n1,1\n\n2,-1\n", r'row 4, column 2 \("m2"\) must be above 0'),
         ("theta1,m2\n1,\n", "row 2, column 2 .* is empty"),
-        ("theta1,theta2\n1,5,2,5\n", "row 2 has 4 cells.*semicolons"),
+        ("theta1,theta2\n1,5,2,5\n", "has 2 cells, and the rows have 4.*semicolons"),
+        ("theta1,theta2\n" + "1,2\n" * 600 + "1,2,5\n", "row 602 has 3 cells"),
+        ("theta1 theta2\n1 2 deg\n", "row 2 has 3 cells"),
+        ("theta1,mass2\n1,1\n1,2\n1,3\n", 'column 2 \\("mass2"\\) has numbers.*"note"'),
+        ("angle1,theta2\n1,2\n2,2\n", 'column 1 \\("angle1"\\) has numbers'),
+        ("?1 (deg),m2\n120,2\n", "column 1 .* has numbers"),
+        ("theta1,energy\n1,20\n", "column 2 .* has numbers"),
+        ("theta1,\n1,20\n", "names|has 1 cell"),
+        ("theta1,phase\n1,2\n", "nothing drives"),
+        ("who,theta1\nA,1\nB,2\nMean,1.5\n", 'row 4 is labelled "Mean".*"# "'),
+        ("Versuch,theta1\n1,1\n2,2\nSchnitt,1.5\n", "row 4 is labelled"),
+        ("theta1\n120\n", r'name the column "theta1 \(deg\)"'),
+        ("theta1\n5\n10 deg\n", "row 2, column 1 .* has no units"),
+        ("theta1 (deg),theta2\n5,5\n", "column 2 .* has no units"),
+        ("theta1;omega1\n1;1.234\n", "may be thousands"),
+        ("theta1,theta2\n1,2\ntheta2,theta1\n1,2\n", "row 3 has other names"),
+        ("theta1,l1\nrad,ell\n1,2\n", 'the units "ell"'),
         ("theta1,thetta2\n1,2\n", "did you mean theta2"),
-        ("theta1,l1 (in)\n1,2\n", "units that are not known"),
+        ("theta1,l1 (ell)\n1,2\n", "not known for it; write m, cm"),
         ("theta1,Theta1\n1,2\n", "second column of theta1"),
         ("theta1\tomega1\n1\t1,234\n", "may be thousands"),
         ("theta1;omega1\n1,5;1.234\n", "one decimal mark"),
@@ -70,11 +86,29 @@ def test_what_is_wrong_or_ambiguous_is_refused_with_its_place(dpchaos, text, mes
         starts_of(text)
 
 
-def test_unused_columns_and_likely_degrees_get_a_warning(dpchaos):
-    with pytest.warns(UserWarning) as caught:
-        assert starts_of('trial,theta1,note\nA,120,"fell, twice"\n').initial_theta1 == 120
-    assert '"trial" and "note"' in str(caught[0].message)
-    assert "theta1 (deg)" in str(caught[1].message)
+@pytest.mark.parametrize(
+    "text",
+    [
+        'trial,theta1,note\nA,1,"fell, twice"\nB,2\n',
+        "Versuch;theta1\n1;1\n2;2\n# Mean;1,5\n",
+        "Run No.,theta1,note mass2\n7,1,0.5\n9,2,0.7\n",
+        "theta1,who\n1,Jürgen\n2,Zoë\n".encode("latin-1"),
+    ],
+)
+def test_labels_counters_and_notes_are_left_out(dpchaos, text):
+    with pytest.warns(UserWarning, match="are not used"):
+        assert starts_of(text).initial_theta1.values.tolist() == [1, 2]
+
+
+def test_an_export_of_any_measure_can_be_run_as_a_table(dpchaos, root):
+    for name in ("format-1", "format-1-shell", "format-2-table", "format-2-driven", "format-2"):
+        dpchaos("export", root / f"tests/data/{name}.h5", "-o", "s.csv")
+        Path("a.yaml").write_text(CONFIG + "drive: {frequency: 4, shake_y: 0.1}")
+        dpchaos("check", "a.yaml")
+    dpchaos.run("start: {theta1: 3, omega1: 9}\nduration: 2\nmeasure: trajectory")
+    dpchaos("export", "a.h5", "-o", "s.csv")
+    with pytest.warns(UserWarning, match="not used"):
+        assert dp.run(CONFIG).initial_theta1[-1] == dp.open("a.h5").theta1[-1] > 7
 
 
 def test_uncertainties_are_not_taken_for_keys(dpchaos):

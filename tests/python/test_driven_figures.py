@@ -109,11 +109,11 @@ def test_the_default_samples_show_a_fast_drive():
         ("drive: {torque1: 1}", "is constant"),
         ("drive: {shake_y: 1}", "shakes nothing"),
         ("drive: {frequency: 1}", "drives nothing"),
-        ("drive: {shake_y: 0.1}\nsweep: {frequency: {from: 1 Hz, to: 3, count: 2}}", "is in rad/s"),
+        ("drive: {shake_y: 0.1}\nsweep: {frequency: {from: 1 Hz, to: 3, count: 2}}", "3 rad/s"),
     ],
 )
-def test_a_likely_slip_in_a_drive_gets_a_warning(config, words):
-    with pytest.warns(UserWarning, match=words):
+def test_a_likely_slip_in_a_drive_is_refused(config, words):
+    with pytest.raises(dp.InputError, match=words):
         dp.run(config + "\nduration: 1\nmeasure: flip")
 
 

@@ -87,7 +87,7 @@ def test_the_command_writes_each_format(dpchaos):
     count = "ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 a.mp4"
     assert int(subprocess.check_output(count.split())) == 10
     assert "no such axis" in dpchaos.refusal("plot", "a.h5", "--slice", "m2=1")
-    assert "must end in" in dpchaos.refusal("plot", "a.h5", "-o", "a.h5")
+    assert "must end in" in dpchaos.refusal("plot", "a.h5", "-o", "a.jpg")
 
 
 def spoil(how):

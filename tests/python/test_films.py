@@ -6,6 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from figure_checks import assert_tidy
@@ -296,3 +297,16 @@ def test_an_image_and_a_figure_have_the_same_colours(dpchaos, colors):
     assert tuple(still[::-1].reshape(-1, 3)[np.nanargmin(result.flip_time)]) == ends.get(
         colors, (0, 0, 0x11)
     )
+
+
+def test_a_zoom_computes_key_frames_again_unless_they_are_its_own(frames, bits):
+    options = {"zoom": 3, "seconds": 0.2}
+    expected = frames(grid(), **options)
+    first, second = sorted(Path("a.keys").iterdir())
+    own = bits(first)
+    dp.run(grid() | {"duration": 1}, output=first, force=True)
+    with h5py.File(second, "r+") as file:
+        file.attrs["source_digest"] = "of another version"
+        file["flip_time"][...] = 1
+    np.testing.assert_array_equal(frames(grid(), **options), expected)
+    assert bits(first) == own

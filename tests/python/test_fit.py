@@ -11,6 +11,7 @@ from PIL import Image
 from records import RIG, markers, motion, motion_with, random_rig, save, truth
 
 import dpchaos as dp
+from dpchaos._fitting.reading import Choices, read_record
 
 pytestmark = pytest.mark.usefixtures("dpchaos")  # For its empty folder.
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
@@ -158,6 +159,11 @@ def logger_pro(rows):
         lambda rows: tracker(rows[:, [0, 3, 4, 1, 2]], ","),
         lambda rows: tracker(rows[::-1]).replace("\r\n", "\r"),
         logger_pro,
+        lambda rows: logger_pro(rows).replace("VideoAnalysis: ", "Data Set 1:").replace(" (", "("),
+        lambda rows: logger_pro(rows).replace("VideoAnalysis: ", "").replace(")", ") Run #1"),
+        lambda rows: tracker(rows).replace("mass_A", "1").replace("mass_B", "2"),
+        lambda rows: tracker(rows).replace(".", ",").replace("E", "×10^").replace("-", "−"),
+        lambda rows: "t,x_m1,y_m1,x_m2,y_m2\n" + logger_pro(rows).split("\n", 1)[1],
         lambda rows: (
             "frame,t,x1,y1,x2,y2\n-,ms,px,px,px,px\n"
             + "".join(
@@ -177,6 +183,11 @@ def logger_pro(rows):
         "tip first",
         "newest first",
         "logger pro",
+        "vernier",
+        "pasco",
+        "numbered tracks",
+        "swedish tracker",
+        "named masses",
         "a row of units",
         "other units",
     ],
@@ -189,6 +200,22 @@ def test_a_file_as_people_save_it_gives_the_fit_of_a_clean_one(written):
     Path("saved.txt").write_text(written(rows), newline="")
     assert dp.fit("saved.txt").mode_frequency.values == pytest.approx(clean.mode_frequency, 1e-6)
     assert_is_the_rig(clean)
+
+
+@pytest.mark.parametrize(
+    ("header", "per_second"),
+    [
+        ("t (msec),theta1 (degree),theta2 (degree)", 1e3),
+        ("t (\u03bcs),theta1_deg,theta2_deg", 1e6),
+        ("t / \u00b5s,theta1 / deg,theta2 / deg", 1e6),
+        ("time_min,θ1 [°],θ2 [°]", 1 / 60),
+    ],
+)
+def test_units_in_a_heading_are_used(header, per_second):
+    time, angles = motion(rate=50, seconds=4)
+    record = read_record(save(per_second * time, np.degrees(angles), header=header), Choices())
+    assert record.time == pytest.approx(time, abs=1e-7)
+    assert record.angles == pytest.approx(angles, abs=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -290,7 +317,15 @@ def test_a_poor_fit_says_so_in_everything_that_it_writes(dpchaos):
         ("t,x,y\n" + "1,2,3\n" * 99, {}, "both arms"),
         ("t,x,y,x,y\n" + "1,2,3,4,5\n" * 99, {"joint": "x,y", "tip": "4,5"}, "more than one"),
         ("t,theta1,theta2\n" + "1,2,3\n" * 20, {}, "a fit needs 60"),
-        ("t,theta1,theta2\n" + "1,2,3\n" * 99 + "1,2o,3\n", {}, ":101: '2o'"),
+        ("t,theta1,theta2\n" + "1,2,3\n" * 99 + "1,2o,3\n", {}, 'row 101, column 2 .* got "2o"'),
+        ("t (jiffy),theta1,theta2\n" + "1,2,3\n" * 99, {}, 'the units "jiffy"'),
+        ("t,theta1 (°),theta2 (°)\n" + "1,2,3\n" * 99, {}, "column 2 .* save it as CSV UTF-8"),
+        ("t,theta1,theta2\ns,°,°\n" + "1,2,3\n" * 99, {}, "column 2 .* save it as CSV UTF-8"),
+        ("t,theta1 (deg),theta2\n" + "1,2,3\n" * 99, {}, "column 3 .* has no units"),
+        ("t,x1 (m),y1 (m),x2 (px),y2 (px)\n" + "1,2,3,4,5\n" * 99, {}, 'the units "m"'),
+        ("% t theta1 theta2 w\n" + "0 1 2 3 4 5\n" * 99, {}, "1 to 6, with no names"),
+        ("% o1 o2 w1 w2\n" + "0 1 2 3 4 5\n" * 99, {"angles": "o1,o2"}, "no column 'o1'"),
+        ("n t theta1 theta2\n" + "0 1 2\n" * 99, {}, "with no names"),
         ("t,theta1,theta2\n" + "1,5,2,5,3,5\n" * 99, {}, "decimal commas"),
         ("t,theta1,theta2\n" + "1,2,3\n" * 1_000_200, {}, "1,000,000 rows"),
         ("", {}, "no rows of numbers"),
@@ -298,6 +333,6 @@ def test_a_poor_fit_says_so_in_everything_that_it_writes(dpchaos):
     ids=lambda each: re.sub(r"\W", "", str(each)[:24]),
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(text, options, words):
-    Path("a.csv").write_text(text)
+    Path("a.csv").write_text(text, "cp1252")
     with pytest.raises(dp.InputError, match=words):
         dp.fit("a.csv", **options)

@@ -91,10 +91,12 @@ def test_errors_and_warnings_are_the_commands(dpchaos):
     assert str(caught.value) == dpchaos.refusal("run", "a.yaml")
     with pytest.raises(dp.InputError, match="^config: start.theta1"):
         dp.run(FLIP | {"start": {"theta1": float("nan")}})
-    with pytest.warns(UserWarning, match="120 deg"):
+    with pytest.raises(dp.InputError, match="120 deg"):
         dp.run(FLIP | {"start": {"theta1": 120}})
     with pytest.warns(UserWarning, match="not degrees"):
         dp.run(FLIP, starts=[[120, 90, 0, 0]])
+    swept = dp.run(FLIP | {"sweep": {"theta1": np.array([1, 7.1])}})
+    assert swept.start_theta1.values.tolist() == [1, 7.1]
     with pytest.warns(UserWarning, match="duration is not used"):
         dp.run(FLIP | {"measure": {"flip": {"duration": 1}}})
     with pytest.warns(UserWarning, match="omega1 is not used"):
@@ -106,7 +108,9 @@ def test_errors_and_warnings_are_the_commands(dpchaos):
         )
 
 
-def test_other_threads_run_and_ctrl_c_stops(capsys):
+def test_other_threads_run_and_ctrl_c_stops(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+
     def interrupt():
         while "left" not in capsys.readouterr().err:
             time.sleep(0.05)

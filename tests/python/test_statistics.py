@@ -61,12 +61,12 @@ def test_the_first_peak_is_the_highest_point_even_next_to_zero_frequency():
     assert spectrum.peak_frequency[1].isnull().all()
 
 
-def test_a_spectrum_warns_of_samples_too_far_apart_for_the_motion():
+def test_a_spectrum_is_withheld_for_samples_too_far_apart_for_the_motion():
     def peaks(every):
         config = {"pendulum": {"l1": 0.01, "l2": 0.01}, "start": {"theta1": 0.01}, "duration": 50}
         return dp.power_spectrum(dp.run(config | {"measure": {"trajectory": {"every": every}}}))
 
     with pytest.warns(UserWarning, match="too far apart"):
-        peaks(0.1)
+        assert peaks(0.1).to_array().isnull().all()
     fast_mode = np.sqrt((2 + np.sqrt(2)) * 9.81 / 0.01)
     assert peaks(0.05).peak_frequency[0] == pytest.approx(fast_mode, rel=1e-3)

@@ -79,10 +79,10 @@ TEST(Records, FillAFileWhoseChunksHaveAnotherShape) {
   const detail::Plan ours(run);
   ASSERT_NE(theirs.tile_shape(), ours.tile_shape());
   const std::string path = testing::TempDir() + "other_chunks.h5";
-  const auto writer = detail::result_writer(path, ours);
+  const auto writer = detail::result_writer({.path = path, .force = true}, ours);
   detail::compute_records(theirs, {}, {},
                           [&](const detail::Record& record) { writer->write(record); });
-  writer->finish({detail::resolved_yaml(run)}, detail::Existing::replace);
+  writer->finish({detail::resolved_yaml(run)});
   const detail::ResultFile file(path);
   Values found;
   for (const detail::StoredVariable& each : file.variables())

@@ -32,7 +32,7 @@ INSTANTIATE_TEST_SUITE_P(, SameBits,
 TEST_P(SameBits, ForAnyThreadsAndInstructionSet) {
   // The short arm blows up under RK4, and the fast start takes the guard of the stages' sines.
   const std::string yaml = config(
-      "sweep: {theta1: {from: 0, to: 7, count: 12}, omega2: [0, 1e-50, 30], l2: [1e-4, 1], " +
+      "sweep: {theta1: {from: 0, to: 7 rad, count: 12}, omega2: [0, 1e-50, 30], l2: [1e-4, 1], " +
       other(2) + (other() == "g" ? ": [0, 10]}" : ": [0, 0.01]}"));
   const Values plain = compute(yaml, {.isa = "scalar"});
   for (const detail::Isa& isa : detail::available_isas()) {

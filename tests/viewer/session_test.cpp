@@ -76,6 +76,17 @@ TEST_F(Viewer, SnapsToAPeriodicOrbitAndThenRepeats) {
   EXPECT_THAT(damped.message, testing::HasSubstr("damping"));
 }
 
+TEST_F(Viewer, TheMapKeepsItsStartsWhenThePendulumSnapsToAnOrbit) {
+  Session session(
+      config("start: {theta1: 0.3, theta2: 0.42, omega1: 0.25}\nduration: 1\nmeasure: flip"), 1);
+  session.press_key("O");
+  ASSERT_NE(session.scene.experiments[0].setup.start.omega1, 0.25);
+  for (const char* key : {"R", "Up", "W"}) session.press_key(key);
+  const State saved = detail::load_config("dpchaos-1.yaml").run.base.start;
+  EXPECT_EQ(std::pair(saved.omega1, saved.omega2), std::pair(0.25, 0.0));
+  EXPECT_EQ(session.explorer.title(), "flip for 30 s, omega1 0.25 rad/s");
+}
+
 TEST_F(Viewer, TheOrbitKeepsRealTimeWithTheSameBitsAtAnyFrameRate) {
   Session slow(swing(), 0);
   Session fast(swing(), 0);

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from .._engine import InputError
-from .shell import Parser, exit_status, is_watched, say
+from .shell import Parser, exit_status, say
 
 
 def _parser() -> Parser:
@@ -48,7 +48,6 @@ def _compare() -> None:
             within=arguments.within,
             output=arguments.output,
             force=arguments.force,
-            progress=is_watched(),
         )
     except OSError as error:
         if error.errno is not None:

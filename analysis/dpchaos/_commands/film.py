@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from .._engine import with_ending
-from .shell import Parser, exit_status, is_watched, say
+from .shell import Parser, exit_status, say
 
 
 def _parser() -> Parser:
@@ -22,6 +22,7 @@ def _parser() -> Parser:
         type=Path,
         help=".mp4 or .gif (default: CONFIG.mp4, in this folder)",
     )
+    add("--force", action="store_true", help="Replace a file that is not as dpchaos wrote it")
     add("--fps", type=float, default=30, metavar="N", help="Frames a second (default: 30)")
     add("--seconds", type=float, metavar="S", help="The film's length")
     parser.add_slices("Cut a further axis at its nearest value")
@@ -70,7 +71,7 @@ def _film() -> None:
     summary = film(
         config,
         output,
-        progress=not is_quiet and is_watched(),
+        progress=not is_quiet,
         announce=lambda line: say(line, stream),
         **{name: value for name, value in options.items() if value is not None},
     )

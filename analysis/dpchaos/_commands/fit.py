@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from .._engine import with_ending
-from .shell import Parser, exit_status, is_watched, say
+from .._engine import Content, Destination, with_ending
+from .shell import Parser, exit_status, say
 
 
 def _parser() -> Parser:
@@ -28,7 +28,7 @@ def _parser() -> Parser:
     )
     add("--config", metavar="KNOWN.yaml", type=Path, help="Its pendulum has the keys that you know")
     add("--piece", metavar="SECONDS", type=float, help="The length of the fitted pieces")
-    add("--force", action="store_true", help="Replace an existing result and config")
+    add("--force", action="store_true", help="Replace an existing result, config and figure")
     add("--no-figure", action="store_true", help="Leave the figure to dpchaos plot")
     add("--quiet", action="store_true", help="Print only warnings and errors")
     add = parser.add_argument_group("the time (default: the column t or time)").add_argument
@@ -53,16 +53,20 @@ def _fit() -> None:
     has_figure = not options.pop("no_figure")
     output = options["output"] = options["output"] or Path(options["data"].stem + ".fit.h5")
 
+    inputs = list(filter(None, (options["data"], options["config"])))
+    picture = has_figure and Destination(
+        with_ending(output, ".png"), Content.figure, inputs, options["force"]
+    )
     from .._fitting import fit
 
-    result = fit(**options, progress=stream is not None and is_watched())
+    result = fit(**options, progress=stream is not None)
     say(f"{result.summary}\n\nWrote {output} and {with_ending(output, '.yaml')}", stream)
-    if has_figure:
+    if picture:
         from .._figures import plot
         from .._figures.page import save
 
-        save(plot(result), with_ending(output, ".png"))
-        say(f"Wrote {with_ending(output, '.png')}", stream)
+        save(plot(result), picture)
+        say(f"Wrote {picture.path}", stream)
 
 
 def main() -> int:

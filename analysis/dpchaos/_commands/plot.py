@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from .._engine import InputError, find_cuts, with_ending
-from .shell import Parser, exit_status, is_watched, items, pair, say
+from .._engine import Content, Destination, InputError, find_cuts, with_ending
+from .shell import Parser, exit_status, items, pair, points, say
 
 _FILMS = (".gif", ".mp4")
 
@@ -28,6 +28,7 @@ def _arguments() -> argparse.Namespace:
         type=Path,
         help=".png, .pdf or .svg; .gif or .mp4 animates (default: FILE.figure.png)",
     )
+    add("--force", action="store_true", help="Replace a file that is not as dpchaos wrote it")
     parser.add_variables("What to draw (default: each measure's main variables)")
     add("--kind", choices=KINDS, help="The figure (default: the first that fits)")
     parser.add_slices("Cut an axis at its nearest value, as in --slice m2=0.5")
@@ -54,7 +55,7 @@ def _arguments() -> argparse.Namespace:
     add(
         "--font-size",
         metavar="POINTS",
-        type=lambda text: float(text.removesuffix("pt")),
+        type=points,
         help="The size of all text (default: 9)",
     )
     add("--angles", choices=ANGLE_UNITS, help="By default as the config wrote them")
@@ -76,28 +77,27 @@ def _draw(arguments: argparse.Namespace) -> str:
     cuts = find_cuts(arguments.result, arguments.slices)
     result = _results.open(arguments.result).isel(cuts)
     output: Path = arguments.output or with_ending(arguments.result, ".figure.png")
-    if output.suffix.lower() not in (".png", ".pdf", ".svg", *_FILMS):
-        raise InputError(
-            f"cannot write {output}: the name must end in .png, .pdf, .svg, .gif or .mp4"
-        )
-    if output.exists() and any(
-        map(output.samefile, [arguments.result, *filter(Path.exists, arguments.beside or ())])
-    ):
-        raise InputError(f"cannot write {output}: it is the input")
+    is_film = output.suffix.lower() in _FILMS
+    inputs = [arguments.result, *(arguments.beside or ()), *filter(None, [arguments.style])]
+    destination = Destination(
+        output, Content.film if is_film else Content.figure, inputs, arguments.force
+    )
 
     options = {
         name: value
         for name, value in vars(arguments).items()
-        if name not in ("result", "output", "slices") and value is not None and value is not False
+        if name not in ("result", "output", "force", "slices")
+        and value is not None
+        and value is not False
     }
     if arguments.beside:
         options["beside"] = [_results.open(each) for each in arguments.beside]
-    if output.suffix.lower() not in _FILMS:
-        save(plot(result, **options), output)
+    if not is_film:
+        save(plot(result, **options), destination)
     elif options:
         raise InputError(f"{min(options).replace('_', '-')} has no meaning for a film")
     else:
-        animate(result, output, progress=is_watched())
+        animate(result, output, force=arguments.force)
     at = position(result, list(cuts), arguments.angles or result.attrs.get("angles", "rad"))
     return f"{output}, at {at}" if cuts else str(output)
 
@@ -111,7 +111,7 @@ def _plot() -> None:
             raise InputError(
                 f"cannot read {arguments.result}: it is damaged or cut short"
             ) from None
-        raise OSError(error.errno, f"cannot write the figure: {error.strerror}") from None
+        raise
 
 
 def main() -> int:

@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from threading import Thread
 
-from .._engine import InputError, with_ending
-from .shell import Parser, exit_status, is_watched, say
+from .._engine import Content, Destination, with_ending
+from .shell import Parser, exit_status, say
 
 
 def _parser() -> Parser:
@@ -25,7 +25,7 @@ def _parser() -> Parser:
         help="The indices (default: CONFIG.sensitivity.h5, in this folder); the figure is FILE.png",
     )
     parser.add_variables("What to analyse (default: every measured number)")
-    add("--force", action="store_true", help="Replace an existing result")
+    add("--force", action="store_true", help="Replace an existing result and figure")
     add("--no-figure", action="store_true", help="Leave the figure to dpchaos plot")
     return parser
 
@@ -33,11 +33,9 @@ def _parser() -> Parser:
 def _study() -> None:
     arguments = _parser().read()
     output = arguments.output or with_ending(arguments.config.name, ".sensitivity.h5")
-    picture = with_ending(output, ".png")
-    if output.suffix.lower() in (".png", ".pdf", ".svg"):
-        raise InputError(
-            f"cannot write {output}: -o names the file of the indices, which dpchaos plot draws"
-        )
+    picture = not arguments.no_figure and Destination(
+        with_ending(output, ".png"), Content.figure, [arguments.config], arguments.force
+    )
 
     from .._studies.sensitivity import sensitivity
 
@@ -52,17 +50,17 @@ def _study() -> None:
         output=output,
         force=arguments.force,
         threads=arguments.threads,
-        progress=not arguments.quiet and is_watched(),
+        progress=not arguments.quiet,
     )
     imports.join()
     stream = None if arguments.quiet else sys.stdout
     say(f"{study.summary}\nWrote {output}", stream)
-    if not arguments.no_figure:
+    if picture:
         from .._figures import plot
         from .._figures.page import save
 
         save(plot(study, arguments.variable), picture)
-        say(f"Wrote {picture}", stream)
+        say(f"Wrote {picture.path}", stream)
 
 
 def main() -> int:

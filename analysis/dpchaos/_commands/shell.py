@@ -19,7 +19,12 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see --help")
 
     def read(self) -> argparse.Namespace:
-        return self.parse_args(_with_negative_values(sys.argv[1:]))
+        arguments = self.parse_args(_with_negative_values(sys.argv[1:]))
+        for value in vars(arguments).values():
+            for word in value if isinstance(value, list) else [value]:
+                if isinstance(word, str) and re.search("[\udc80-\udcff]", word):
+                    raise InputError(f"{word!a} is not UTF-8 text")
+        return arguments
 
     def add_config(self, example: str) -> None:
         """What every command that computes takes. `example` is for --set."""
@@ -72,6 +77,13 @@ def items(text: str) -> list[str]:
     return text.split(",")
 
 
+def points(text: str) -> float:
+    try:
+        return float(text.removesuffix("pt"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write one number, such as 8.5, got {text!r}") from None
+
+
 def pair(text: str) -> list[str]:
     if text.count(",") != 1:
         raise argparse.ArgumentTypeError("write LOW,HIGH, such as 1,50")
@@ -96,11 +108,6 @@ def say(text: object, stream: TextIO | None) -> None:
             os.write(stream.fileno(), os.fsencode(f"{text}\n"))
 
 
-def is_watched() -> bool:
-    """Whether someone would see a progress bar."""
-    return sys.stderr is not None and sys.stderr.isatty()
-
-
 def exit_status(command: Callable[[], None]) -> int:
     """Runs a command, and turns an error into one line. Slow imports belong inside the command."""
     leave_on_signals()
@@ -114,7 +121,10 @@ def exit_status(command: Callable[[], None]) -> int:
         say(error, sys.stderr)
         return 2
     except OSError as error:
-        say(error.strerror or error, sys.stderr)
+        say(
+            f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error,
+            sys.stderr,
+        )
         return 1
     except RuntimeError as error:  # As the engine's failures arrive.
         say(error, sys.stderr)

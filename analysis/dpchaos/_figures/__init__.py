@@ -1,5 +1,6 @@
 """Figures of results. `plot` chooses one from what the result holds and what the user asks for."""
 
+import sys
 from collections.abc import Sequence
 from os import PathLike
 
@@ -133,7 +134,11 @@ def plot(
     )
     page = Page(result, look)
     with mpl.rc_context(page.settings):
-        return page.finish((draw or _draw_run)(page))
+        figure = page.finish((draw or _draw_run)(page))
+    # A program that uses pyplot expects to show and close the figure through it.
+    if ax is None and (pyplot := sys.modules.get("matplotlib.pyplot")):
+        pyplot.figure(FigureClass=lambda **_: figure)
+    return figure
 
 
 def _draw_run(page: Page) -> str:

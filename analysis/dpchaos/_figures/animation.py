@@ -12,9 +12,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from .._engine import InputError
+from .._engine import Destination, InputError
 from .._results import Array, numbers_of, progress_bar
-from .film_file import check_film, write_film
+from .film_file import film_destination, write_film
 from .fit import running_time
 from .look import ARM_COLORS, MOST_NAMED, Look, nth_color
 from .page import Keys, Page, set_title
@@ -86,7 +86,7 @@ def _play(
     page: Page,
     time: Array,
     moves: list[Callable[[int], None]],
-    path: str | PathLike[str],
+    file: Destination,
     progress: bool,
     fastest: float = 1,
 ) -> None:
@@ -132,7 +132,7 @@ def _play(
             yield np.asarray(canvas.buffer_rgba())[..., :3]
 
     with progress_bar(samples.size, progress) as bar:
-        write_film(path, frames(), _FRAME_RATE)
+        write_film(file, frames(), _FRAME_RATE)
 
 
 def _speed_that_shows_the_shake(joints: list[Array], time: Array) -> float:
@@ -142,7 +142,7 @@ def _speed_that_shows_the_shake(joints: list[Array], time: Array) -> float:
     return min(1, _FRAME_RATE * (time[-1] - time[0]) / (6 * periods)) if periods else 1
 
 
-def _animate_fit(result: xr.Dataset, path: str | PathLike[str], progress: bool) -> None:
+def _animate_fit(result: xr.Dataset, file: Destination, progress: bool) -> None:
     """The measured pendulum, with the predicted one on top of it."""
     time = running_time(result.sample_time.values, result.trial.values, result)
     lengths = np.array([numbers_of(result)[key] for key in ("l1", "l2")])
@@ -170,20 +170,22 @@ def _animate_fit(result: xr.Dataset, path: str | PathLike[str], progress: bool) 
         }
         page.whole().keys = keys | {"predicted": model}
         page.say("THE FIT IS POOR" * int(result.fit_verdict))
-        _play(page, time[time < time[0] + _LONGEST], [move, move_model], path, progress)
+        _play(page, time[time < time[0] + _LONGEST], [move, move_model], file, progress)
 
 
-def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = True) -> None:
+def animate(
+    result: xr.Dataset, path: str | PathLike[str], *, force: bool = False, progress: bool = True
+) -> None:
     """Writes a GIF or, if ffmpeg is there, an MP4 of the trajectories.
 
     Up to six cases swing side by side, and all other starts on top of each other. The film runs in
-    real time, or slower if a shaken pivot needs it, but lasts at most 30 s. `progress` says whether
-    long work shows a bar on standard error. Of a fit, it shows the first 30 s of the measurement
-    and the predictions.
+    real time, or slower if a shaken pivot needs it, but lasts at most 30 s. Of a fit, it shows the
+    first 30 s of the measurement and the predictions. `force` also replaces a file that is not as
+    dpchaos wrote it, and `progress` says whether long work shows a bar.
     """
-    check_film(path, _FRAME_RATE)
+    file = film_destination(path, _FRAME_RATE, [], force)
     if result.attrs.get("kind") == "fit":
-        return _animate_fit(result, path, progress)
+        return _animate_fit(result, file, progress)
     result = squeezed(result)
     if not has_motion(result, ENDS):
         raise InputError(
@@ -217,4 +219,4 @@ def animate(result: xr.Dataset, path: str | PathLike[str], *, progress: bool = T
         page.whole().keys = _keys(page.look, cases[0], len(joints[0]))
         if (shown := len(joints) * len(joints[0])) < result.failed.size:
             page.say(f"{shown:,} of {result.failed.size:,} pendulums are shown")
-        _play(page, time, moves, path, progress, _speed_that_shows_the_shake(joints, time))
+        _play(page, time, moves, file, progress, _speed_that_shows_the_shake(joints, time))

@@ -1,43 +1,62 @@
 """Frames into a GIF or an MP4, one at a time."""
 
-import errno
+import os
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain
-from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import numpy as np
 from matplotlib.animation import FFMpegWriter
 from PIL import GifImagePlugin, Image, ImageChops
 
-from .._engine import InputError, write_derived_file
-from .._results import Array
+from .._engine import Content, Destination, InputError
+from .._results import Array, FilePath
 
 # For a GIF's palette: the colours that must be exact, and a sample of the others.
 GifColors = Callable[[], tuple[Array, Array]]
 # H.264 as browsers and phones play it: its usual colours, a bounded rate, and the index first.
-_MP4 = (
-    "-vf scale=out_color_matrix=bt709:flags=accurate_rnd -pix_fmt yuv420p -vcodec h264 -crf 18 "
-    "-maxrate 40M -bufsize 40M -preset faster -colorspace bt709 -color_primaries bt709 "
-    "-color_trc iec61966-2-1 -movflags +faststart -f mp4 -y"
+_H264 = (
+    "-vf scale=out_color_matrix=bt709:flags=accurate_rnd,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
+    "-vcodec libx264 -crf 18 -maxrate 40M -bufsize 40M -preset faster -colorspace bt709 "
+    "-color_primaries bt709 -color_trc iec61966-2-1"
 )
 
 
-def _is_gif(path: str | PathLike[str]) -> bool:
-    return Path(path).suffix.lower() == ".gif"
+def _ffmpeg(width: int, height: int, rate: float, output: str) -> list[str]:
+    source = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -framerate {rate} -i -"
+    return [FFMpegWriter.bin_path(), *f"-loglevel error -xerror {source} {_H264} {output}".split()]
 
 
-def check_film(path: str | PathLike[str], rate: float) -> None:
-    if Path(path).suffix.lower() not in (".gif", ".mp4"):
-        raise InputError(f"cannot write {path}: the name of a film must end in .gif or .mp4")
-    if not _is_gif(path) and not FFMpegWriter.isAvailable():
-        raise InputError("an MP4 needs ffmpeg; install it, or write a .gif")
-    most = 50 if _is_gif(path) else 120  # Browsers slow a faster GIF down.
+def _first_line(log: bytes) -> str:
+    return log.decode(errors="replace").strip().partition("\n")[0]
+
+
+def film_destination(
+    path: FilePath, rate: float, inputs: Sequence[FilePath], force: bool
+) -> Destination:
+    """Raises InputError if such a film cannot be made here."""
+    destination = Destination(path, Content.film, inputs, force)
+    is_gif = destination.ending() == ".gif"
+    most = 50 if is_gif else 120  # Browsers slow a faster GIF down.
     if not 0.1 <= rate <= most:
         raise InputError(f"this kind of film takes 0.1 to {most} frames a second, got {rate:g}")
+    if is_gif:
+        return destination
+    if not FFMpegWriter.isAvailable():
+        raise InputError("an MP4 needs ffmpeg; install it, or write a .gif")
+    trial = subprocess.run(
+        _ffmpeg(16, 16, rate, "-f null -"), input=bytes(768), capture_output=True
+    )
+    if trial.returncode != 0:
+        raise InputError(
+            f"an MP4 needs an ffmpeg with libx264, and this one says: {_first_line(trial.stderr)}; "
+            "install a GPL build of it, or write a .gif"
+        )
+    return destination
 
 
 def _palette(colors: GifColors) -> Image.Image:
@@ -83,37 +102,52 @@ def _with_even_sides(frame: Array) -> Array:
     )
 
 
-def _write_mp4(path: Path, frames: Iterator[Array], rate: float) -> None:
+def _is_whole_mp4(path: Path) -> bool:
+    """Whether its boxes fill it exactly. ffmpeg may exit with 0 after the disk has refused it."""
+    kinds, place, end = set(), 0, path.stat().st_size
+    with path.open("rb") as file:
+        while place < end:
+            head = os.pread(file.fileno(), 16, place)
+            size = int.from_bytes(head[8:] if head[:4] == b"\0\0\0\1" else head[:4], "big")
+            if size < 8:
+                return False
+            kinds.add(head[4:8])
+            place += size
+    return place == end and kinds >= {b"moov", b"mdat"}
+
+
+def _write_mp4(path: Path, frames: Iterator[Array], rate: float) -> str:
+    """Returns the cause if it fails."""
     even = map(_with_even_sides, frames)
     first = next(even)
-    source = (
-        f"-f rawvideo -pix_fmt rgb24 -s {first.shape[1]}x{first.shape[0]} -framerate {rate} -i -"
-    )
     # Given the name, an ffmpeg that outlives us would make the file anew after its removal.
-    with path.open("r+b") as file, TemporaryFile() as log:
-        words = f"-loglevel error {source} {_MP4} /dev/fd/{file.fileno()}".split()
+    with path.open("r+b") as file, ThreadPoolExecutor(1) as reader:
+        output = f"-movflags +faststart -f mp4 -y /dev/fd/{file.fileno()}"
         ffmpeg = subprocess.Popen(
-            [FFMpegWriter.bin_path(), *words],
+            _ffmpeg(first.shape[1], first.shape[0], rate, output),
             stdin=subprocess.PIPE,
-            stderr=log,
+            stderr=subprocess.PIPE,
             pass_fds=[file.fileno()],
         )
-        with suppress(BrokenPipeError), ffmpeg:
-            assert ffmpeg.stdin is not None
+        assert ffmpeg.stdin is not None and ffmpeg.stderr is not None
+        log = reader.submit(ffmpeg.stderr.read)
+        with ffmpeg, suppress(BrokenPipeError), ffmpeg.stdin:
             for frame in chain([first], even):
                 ffmpeg.stdin.write(frame.data)
-        if ffmpeg.wait() != 0:
-            log.seek(0)
-            raise OSError(
-                errno.EIO, "ffmpeg failed: " + log.read().decode(errors="replace").strip()
-            )
+    if ffmpeg.returncode == 0 and _is_whole_mp4(path):
+        return ""
+    return _first_line(log.result()) or "it has left the film unfinished"
 
 
 def write_film(
-    path: str | PathLike[str], frames: Iterator[Array], rate: float, colors: GifColors | None = None
+    destination: Destination, frames: Iterator[Array], rate: float, colors: GifColors | None = None
 ) -> None:
     """The frames are RGB and of one size. A film that fails leaves an older one as it was."""
-    if _is_gif(path):
-        write_derived_file(path, lambda partial: _write_gif(partial, frames, rate, colors))
-    else:
-        write_derived_file(path, lambda partial: _write_mp4(partial, frames, rate))
+
+    def write(partial: Path) -> None:
+        if destination.ending() == ".gif":
+            _write_gif(partial, frames, rate, colors)
+        elif cause := _write_mp4(partial, frames, rate):
+            raise RuntimeError(f"cannot write {destination.path}: ffmpeg failed: {cause}")
+
+    destination.publish(write)

@@ -25,6 +25,7 @@ MOST_NAMED = len(_PALETTE)  # Lines that a legend tells apart.
 # Without the yellow end, in which a thin line would vanish.
 FOR_LINES = ListedColormap(mpl.colormaps["viridis"](np.linspace(0, 0.85, 256)))
 UNTRUSTED = code_color("untrusted", 0)
+_MOST_PIXELS = 4000  # Across a figure. Drawing needs some 30 bytes for each.
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72}
 _DEFAULTS: dict[Any, Any] = {
     "font.size": 9,
@@ -147,7 +148,7 @@ class Look:
         """Our defaults where the user has set nothing, then the style, then the options."""
         settings = {key: value for key, value in _DEFAULTS.items() if not _is_set(key)}
         if self.width and not _is_set("savefig.dpi"):
-            settings["savefig.dpi"] = 400 if self.width < 5 else 300  # Wide files stay small.
+            settings["savefig.dpi"] = min(400 if self.width < 5 else 300, _MOST_PIXELS / self.width)
         if self.has("style"):
             settings |= _style(self.take("style"))
         if self.width:

@@ -44,7 +44,9 @@ def _edges(scale: Scale) -> Array:
 def _show(panel: Panel, colors: Array) -> None:
     across, up = _edges(panel.x), _edges(panel.y)
     is_even = all(np.ptp(np.diff(edges)) <= 0.01 * np.diff(edges).mean() for edges in (across, up))
-    if is_even and not (panel.x.log or panel.y.log):
+    # An image is resampled in floats at the full size, which a poster of few cells can spare.
+    is_poster = panel.axes.bbox.width > 2000 and colors.size < 1e6
+    if is_even and not (panel.x.log or panel.y.log or is_poster):
         panel.axes.imshow(
             colors, origin="lower", extent=(*across[[0, -1]], *up[[0, -1]]), aspect="auto"
         )

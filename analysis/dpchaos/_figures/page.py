@@ -17,7 +17,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from .._engine import InputError, write_derived_file
+from .._engine import Destination, InputError
 from .._results import config_of
 from .._words import pretty
 from .look import Look, ink
@@ -48,10 +48,13 @@ class StyledFigure(Figure):
         return image.getvalue()
 
 
-def save(figure: Figure, path: Path) -> None:
-    write_derived_file(
-        path, lambda partial: figure.savefig(partial, format=path.suffix[1:].lower())
-    )
+def save(figure: Figure, destination: Destination) -> None:
+    def write(partial: Path) -> None:
+        drawn = io.BytesIO()  # matplotlib cannot close a PDF that the disk has refused.
+        figure.savefig(drawn, format=destination.ending()[1:])
+        partial.write_bytes(drawn.getbuffer())
+
+    destination.publish(write)
 
 
 @dataclass

@@ -7,6 +7,8 @@ import xarray as xr
 
 from .._results import STATE, config_of, in_memory, numbers_of, read_config
 
+_UNITS = ("rad", "rad", "rad/s", "rad/s")
+
 
 def of_same_pendulum(start: xr.Dataset, config: Mapping[str, Any]) -> xr.Dataset:
     """Runs a config with the pendulum of the one start that a result has been cut to."""
@@ -22,6 +24,11 @@ def of_same_pendulum(start: xr.Dataset, config: Mapping[str, Any]) -> xr.Dataset
 def one_round(
     start: xr.Dataset, state: Sequence[float], period: float, measures: Mapping[str, Any]
 ) -> xr.Dataset:
-    config = {"start": dict(zip(STATE, state, strict=True)), "integrator": {"tolerance": 1e-16}}
+    config = {
+        "start": {
+            key: f"{value} {units}" for key, value, units in zip(STATE, state, _UNITS, strict=True)
+        },
+        "integrator": {"tolerance": 1e-16},
+    }
     # A little more, because the orbit may begin on a section.
     return of_same_pendulum(start, config | {"duration": 1.001 * period, "measure": measures})

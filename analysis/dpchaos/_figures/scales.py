@@ -60,6 +60,8 @@ def limits_of(given: Range, data: xr.DataArray, factor: float, what: str) -> tup
         raise InputError(f"{what} needs LOW,HIGH: {error}") from None
     if not -np.inf < low < high < np.inf:
         raise InputError(f"{what} needs LOW < HIGH")
+    if any(each and not 1e-100 <= abs(each) <= 1e100 for each in (low, high)):
+        raise InputError(f"{what} needs ends that are 0, or from 1e-100 to 1e100 in size")
     return low, high
 
 

@@ -50,10 +50,14 @@ def set_angle_ticks(axis: Axis, angles: str) -> None:
     if angles != "rad":
         axis.set_major_locator(_AngleLocator(180 if angles == "deg" else np.pi))
     if angles == "pi":
-        axis.set_major_formatter(lambda value, _: in_multiples_of_pi(value) or _plain(value))
+        axis.set_major_formatter(_with_pi)
 
 
-def _plain(value: float) -> str:
+def _with_pi(value: float, _: float) -> str:
+    return in_multiples_of_pi(value) or _plain(value)
+
+
+def _plain(value: float, _: float = 0) -> str:
     return f"{value:.12g}".replace("-", "−")
 
 
@@ -67,7 +71,7 @@ def set_plain_log_ticks(axis: Axis) -> None:
         axis.set_major_locator(
             LogLocator(subs=subs) if high > 6 * low else MaxNLocator("auto", steps=[1, 2, 5])
         )
-        axis.set_major_formatter(lambda value, _: _plain(value))
+        axis.set_major_formatter(_plain)
     elif high < 30 * low:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 6 * low else MaxNLocator(3))
         axis.set_major_formatter(LogFormatterSciNotation(minor_thresholds=(np.inf, np.inf)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _engine
 from .._engine import InputError
-from .._figures.film_file import check_film, write_film
+from .._figures.film_file import film_destination, write_film
 from .._figures.scales import Range
 from .._results import Array, ConfigSource, FilePath, progress_bar, read_config, thread_count
 from . import along, in_time
@@ -39,6 +39,7 @@ def film(
     key: bool = True,
     verify: bool = True,
     overrides: Sequence[str] = (),
+    force: bool = False,
     threads: int | None = None,
     progress: bool = True,
     announce: Callable[[str], object] = str,
@@ -56,13 +57,13 @@ def film(
         code_colors, slices: The same, as in ["impossible=#000"] and ["m2=0.5"].
         key: Whether the frames show the clock, the colours' key and the scale.
         verify: Whether a zoom's key frames are computed with `verify: refine`.
+        force: Whether a file that is not as dpchaos wrote it may be replaced.
         overrides, threads, progress: As for `run`.
         announce: Gets lines about a zoom, before its long work begins.
 
     Raises:
         InputError: Before any work.
     """
-    check_film(output, fps)
     if zoom is not None and over is not None:
         raise InputError("a film is a zoom or runs along an axis, and cannot be both")
     if zoom is None and (toward is not None or not verify):
@@ -70,7 +71,8 @@ def film(
     if not 1 <= downsample <= 64:
         raise InputError(f"--downsample must be from 1 to 64, got {downsample}")
     run = read_config(config, overrides)
-    for warning in run.warnings:
+    destination = film_destination(output, fps, run.files, force)
+    for warning in run.warnings():
         warnings.warn(warning, stacklevel=2)
     for axis, point in _engine.cuts_of(run, slices).items():
         run = _engine.cut_config(run, axis, point)
@@ -112,7 +114,7 @@ def film(
                 yield labels.drawn_on(rgb, shot) if has_key else rgb
 
         is_blended = zoom is not None or downsample > 1
-        write_film(output, frames(), fps, lambda: _gif_colors(subject, is_blended))
+        write_film(destination, frames(), fps, lambda: _gif_colors(subject, is_blended))
     what = "both angles" if subject.coloring.kind() == "angles" else subject.name
     lines = [
         f"{shape[1]} x {shape[0]}, {count:,} frames in {count / fps:.4g} s: {what}, {reel.words}.",

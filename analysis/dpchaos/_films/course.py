@@ -32,7 +32,12 @@ class Window(NamedTuple):
             changes.append(
                 f"sweep.{key}={{center: {center}{units}, width: {width}{units}, count: {count}}}"
             )
-        return Config.parse(config.yaml(), changes, None)
+        try:
+            return Config.parse(config.yaml(), changes, None)
+        except InputError as error:
+            raise InputError(
+                f"--zoom is too deep for this map: {str(error).split(': ')[-1]}"
+            ) from None
 
 
 def whole_map(subject: Subject) -> Window:

@@ -60,6 +60,13 @@ def axes_of(config: Config) -> dict[str, xr.DataArray]:
 def _only_for(config: Config, variable: str, is_angles: bool) -> Config:
     """With only the measure that is filmed. Any map can be filmed as a trajectory."""
     if is_angles or variable in _engine.trajectory_variables():
+        if (
+            not next(iter(config.measures().values()))["duration"]
+            and "trajectory" not in config.measures()
+        ):
+            raise InputError(
+                "a film of the motion needs a duration, and this config's measure has none"
+            )
         return _engine.with_trajectory(config, STATE[:2] if is_angles else [variable])
     declared = config.declarations()
     if variable not in declared:

@@ -56,20 +56,14 @@ def _with_verify(subject: Subject, verify: bool) -> Config:
     return Config.parse(config.yaml(), changes, None)
 
 
-def _window_config(subject: Subject, config: Config, window: Window) -> Config:
-    try:
-        return window.of(config, (subject.x, subject.y), (subject.x.size, subject.y.size))
-    except InputError as error:
-        raise InputError(f"--zoom is too deep for this map: {str(error).split(': ')[-1]}") from None
-
-
 def _key_file(
     config: Config, folder: Path, number: int, threads: int, progress: OnProgress
 ) -> Path:
-    """Named by its config, so that a file that is there is the right one."""
-    path = folder / f"{number:02}-{hashlib.sha256(config.yaml().encode()).hexdigest()[:12]}.h5"
-    if not path.exists():
-        _engine.run_to_file(config, path, threads, False, progress)
+    """Named by its config and the engine's version, so that films of others keep theirs."""
+    digest = hashlib.sha256((_engine.source_digest + config.yaml()).encode()).hexdigest()
+    path = folder / f"{number:02}-{digest[:12]}.h5"
+    if not _engine.is_own_result(path, config):
+        _engine.run_to_file(config, path, threads, True, progress)
     return path
 
 
@@ -188,7 +182,8 @@ def reel(
         target = np.array([_number(given, side.units, "--toward") for given, side in sides])
     course = Course(whole, target, shrinking)
     configs = [config] + [
-        _window_config(subject, config, course.window(i + 1)) for i in range(course.octaves)
+        course.window(i + 1).of(config, (subject.x, subject.y), (subject.x.size, subject.y.size))
+        for i in range(course.octaves)
     ]
 
     def shots() -> Iterator[Shot]:

@@ -7,11 +7,11 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
+import pandas as pd
 import xarray as xr
-from tqdm import tqdm
 
-from .._engine import InputError, with_ending, write_result
-from .._results import ConfigSource, FilePath
+from .._engine import Content, Destination, InputError, with_ending
+from .._results import ConfigSource, FilePath, progress_bar
 from .._studies.files import write_whole
 from . import verdict
 from .decay import energy_decay
@@ -28,7 +28,7 @@ __all__ = ["fit"]
 
 
 def fit(
-    data: FilePath,
+    data: FilePath | pd.DataFrame,
     *,
     time: str | int | None = None,
     rate: float | None = None,
@@ -51,7 +51,8 @@ def fit(
     of 1.
 
     Args:
-        data: A text file with a row for each frame. A column is a name, or a number from 1.
+        data: A text file or a DataFrame, with a row for each frame. A column is a name, or a number
+            from 1.
         time: The column of times, in s. With `rate`, a column that counts frames.
         rate: Frames a second.
         angles: The columns of the two angles, as in "a,b" or (2, 3).
@@ -63,46 +64,34 @@ def fit(
         config: A config whose `pendulum` has the keys that are known, and no others.
         output: A file for the result. The config is then written beside it, as FILE.yaml.
         force: Whether those two may be replaced.
-        progress: Whether a fit of over a second shows its progress on standard error.
+        progress: Whether a fit of over a second shows its progress.
 
     Raises:
         InputError: If the file cannot be read, or allows no fit.
     """
     choices = Choices(time, rate, angles, degrees, relative, joint, tip, pivot)
     known = read_known(config)
-    made: list[tuple[xr.Dataset, str]] = []
-
-    @np.errstate(all="ignore")  # NaN marks lost frames, and wild trial models overflow.
-    def work() -> tuple[xr.Dataset, str]:
-        began = perf_counter()
-        record = read_record(Path(data), choices)
-        look = "fitting: step {n}, {elapsed}"
-        with tqdm(bar_format=look, delay=1, leave=False, disable=not progress) as bar:
+    inputs = [each for each in (data, config) if isinstance(each, str | PathLike)]
+    if output is not None:
+        result_file = Destination(output, Content.result, inputs, force)
+        config_file = Destination(with_ending(output, ".yaml"), Content.config, inputs, force)
+    began = perf_counter()
+    with np.errstate(all="ignore"):  # NaN marks lost frames, and wild trial models overflow.
+        record = read_record(data, choices)
+        with progress_bar(None, progress, "fitting: step {n}, {elapsed}") as bar:
             findings = _investigate(record, choices, piece, known, bar.update)
         text = config_text(findings)
-        made.append((dataset(findings, text, perf_counter() - began), text))
-        for words in record.warnings + [
-            f"the fit is poor, because {each}" for each in findings.causes
-        ]:
-            warnings.warn(words, stacklevel=4)
-        return made[0]
-
-    if output is None:
-        return work()[0]
-    if Path(output).suffix.lower() in (".yaml", ".yml", ".png", ".pdf", ".svg"):
-        raise InputError(f"cannot write {output}: -o names the result, as in -o rig.h5")
-    inputs = [data, *([config] if isinstance(config, str | PathLike) else [])]
+        result = dataset(findings, text, perf_counter() - began)
+    for words in record.warnings + [f"the fit is poor, because {each}" for each in findings.causes]:
+        warnings.warn(words, stacklevel=2)
 
     def write_both(partial: Path) -> None:
-        def write_config(yaml: Path) -> None:
-            result, text = work()
-            yaml.write_text(text)
-            write_whole(partial, result)
+        partial.write_text(text, "utf-8")
+        write_whole(result_file, result)
 
-        write_result(with_ending(output, ".yaml"), inputs, force, write_config)
-
-    write_result(output, inputs, force, write_both)
-    return made[0][0]
+    if output is not None:
+        config_file.publish(write_both)
+    return result
 
 
 def _first_fit(

@@ -1,20 +1,23 @@
 """Which columns of a table are the time and the motion, and the record that they make."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from .._engine import InputError
-from .._results import Array
+from .._results import Array, FilePath
+from .clock import frames_from, in_trials, without_rounding
 from .markers import arms_of, best_order
 from .record import Record
-from .table import Column, Table
+from .table import ANGLES, SIDES, TIME, Column, Table
 
 Pair = str | Sequence[str | int]
 LEAST_SAMPLES = 60
+_SHORTEST_TRIAL = 20  # Frames, on average.
+_MOST_REPEATED_TIMES = 0.02  # As a share of the frames.
+_RATE_TOLERANCE = 0.05  # Between --rate and the file's own clock.
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,8 @@ class Choices:
             raise InputError("--angles, --degrees and --relative cannot go with --joint and --tip")
         if has_markers and None in (self.joint, self.tip):
             raise InputError("markers need both --joint X,Y and --tip X,Y")
-        if self.rate is not None and not 0 < self.rate < np.inf:
-            raise InputError(f"--rate must be a number of frames a second above 0, got {self.rate}")
+        if self.rate is not None and not 1e-3 <= self.rate <= 1e9:
+            raise InputError(f"--rate must be from 0.001 to 1e9 frames a second, got {self.rate}")
 
 
 def _pair(table: Table, given: Pair, flag: str) -> list[Column]:
@@ -47,13 +50,9 @@ def _pair(table: Table, given: Pair, flag: str) -> list[Column]:
     return [table.find(word, flag) for word in words]
 
 
-def _named(table: Table, pattern: str) -> list[Column]:
-    return [each for each in table.columns if re.fullmatch(pattern, each.name)]
-
-
 def _ask_for(table: Table, what: str, flags: str) -> InputError:
     return InputError(
-        f"cannot tell which columns of {table.path} hold {what}; give {flags}. "
+        f"cannot tell which columns of {table.source} hold {what}; give {flags}. "
         f"Its columns are {table.listing()}"
     )
 
@@ -74,7 +73,7 @@ def _motion_columns(table: Table, choices: Choices) -> list[Column]:
     ]
     if given:
         return given
-    first, second, xs, ys = (_named(table, each) for each in ("theta1", "theta2", r"x\d?", r"y\d?"))
+    first, second, xs, ys = map(table.named, (*ANGLES, *SIDES))
     if len(first) == len(second) == 1:
         return first + second
     if len(xs) == len(ys) in (2, 3) and not (choices.degrees or choices.relative):
@@ -83,156 +82,156 @@ def _motion_columns(table: Table, choices: Choices) -> list[Column]:
         table,
         "the motion of both arms",
         "--angles A,B or --joint X,Y --tip X,Y"
-        + ", and --time COLUMN or --rate HZ"
-        * (not (_named(table, "t|time") or choices.time or choices.rate)),
+        + (
+            ""
+            if table.named(TIME) or choices.time or choices.rate
+            else ", and --time COLUMN or --rate HZ"
+        ),
     )
-
-
-def _last_digit(time: Array) -> float:
-    """The unit that the times were rounded to, or 0."""
-    units = 10.0 ** -np.arange(1, 10)
-    return next(
-        (each for each in units if np.allclose(time / each, np.round(time / each), 0, 1e-3)), 0
-    )
-
-
-def _frames_from(time: Array) -> Array:
-    """Each row's frame. A clock at the wrong rate still shows the gaps and the trials."""
-    step = abs(np.median(np.diff(time)))
-    if not step > 3 * _last_digit(time):
-        return np.arange(time.size)
-    steps = np.diff(time) / step
-    return np.concatenate([[0], np.cumsum(np.sign(steps) * np.maximum(abs(steps).round(), 1))])
-
-
-def _without_rounding(time: Array) -> Array:
-    """Even frames whose times were printed with few digits get their exact times back."""
-    steps = np.diff(time)
-    if time.size < 3:
-        return time
-    usual = steps[abs(steps - np.median(steps)) < 0.6 * np.median(steps)].mean()
-    frames = np.concatenate([[0], np.cumsum(np.maximum(np.round(steps / usual), 1))])
-    even = np.polynomial.Polynomial.fit(frames, time, 1)(frames)
-    digit = _last_digit(time)
-    return even if abs(even - time).max() < min(0.6 * digit, 0.3 * usual) + 1e-6 * usual else time
-
-
-def _in_trials(time: Array) -> tuple[Array, Array]:
-    """The rows to use, in order, and their trials. A new one begins where the time goes back."""
-    rows = np.arange(time.size)
-    if np.median(np.diff(time)) < 0:
-        rows = rows[::-1]
-    rows = rows[np.diff(time[rows], prepend=np.nan) != 0]
-    return rows, np.cumsum(np.diff(time[rows], prepend=time[rows[0]]) < 0)
 
 
 def _check_count(count: int, table: Table) -> None:
     if count < LEAST_SAMPLES:
         raise InputError(
-            f"{table.path} has {count} rows with a time and both arms, and a fit needs "
+            f"{table.source} has {count} rows with a time and both arms, and a fit needs "
             f"{LEAST_SAMPLES}"
         )
 
 
-def read_record(path: Path, choices: Choices) -> Record:
-    choices.check()
-    table = Table(path)
-    columns = _motion_columns(table, choices)
-    clocks = (
-        _named(table, "t|time") if choices.time is None else [table.find(choices.time, "--time")]
-    )
-    if len(clocks) != 1 and choices.rate is None:
-        raise _ask_for(table, "the time", "--time COLUMN or --rate HZ")
-    clock = clocks[:1] if len(clocks) == 1 else []
-    if len({*columns, *(clock if choices.time else ())}) < len(columns) + bool(choices.time):
+def _clock_column(table: Table, choices: Choices, motion: list[Column]) -> Column | None:
+    """None if the rate alone gives the time."""
+    given = [] if choices.time is None else [table.find(choices.time, "--time")]
+    if len({*motion, *given}) < len(motion) + len(given):
         raise InputError("a column is given twice; each can have only one meaning")
-    clock = [each for each in clock if each not in columns]
-    if not clock and choices.rate is None:
-        raise _ask_for(table, "the time", "--time COLUMN or --rate HZ")
-    values = table.read(columns + clock)
-    _check_count(int(np.isfinite(values[:, : len(columns)]).all(axis=1).sum()), table)
-
-    warnings = []
+    clocks = given or table.named(TIME)
+    if len(clocks) == 1 and clocks[0] not in motion:
+        if clocks[0].base == "frame" and choices.rate is None:
+            raise InputError(f"column {clocks[0]} counts frames; give their rate, with --rate HZ")
+        return clocks[0]
     if choices.rate is None:
-        time = values[:, -1] * (clock[0].factor or 1)
-        words = [f"time in column {clock[0]}"]
-        has_moved = (abs(np.diff(values[:, :-1], axis=0)) > 0).any(axis=1)
-        if np.mean((np.diff(time) == 0) & has_moved) > 0.02:
-            raise InputError(
-                f"many different frames have the same time in column {clock[0]}, which seems to "
-                "be rounded; export more digits, or give --rate"
-            )
+        raise _ask_for(table, "the time", "--time COLUMN or --rate HZ")
+    return None
+
+
+def _values(table: Table, choices: Choices, motion: list[Column], clock: Column | None) -> Array:
+    """The motion in rad, or in m if it has units, and last any clock. Flags overrule headings."""
+    if len(motion) == 2:
+        bases = ["" if choices.degrees else "rad"] * 2
     else:
-        stamps = values[:, -1] if clock else np.arange(len(values))
-        time = (_frames_from(stamps) if choices.time is None else stamps) / choices.rate
-        words = [f"frames counted in column {clock[0]}"] if choices.time else []
-        stated = np.nanmedian(np.diff(values[:, -1])) * (clock[0].factor or 1) if clock else np.nan
-        if choices.time is None and abs(stated * choices.rate - 1) > 0.05:
-            warnings.append(
-                f"--rate overrules column {clock[0]}, which has {1 / stated:.4g} frames a second; "
-                "one of the two is the wrong rate"
-            )
-        if choices.time is not None and not stated >= 0.99:
+        bases = ["px" if any(each.base == "px" for each in motion) else "m"] * len(motion)
+    if clock is None:
+        return table.read(motion, bases)
+    is_in_seconds = choices.rate is None or (clock.base == "s" and choices.time is None)
+    return table.read([*motion, clock], [*bases, "s" if is_in_seconds else ""])
+
+
+def _time_by_clock(values: Array, clock: Column) -> Array:
+    has_moved = (abs(np.diff(values[:, :-1], axis=0)) > 0).any(axis=1)
+    if np.mean((np.diff(values[:, -1]) == 0) & has_moved) > _MOST_REPEATED_TIMES:
+        raise InputError(
+            f"many different frames have the same time in column {clock}, which seems to "
+            "be rounded; export more digits, or give --rate"
+        )
+    return values[:, -1]
+
+
+def _time_by_rate(
+    values: Array, clock: Column | None, rate: float, counts_frames: bool
+) -> tuple[Array, list[str]]:
+    """Also gives the warnings."""
+    if clock is None:
+        return np.arange(len(values)) / rate, []
+    stamps = values[:, -1]
+    step = np.nanmedian(np.diff(stamps))
+    if counts_frames:
+        if not step >= 0.99:
             raise InputError(
-                f"with --rate, --time must count frames, but column {clock[0]} does not; leave "
+                f"with --rate, --time must count frames, but column {clock} does not; leave "
                 "out one of them"
             )
-
-    doubts: tuple[Array, ...] = ()
-    lengths, doubt = None, ""
-    if len(columns) == 2:
-        factors = [np.pi / 180 if choices.degrees else each.factor or 1 for each in columns]
-        if factors == [1, 1] and not np.nanmax(values[:, :2] % 1) and np.nanmax(abs(values[:, :2])):
-            raise InputError(
-                "the angles are whole numbers, so they are not in radians; add --degrees or, if "
-                "they are an encoder's counts, convert them first"
-            )
-        angles = values[:, :2] * factors
-        angles = angles.cumsum(axis=1) if choices.relative else angles
-        words += [f"angles in columns {columns[0]} and {columns[1]}"]
-    else:
-        positions = values[:, : len(columns)] * [each.factor or 1 for each in columns]
-        markers = list((positions[:, ::2] + 1j * positions[:, 1::2]).T)
-        # Some trackers write 0, 0 for a lost marker. A pivot may really be there.
-        markers = [
-            np.where((each == 0) & (np.mean(each == 0) < 0.5), np.nan, each) for each in markers
-        ]
-        is_named = choices.joint is not None or [each.name for each in columns[::2]] == ["x1", "x2"]
-        order = tuple(range(len(markers))) if is_named else best_order(markers)
-        if len(markers) == 2 and is_named and best_order(markers) != order:
-            doubt = "the tip keeps nearer to a circle than the joint, so the two may be swapped"
-        angles, lengths, doubts = arms_of(*(markers[i] for i in order))
-        words += [
-            f"{name} in columns {columns[2 * i]} and {columns[2 * i + 1]}"
-            for name, i in zip(("joint", "tip", "pivot"), order, strict=False)
-        ]
-
-    timed = np.flatnonzero(np.isfinite(time))
-    _check_count(timed.size, table)
-    rows, trial = _in_trials(time[timed])
-    rows = timed[rows]
-    time = np.concatenate(
-        [
-            _without_rounding(each)
-            for each in np.split(time[rows], np.flatnonzero(np.diff(trial)) + 1)
-        ]
+        return stamps / rate, []
+    warning = (
+        f"--rate overrules column {clock}, which has {1 / step:.4g} frames a second; "
+        "one of the two is the wrong rate"
     )
-    seen = np.isfinite(angles[rows]).all(axis=1)
-    _check_count(int(seen.sum()), table)
-    if trial[-1] > rows.size / 20:
+    is_overruled = clock.base != "frame" and abs(step * rate - 1) > _RATE_TOLERANCE
+    return frames_from(stamps) / rate, [warning] if is_overruled else []
+
+
+def _from_angles(time: Array, values: Array, columns: list[Column], choices: Choices) -> Record:
+    if not choices.degrees and not np.nanmax(values % 1) and np.nanmax(abs(values)):
         raise InputError(
-            f"the time in {table.path} goes back {trial[-1]} times; check --time, and sort the "
+            "the angles are whole numbers, so they are not in radians; add --degrees or, if "
+            "they are an encoder's counts, convert them first"
+        )
+    angles = np.radians(values) if choices.degrees else values
+    return Record(
+        time,
+        angles.cumsum(axis=1) if choices.relative else angles,
+        np.zeros(0),
+        f"angles in columns {columns[0]} and {columns[1]}",
+    )
+
+
+def _from_markers(time: Array, values: Array, columns: list[Column], choices: Choices) -> Record:
+    markers = list((values[:, ::2] + 1j * values[:, 1::2]).T)
+    # Some trackers write 0, 0 for a lost marker. A pivot may really be there.
+    markers = [np.where((each == 0) & (np.mean(each == 0) < 0.5), np.nan, each) for each in markers]
+    is_named = choices.joint is not None or [each.name[-1:] for each in columns[::2]] == ["1", "2"]
+    order = tuple(range(len(markers))) if is_named else best_order(markers)
+    suspicion = ""
+    if len(markers) == 2 and is_named and best_order(markers) != order:
+        suspicion = "the tip keeps nearer to a circle than the joint, so the two may be swapped"
+    angles, lengths, doubts = arms_of(*(markers[i] for i in order))
+    words = "; ".join(
+        f"{name} in columns {columns[2 * i]} and {columns[2 * i + 1]}"
+        for name, i in zip(("joint", "tip", "pivot"), order, strict=False)
+    )
+    is_in_metres = all(each.base == "m" for each in columns)
+    return Record(time, angles, np.zeros(0), words, 0, lengths, is_in_metres, doubts, [], suspicion)
+
+
+def _without_lost_frames(record: Record, table: Table) -> Record:
+    """From a record that has every row of the table, in its order, and no trials yet."""
+    timed = np.flatnonzero(np.isfinite(record.time))
+    _check_count(timed.size, table)
+    rows, trial = in_trials(record.time[timed])
+    rows = timed[rows]
+    trials = np.split(record.time[rows], np.flatnonzero(np.diff(trial)) + 1)
+    time = np.concatenate([without_rounding(each) for each in trials])
+    seen = np.isfinite(record.angles[rows]).all(axis=1)
+    _check_count(int(seen.sum()), table)
+    if trial[-1] > rows.size / _SHORTEST_TRIAL:
+        raise InputError(
+            f"the time in {table.source} goes back {trial[-1]} times; check --time, and sort the "
             "rows of each trial"
         )
-    return Record(
-        time[seen],
-        angles[rows[seen]],
-        trial[seen],
-        "; ".join(words),
-        len(values) - int(seen.sum()),
-        lengths,
-        all(each.factor for each in columns),
-        tuple(each[rows[seen]] for each in doubts),
-        warnings,
-        doubt,
+    return replace(
+        record,
+        time=time[seen],
+        angles=record.angles[rows[seen]],
+        trial=trial[seen],
+        lost=record.time.size - int(seen.sum()),
+        doubts=tuple(each[rows[seen]] for each in record.doubts),
+    )
+
+
+def read_record(data: FilePath | pd.DataFrame, choices: Choices) -> Record:
+    choices.check()
+    table = Table(data)
+    columns = _motion_columns(table, choices)
+    clock = _clock_column(table, choices, columns)
+    values = _values(table, choices, columns, clock)
+    motion = values[:, : len(columns)]
+    _check_count(int(np.isfinite(motion).all(axis=1).sum()), table)
+    warnings: list[str] = []
+    if choices.rate is None:
+        assert clock is not None
+        time, words = _time_by_clock(values, clock), f"time in column {clock}; "
+    else:
+        time, warnings = _time_by_rate(values, clock, choices.rate, choices.time is not None)
+        words = "" if choices.time is None else f"frames counted in column {clock}; "
+    record = (_from_angles if len(columns) == 2 else _from_markers)(time, motion, columns, choices)
+    return _without_lost_frames(
+        replace(record, words=words + record.words, warnings=warnings), table
     )

@@ -15,8 +15,8 @@ def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int =
     By default that is `omega2`, or `omega1` of a single pendulum.
 
     Returns `power` over `frequency` (rad/s), and `peak_frequency` and `peak_power` over `peak`,
-    strongest first and padded with NaN. Peaks closer than 8π / duration merge. It warns if the
-    samples are too far apart for the motion, so that a peak may be an alias.
+    strongest first and padded with NaN. Peaks closer than 8π / duration merge. A start whose
+    samples are too far apart for its motion gets only NaN, and a warning.
     """
     from scipy import signal  # It takes a second to import.
 
@@ -54,11 +54,13 @@ def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int =
         return found
 
     found = np.apply_along_axis(strongest, -1, power)
-    if _is_aliased(result, series, found[..., 0, :] / frequency[1]):
+    aliased = _is_aliased(result, series, found[..., 0, :] / frequency[1])
+    if aliased.any():
+        power[aliased] = found[aliased] = np.nan
         warnings.warn(
             f"samples every {gaps[0]:.3g} s are too far apart for this motion, so the spectrum of "
-            f"{variable} shows frequencies above {frequency[-1]:.3g} rad/s as false peaks below "
-            "it; use a smaller measure.trajectory.every",
+            f"{variable} would show false peaks, and is NaN for {aliased.sum():,} of "
+            f"{aliased.size:,} starts; use a smaller measure.trajectory.every",
             stacklevel=2,
         )
     rest = series.dims[:-1]
@@ -92,14 +94,15 @@ def _periodogram(values: Array, gap: float) -> tuple[Array, Array]:
     return frequency, power
 
 
-def _is_aliased(result: xr.Dataset, series: xr.DataArray, peak_bins: Array) -> bool:
+def _is_aliased(result: xr.Dataset, series: xr.DataArray, peak_bins: Array) -> Array:
     """The stored velocities are exact, so they show what happens between the samples.
 
     A wave of frequency ν has (x / sin x)² times as much power in ω as in Δθ/Δt, with x = ν Δt / 2.
     That is above (π/2)² only for a wave that is too fast for the samples.
     """
+    aliased = np.zeros(series.shape[:-1], bool)
     if not set(STATE) <= set(result):
-        return False
+        return aliased
     gap = float(series["time"][1] - series["time"][0])
     bins = np.nan_to_num(peak_bins).round().astype(int)
     for arm in "12":
@@ -111,17 +114,14 @@ def _is_aliased(result: xr.Dataset, series: xr.DataArray, peak_bins: Array) -> b
         matters = exact > 1e-6 * exact.max(-1, keepdims=True)
         too_fast = matters & (exact > (np.pi / 2) ** 2 * sampled)
         at = np.minimum(bins, exact.shape[-1] - 1)
-        if (np.take_along_axis(too_fast, at, -1) & (bins > 0)).any():
-            return True
+        aliased |= (np.take_along_axis(too_fast, at, -1) & (bins > 0)).any(-1)
         # Positions follow each turn of an arm, and heights and forces go at twice its frequency.
         if series.name not in STATE:
             upper = np.arange(exact.shape[-1]) > exact.shape[-1] / 2
             doubled = too_fast | (upper & (not str(series.name).startswith("x")))
-            if ((exact * doubled).sum(-1) > 0.01 * exact.sum(-1)).any():
-                return True
-            if (np.abs(omega) * gap > np.pi).any():
-                return True
-    return False
+            aliased |= (exact * doubled).sum(-1) > 0.01 * exact.sum(-1)
+            aliased |= (np.abs(omega) * gap > np.pi).any(-1)
+    return aliased
 
 
 def _about(long_name: str, units: str) -> dict[str, str]:

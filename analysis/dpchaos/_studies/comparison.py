@@ -10,11 +10,11 @@ import numpy as np
 import xarray as xr
 
 from .. import _results
-from .._engine import InputError, write_result
+from .._engine import Content, Destination, InputError, OutputFile
 from .._numerics.differences import AGREEMENTS, Differences, agreement_of
 from .._results import Array, FilePath, as_declared, config_of, has_trait, progress_bar
 from .._words import aligned, listed, units_of
-from .files import add_variable, coded, create, piece_shape
+from .files import add_variable, coded, piece_shape, write_in_pieces, write_piece
 
 Source = FilePath | xr.Dataset
 _PIECE = 1 << 20  # Values that are read at once.
@@ -55,13 +55,19 @@ def compare(
             )
             for each in (a, b)
         )
+        if output and "compare" in (first.attrs.get("kind"), second.attrs.get("kind")):
+            raise InputError(
+                "differences of differences cannot be stored; compare the runs themselves"
+            )
         names = [variable] if isinstance(variable, str) else list(variable or ())
         comparison = _Comparison(first, second, names, within, progress)
         if output is None:
             comparison.scan(None)
         else:
             sources = [each.encoding.get("source") for each in (first, second)]
-            write_result(output, list(filter(None, sources)), force, comparison.write)
+            comparison.write(
+                Destination(output, Content.result, list(filter(None, sources)), force)
+            )
     return comparison.report()
 
 
@@ -133,32 +139,31 @@ class _Pair:
             )
             yield box, a, b
 
-    def add_to(self, file: Any) -> dict[str, Any]:
-        """Makes the variables of the file of differences, and returns them by their endings."""
+    def add_to(self, file: OutputFile) -> list[str]:
+        """Makes the variables of the file of differences, and returns their endings."""
         name, about = str(self.a.name), self.a.attrs
         words = about.get("long_name", name)
         shared = {"origin": "compare"} | {key: about[key] for key in ("own_axis",) if key in about}
         main = {"traits": "main"} if has_trait(about, "main") or "stands_for" in about else {}
         kinds = {
             "_agreement": (
-                "i1",
+                "int8",
                 coded(f"whether A and B agree in {words}", AGREEMENTS)
                 | (main if self.is_coded else {}),
             )
         }
         if name == "failed":  # Every figure needs it.
-            kinds[""] = ("i1", coded("whether either integration failed", ("no", "failed")))
+            kinds[""] = ("int8", coded("whether either integration failed", ("no", "failed")))
         elif not self.is_coded:
             number = {"units": about.get("units", "1"), "explained_by": f"{name}_agreement"}
-            kinds[""] = ("f8", number | {"long_name": f"{words}, B − A", "traits": "signed"})
+            kinds[""] = ("float64", number | {"long_name": f"{words}, B − A", "traits": "signed"})
             kinds["_absolute"] = (
-                "f8",
+                "float64",
                 number | main | {"long_name": f"{words}, |B − A|", "scale": "log"},
             )
-        return {
-            end: add_variable(file, name + end, self.sizes, dtype, attributes | shared, self.chunks)
-            for end, (dtype, attributes) in kinds.items()
-        }
+        for end, (dtype, attributes) in kinds.items():
+            add_variable(file, name + end, self.sizes, dtype, attributes | shared, self.chunks)
+        return list(kinds)
 
 
 class _Comparison:
@@ -190,7 +195,7 @@ class _Comparison:
                 self.left_out[f"only in {letter}"] = alone
         self.found = {name: Differences() for name in self.pairs}
 
-    def write(self, path: Path) -> None:
+    def write(self, destination: Destination) -> None:
         if not self.pairs:
             raise InputError(f"the results have no cell in common: {listed(list(self.left_out))}")
         axes = {
@@ -199,23 +204,28 @@ class _Comparison:
             for axis, places in pair.places.items()
         }
         about = self.a.attrs | {"kind": "compare", "config_b": self.b.attrs["config"]}
-        with create(path, xr.Dataset(coords=axes, attrs=about)) as file:
-            self.scan(file)
-            file.attrs["summary"] = self.report().attrs["summary"]
 
-    def scan(self, file: Any) -> None:
+        def fill(file: OutputFile) -> dict[str, Any]:
+            self.scan(file)
+            return {"summary": self.report().attrs["summary"]}
+
+        write_in_pieces(destination, xr.Dataset(coords=axes, attrs=about), fill)
+
+    def scan(self, file: OutputFile | None) -> None:
+        endings = {name: pair.add_to(file) for name, pair in self.pairs.items() if file}
         with progress_bar(sum(pair.cells for pair in self.pairs.values()), self.progress) as bar:
             for name, pair in self.pairs.items():
-                stored = pair.add_to(file) if file is not None else {}
                 within = 0 if pair.is_coded else self.within
                 for box, a, b in pair.pieces():
                     agreement, change = agreement_of(a, b, within, name in self.circular)
                     self.found[name].add(agreement, None if pair.is_coded else change)
-                    for end, variable in stored.items():
-                        plain = (a > 0) | (b > 0) if name == "failed" else change
-                        variable[box or ...] = (
+                    plain = (a > 0) | (b > 0) if name == "failed" else change
+                    for end in endings.get(name, ()):
+                        assert file
+                        values = (
                             agreement if end == "_agreement" else np.abs(change) if end else plain
                         )
+                        write_piece(file, name + end, tuple(part.start for part in box), values)
                     bar.update(a.size)
 
     def report(self) -> xr.Dataset:
@@ -241,7 +251,7 @@ class _Comparison:
 
     def _key_lines(self, keys: dict[str, tuple[str, str]]) -> list[str]:
         names = [
-            f"{letter}: {Path(result.encoding['source']).name}"
+            f"{letter}: {Path(result.encoding['source']).name}".encode(errors="replace").decode()
             for letter, result in (("A", self.a), ("B", self.b))
             if "source" in result.encoding
         ]

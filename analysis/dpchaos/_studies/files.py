@@ -1,13 +1,13 @@
 """Writing a study's file in the form of a result."""
 
-from collections.abc import Hashable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
-import h5netcdf
-import h5py
 import numpy as np
 import xarray as xr
+
+from .._engine import Destination, OutputFile, write_study
+from .._results import Array
 
 _CHUNK = 1 << 16  # Values.
 
@@ -20,38 +20,56 @@ def piece_shape(shape: tuple[int, ...], unit: tuple[int, ...], most: int) -> tup
     return tuple(piece)
 
 
-def create(path: Path, frame: xr.Dataset) -> Any:
-    """An open file with the axes and the root attributes of `frame`."""
-    file = h5netcdf.File(path, "w", locking=False)
-    file.attrs.update(frame.attrs)
-    file.dimensions = dict(frame.sizes)
-    for name, axis in frame.coords.items():
-        text = axis.dtype.kind in "OU"
-        values = axis.values.astype(object) if text else axis.values
-        dtype = h5py.string_dtype() if text else axis.dtype
-        file.create_variable(name, axis.dims, dtype, values).attrs.update(axis.attrs)
-    return file
+def _plain(attributes: Mapping[Any, Any]) -> list[tuple[str, Any]]:
+    """Text, numbers and lists of codes, as Python's own types."""
+    return [
+        (name, np.asarray(value).tolist())
+        for name, value in attributes.items()
+        if np.isscalar(value) or name == "flag_values"
+    ]
+
+
+def write_in_pieces(
+    destination: Destination, frame: xr.Dataset, fill: Callable[[OutputFile], Mapping[str, Any]]
+) -> None:
+    """The file has the axes and attributes of `frame`. `fill` returns further attributes."""
+
+    def whole(file: OutputFile) -> list[tuple[str, Any]]:
+        for name, axis in frame.coords.items():
+            kind = axis.dtype.kind
+            values = [] if kind in "OU" else axis.values.tolist()
+            labels = axis.values.tolist() if kind in "OU" else []
+            file.add_axis(str(name), values, labels, kind in "iu", _plain(axis.attrs))
+        return _plain({**frame.attrs, **fill(file)})
+
+    write_study(destination, whole)
 
 
 def add_variable(
-    file: Any,
+    file: OutputFile,
     name: Hashable,
     sizes: Mapping[Hashable, int],
     dtype: object,
     attributes: Mapping[str, Any],
     chunks: tuple[int, ...] | None = None,
-) -> Any:
+) -> None:
     chunks = chunks or piece_shape(tuple(sizes.values()), (1,) * len(sizes), _CHUNK)
-    packing = {"compression": 1, "shuffle": True, "fletcher32": True, "chunks": chunks}
-    variable = file.create_variable(name, tuple(sizes), dtype, **(packing if sizes else {}))
-    variable.attrs.update(attributes)
-    return variable
+    file.add_variable(str(name), str(dtype), list(map(str, sizes)), chunks, _plain(attributes))
 
 
-def write_whole(path: Path, study: xr.Dataset) -> None:
-    with create(path, study) as file:
-        for name, data in study.data_vars.items():
-            add_variable(file, name, data.sizes, data.dtype, data.attrs)[...] = data.values
+def write_piece(file: OutputFile, name: Hashable, corner: tuple[int, ...], values: Array) -> None:
+    file.write(str(name), corner, np.asarray(values, float, order="C"))
+
+
+def write_whole(destination: Destination, study: xr.Dataset) -> None:
+    def fill(file: OutputFile) -> dict[str, Any]:
+        for name, data in study.items():
+            add_variable(file, name, data.sizes, data.dtype, data.attrs)
+        for name, data in study.items():
+            write_piece(file, name, (0,) * data.ndim, data.values)
+        return {}
+
+    write_in_pieces(destination, study, fill)
 
 
 def coded(long_name: str, meanings: tuple[str, ...]) -> dict[str, Any]:

@@ -1,14 +1,12 @@
 """Which input matters most: Sobol' indices of what a config measures."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from .._engine import Config, InputError, write_result
+from .._engine import Config, Content, Destination, InputError
 from .._numerics.sobol import RANKINGS, sobol_indices
 from .._results import ConfigSource, FilePath, compute, has_trait, read_config, without_padding
 from .._words import listed
@@ -49,18 +47,11 @@ def sensitivity(
             f"the runs would take {size / 2**30:.3g} GiB of memory, and the limit is "
             f"{_MOST_BYTES >> 30}; choose fewer variables, samples in time or members"
         )
-    studies: list[xr.Dataset] = []
-
-    def work(partial: Path | None) -> None:
-        studies.append(_analyse(parsed, compute(needed, None, False, threads, progress), names))
-        if partial:
-            write_whole(partial, studies[0])
-
-    if output is None:
-        work(None)
-    else:
-        write_result(output, [config] if isinstance(config, str | PathLike) else [], force, work)
-    return studies[0]
+    file = None if output is None else Destination(output, Content.result, parsed.files, force)
+    study = _analyse(parsed, compute(needed, None, False, threads, progress), names)
+    if file:
+        write_whole(file, study)
+    return study
 
 
 def _check_ensemble(config: Config) -> None:
