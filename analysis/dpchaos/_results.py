@@ -181,7 +181,10 @@ def _with_radians(section: Mapping[str, Any]) -> dict[str, Any]:
             marked[key] = _with_radians(value)
         elif key in (*STATE[:2], "phase") and getattr(value, "ndim", 0) == 1:
             angles = np.asarray(value)
-            if angles.dtype.kind in "iuf" and (abs(angles) > 2 * np.pi).any():
+            if angles.dtype.kind in "iuf" and (abs(angles) > 6.3).any():
+                warnings.warn(
+                    f"{key} has angles above 6.3; they are radians, not degrees", stacklevel=2
+                )
                 marked[key] = [f"{each} rad" for each in angles.astype(float).tolist()]
     return marked
 

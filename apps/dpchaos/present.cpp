@@ -18,7 +18,7 @@ detail::Destination picture_of(const detail::Destination& result) {
 }  // namespace
 
 void check_picture(const detail::Destination& result, const detail::Run& run) {
-  if (run.is_plain_map()) picture_of(result).check();
+  if (run.is_plain_map() && !fs::is_directory(result.path)) picture_of(result).check();
 }
 
 void present(const detail::Destination& destination, const std::string& how_made, bool quiet) {

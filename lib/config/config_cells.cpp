@@ -12,13 +12,6 @@
 namespace dpchaos::detail {
 namespace {
 
-/// The formula that sets a key in a case.
-Field formula_field(const Field& root, const Run& run, std::size_t case_index, Key key) {
-  const bool is_own = !run.cases.empty() && find_tie(run.cases[case_index].ties, key) != nullptr;
-  const Field section = is_own ? root["cases"][run.cases[case_index].name] : root[section_of(key)];
-  return section[std::string(quantity(key).name)];
-}
-
 void refuse_cycles(const Field& root, const Run& run) {
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     const Ties all = run.ties_of(i);
@@ -100,6 +93,12 @@ bool is_well_conditioned(const Ranges& ranges) {
 
 }  // namespace
 
+Field formula_field(const Field& root, const Run& run, std::size_t case_index, Key key) {
+  const bool is_own = !run.cases.empty() && find_tie(run.cases[case_index].ties, key) != nullptr;
+  const Field section = is_own ? root["cases"][run.cases[case_index].name] : root[section_of(key)];
+  return section[std::string(quantity(key).name)];
+}
+
 void check_cells(const Field& root, const Run& run) {
   refuse_cycles(root, run);
   try {
@@ -115,36 +114,6 @@ void check_cells(const Field& root, const Run& run) {
     root["sweep"].refuse(
         "keeps a formula at the edge of what is physical in too many cells to check; simplify the "
         "formula");
-  }
-}
-
-void doubt_likely_degrees(const Field& root, const Run& run) {
-  if (run.ties.empty() && run.cases.empty()) return;
-  const Ranges ranges = ranges_of(run);
-  // Among degrees, the reader of formulas has already looked for bare constants.
-  const auto bare_size = [&](const Formula::Step& step, bool has_degrees) {
-    if (step.operation == Operation::constant) return has_degrees ? 0 : abs(step.constant);
-    const Axis* axis =
-        step.operation == Operation::name ? run.axis(static_cast<Key>(step.name)) : nullptr;
-    return axis != nullptr && axis->own_units == "1" ? ranges[axis->key].size() : 0;
-  };
-  for (std::size_t i = 0; i < run.case_count(); ++i) {
-    for (const Tie& tie : run.ties_of(i)) {
-      if (!quantity(tie.key).is_angle() || mentions_word(tie.text, "rad")) continue;
-      double bare = 0;
-      for (const Formula::Step& step : tie.formula.steps)
-        bare = larger(bare, bare_size(step, mentions_degrees(tie.text)));
-      const double size = ranges[tie.key].size();
-      // A formula with pi may convert its numbers, and one with deg does if it comes out smaller.
-      if (mentions_pi(tie.text) || (mentions_degrees(tie.text) && size < bare / 2) ||
-          !std::isfinite(size) || smaller(bare, size) <= limits::bare_angle)
-        continue;
-      return formula_field(root, run, i, tie.key)
-          .doubt(fmt::format(
-              "reaches {:g} radians; if its numbers are degrees, write deg after each, and "
-              "otherwise write rad after the formula",
-              size));
-    }
   }
 }
 

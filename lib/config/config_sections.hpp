@@ -20,6 +20,9 @@ std::string section_of(Key key);
 const Quantity* quantity_of(const Field& field, Shape shape);
 /// Where the config sets a key: in its section, in the sweep or in a case.
 std::vector<Field> settings_of(const Field& root, Key key);
+/// The formula that sets a key in a case.
+Field formula_field(const Field& root, const Run& run, std::size_t case_index, Key key);
+
 /// A section whose keys are the settable ones.
 Offsets read_offsets(const Field& section, Shape shape, Sign sign);
 
@@ -33,6 +36,9 @@ void read_axes(const Field& root, const Names& names, Run& run);
 void check_cells(const Field& root, const Run& run);
 /// A bare 120 in an angle's formula, or on an axis that it uses, was probably meant as degrees.
 void doubt_likely_degrees(const Field& root, const Run& run);
+
+/// So was the 5 in `{theta1: 120 deg, theta2: 5}`, and a width of 5 around a start in degrees.
+void doubt_angles_beside_degrees(const Field& root);
 
 /// `ensemble` is read before the sweep and the cases, and checked against them afterwards.
 void read_ensemble(const Field& root, Run& run);

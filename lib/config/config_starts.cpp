@@ -161,6 +161,7 @@ void read_starts(const Field& root, const Origin& origin, Config& config) {
   if (origin.stored) return;
   check_cells(root, run);
   doubt_likely_degrees(root, run);
+  doubt_angles_beside_degrees(root);
   check_ensemble(root, run);
 }
 

@@ -180,11 +180,9 @@ void Field::warn(const std::string& cause) const {
 }
 
 void Field::note_unused(const std::string& why) const {
-  const auto is_from_flag = [](const Field& each) {
-    return each.place_->source->starts_with("--set ");
-  };
   const std::string cause = "is not used, because " + why;
-  is_from_flag(*this) || std::ranges::any_of(children(), is_from_flag) ? doubt(cause) : warn(cause);
+  is_from_flag() || std::ranges::any_of(children(), &Field::is_from_flag) ? doubt(cause)
+                                                                          : warn(cause);
 }
 
 void Field::doubt(const std::string& cause) const {

@@ -59,6 +59,8 @@ class Field {
   /// Whether it stands in a file, and not in a flag or a dict.
   [[nodiscard]] bool is_in_file() const { return place_->line > 0; }
 
+  [[nodiscard]] bool is_from_flag() const { return place_->source->starts_with("--set "); }
+
   /// `cause` completes a sentence that begins with the path.
   [[noreturn]] void refuse(const std::string& cause) const;
   [[noreturn]] void refuse_key(const std::string& cause) const;

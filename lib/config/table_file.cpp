@@ -52,7 +52,7 @@ std::set<std::string> exported_names(bool has_time) {
           request,
           {.verify = Verify{true}, .forces = forces_where([&](Key) { return is_driven; })});
       for (const Dimension& axis : outputs->axes) all.push_back(axis.name);
-      for (const Variable& each : outputs->variables) {
+      for (const Variable& each : std::span(outputs->variables).first(outputs->stored_count)) {
         if (has_time || each.axis != history_axis || measure.history != History::always)
           all.push_back(each.name);
       }
@@ -79,11 +79,32 @@ bool may_mean_key(const TextColumn& column) {
          std::ranges::any_of(quantities, has_word);
 }
 
+/// Settings or starts above the header would be lost with the title.
+void check_titles(const TextTable& file) {
+  const auto is_number = [](const std::string& cell) {
+    return read_cell(cell).kind == CellValue::Kind::number;
+  };
+  const auto is_key = [](const std::string& cell) {
+    return key_named(read_heading(cell).name) != nullptr;
+  };
+  for (std::size_t i = 0; i < file.titles().size(); ++i) {
+    const Names& cells = file.titles()[i];
+    if (cells.size() < 2 || is_comment(cells) || !is_number(cells[1]) ||
+        !(is_key(cells[0]) || is_number(cells[0])))
+      continue;
+    file.refuse(
+        fmt::format("row {} has values, but stands above the header; set them in the config, or "
+                    "begin the row with \"# \"",
+                    i + 1));
+  }
+}
+
 class StartsReader {
  public:
   StartsReader(TextTable& file, Shape shape, bool is_driven) : file_(file) {
     const std::vector<TextColumn>& columns = file.columns();
     if (!file.misfit().empty()) file.refuse(file.misfit());
+    check_titles(file);
     for (const TextColumn& column : columns) {
       const Quantity* key = key_named(column.name);
       is_driven |= key != nullptr && std::ranges::count(amplitude_keys, key->key) > 0;
@@ -166,12 +187,11 @@ class StartsReader {
 
   void look_at(Other& other) {
     static const std::set<std::string> summaries{
-        "mean",     "average",    "avg",     "median",
-        "sum",      "total",      "count",   "min",
-        "max",      "minimum",    "maximum", "sd",
-        "std",      "stdev",      "stddev",  "standarddeviation",
-        "variance", "mittelwert", "summe",   "moyenne",
-        "media",    "promedio"};
+        "mean",     "average",    "avg",   "median",  "sum",
+        "total",    "count",      "min",   "minimum", "maximum",
+        "sd",       "std",        "stdev", "stddev",  "standarddeviation",
+        "variance", "mittelwert", "summe", "moyenne", "media",
+        "promedio"};
     const std::string& cell = file_.cell(other.column);
     const CellValue found = read_cell(cell);
     if (found.kind == CellValue::Kind::number) {
@@ -182,12 +202,18 @@ class StartsReader {
       other.last = found.number;
       return;
     }
+    const std::string& name = file_.columns()[other.column].name;
+    if (name == "shape")
+      file_.refuse_column(other.column,
+                          "cannot differ from row to row; set pendulum.shape in the config");
+    if (name.starts_with("unit") && find_unit(cell))
+      file_.refuse_column(other.column,
+                          "holds units; write them in the heading, or after each number");
     std::string word = lower_case(cell);
     std::erase_if(word, [](char c) { return c == ' ' || c == '.' || c == ':'; });
     const bool ends_count =
         other.counted > 1 && other.counted + 1 == table_.rows && other.column == 0;
-    if (table_.rows > 1 && (ends_count || summaries.contains(word)) &&
-        file_.columns()[other.column].name != "case") {
+    if (table_.rows > 1 && (ends_count || summaries.contains(word)) && name != "case") {
       file_.refuse_row(
           fmt::format("is labelled {}, so it seems to sum up the others; to leave it out, begin it "
                       "with \"# \", and to run it, give it another label",
@@ -203,7 +229,8 @@ class StartsReader {
     Names missing = settable_keys();
     for (const Key key : table_.keys) std::erase(missing, quantity(key).name);
     const std::string advice = key_named(column.name) != nullptr ? "nothing drives the pendulum"
-                                                                 : suggestion(column.name, missing);
+                               : column.name.size() < 4 ? "choose from " + alternatives(missing)
+                                                        : suggestion(column.name, missing);
     file_.refuse_column(other.column,
                         fmt::format("has numbers, but sets no key (to leave it out, begin its "
                                     "heading with \"note\"); {}",

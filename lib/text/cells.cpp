@@ -28,10 +28,11 @@ std::string cut_units(std::string& text) {
     const bool is_gap = text[at] == ' ' || text[at] == '_' || text[at] == '/';
     if (!is_gap && !text.substr(at).starts_with("°")) continue;
     std::string units(trimmed(std::string_view(text).substr(is_gap ? at + 1 : at)));
-    if (units.starts_with("in ")) units.erase(0, 3);
-    // Whatever follows a slash is meant as units, unless it is a path such as tip/x.
+    const bool follows_in = units.starts_with("in ") || units.starts_with("en ");
+    if (follows_in) units.erase(0, 3);
+    // Whatever follows a slash or "in" is meant as units, unless it is a path such as tip/x.
     const bool is_path = units.ends_with('x') || units.ends_with('y');
-    if (!find_unit(units) && (text[at] != '/' || is_path)) continue;
+    if (!find_unit(units) && !follows_in && (text[at] != '/' || is_path)) continue;
     text.resize(at);
     return units;
   }
@@ -44,7 +45,9 @@ Heading read_heading(std::string_view text) {
   // NumPy and MATLAB write their header as a comment.
   if (text.size() > 1 && (text[0] == '#' || text[0] == '%')) text = trimmed(text.substr(1));
   std::string name(text.substr(0, 200));
-  for (const char* blank : {"\u00a0", "\r", "\n"}) boost::replace_all(name, blank, " ");
+  for (const auto& [from, to] :
+       {std::pair{"\u00a0", " "}, {"\r", " "}, {"\n", " "}, {"（", "("}, {"）", ")"}})
+    boost::replace_all(name, from, to);
   const std::string units = cut_units(name);
   // Vernier's programs write the source before a name, and PASCO's the run after it.
   name = lower_case(name.substr(name.rfind(':') + 1));

@@ -164,6 +164,16 @@ class FormulaReader {
     if (!take(")")) refuse("has a bracket that is not closed");
   }
 
+  /// For a sine or a cosine. The angle's units are not those of the result.
+  void angle_in_brackets() {
+    const Marks before = marks_;
+    const auto outer = std::tuple(std::exchange(units_, "rad"), result_.in_degrees);
+    in_brackets();
+    result_.has_bare_degrees |= marks_ == before && result_.formula.steps.back().constant > 2 * pi;
+    marks_ = {before.degrees, marks_.others + (marks_.degrees - before.degrees)};
+    std::tie(units_, result_.in_degrees) = outer;
+  }
+
   void atom(bool may_have_degrees) {
     if (take("(")) return in_brackets();
     if (take_pi()) return;
@@ -179,15 +189,10 @@ class FormulaReader {
       if (function == functions.end())
         refuse("has the unknown function " + in_quotes(word),
                "; choose from sqrt, sin, cos, exp or log");
-      const Marks before = marks_;
-      in_brackets();
-      const bool takes_angle =
-          function->second == Operation::sin || function->second == Operation::cos;
-      result_.has_bare_degrees |=
-          takes_angle && marks_ == before && result_.formula.steps.back().constant > 2 * pi;
-      marks_ = {before.degrees,
-                marks_.others + (marks_.degrees - before.degrees)};  // It gives no angle.
-      return add(function->second);
+      const Operation operation = function->second;
+      operation == Operation::sin || operation == Operation::cos ? angle_in_brackets()
+                                                                 : in_brackets();
+      return add(operation);
     }
     ++marks_.others;
     const auto found = std::ranges::find(names_, word);

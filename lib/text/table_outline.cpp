@@ -31,10 +31,11 @@ void classify(ProbedRow& row, char separator, const Vocabulary& vocabulary) {
     row.numbers += kind == CellKind::number ? 1 : 0;
     if (kind == CellKind::number) row.numbers_end = i + 1;
   }
-  if (row.numbers > row.words) return;
+  if (row.words == 0 || row.numbers > row.words) return;
   row.headings = as_headings(row.cells, separator);
   // A line without its separator is no header under it.
-  if (separator == '\n' || (separator == ' ' ? row.headings : row.cells).size() > 1)
+  if (separator == '\n' ? row.cells[0].find_first_of(",;\t|") == std::string::npos
+                        : (separator == ' ' ? row.headings : row.cells).size() > 1)
     row.known = vocabulary.count_in(row.headings);
 }
 
@@ -67,6 +68,7 @@ std::vector<ProbedRow> probe(std::string_view text, char separator, const Vocabu
 bool replaces_header(const ProbedRow& row, const ProbedRow& header, char separator) {
   if (is_comment(row.cells) && !is_comment(header.cells) && header.known > 0) return false;
   if (row.known == 0 && row.headings.size() < 2) return false;
+
   const bool may_be_title = separator == ' ' || is_comment(header.cells);
   return row.known >= header.known || (may_be_title && !is_comment(row.cells));
 }
@@ -99,12 +101,14 @@ Candidate outline_under(char separator, const std::vector<ProbedRow>& rows, std:
     } else if (row->is_words() && replaces_header(*row, *header, separator)) {
       header = &*row;
       outline.units.clear();
-      outline.tracks = row == rows.begin() ? Names() : as_headings(row[-1].cells, separator);
+
     } else if (has_names || row->words == 0) {
       continue;  // It stays among the rows, as a frame that has only its time does.
     }
     first = row + 1;
   }
+  for (auto row = rows.begin(); row->line < header->line; ++row)
+    outline.titles.push_back(as_headings(row->cells, separator));
   outline.header = header->headings;
   outline.header_line = header->line;
   outline.first_byte = first->first_byte;

@@ -17,10 +17,10 @@ struct Vocabulary {
 };
 
 struct TableOutline {
-  char separator = ',';  ///< As DelimitedText takes it.
-  Names tracks{};        ///< The row above the header.
-  Names header{};        ///< Empty if there is none.
-  Names units{};         ///< A row of them below the header.
+  char separator = ',';         ///< As DelimitedText takes it.
+  std::vector<Names> titles{};  ///< The lines above the header. The last may name tracks.
+  Names header{};               ///< Empty if there is none.
+  Names units{};                ///< A row of them below the header.
   std::size_t header_line = 0;
   std::size_t first_byte = 0;  ///< Of the rows.
   std::size_t first_line = 1;

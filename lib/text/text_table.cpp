@@ -69,17 +69,32 @@ void TextTable::name_columns() {
     return;
   }
   const bool has_repeats = std::set(header.begin(), header.end()).size() < header.size();
+  const Names above = outline_.titles.empty() ? Names() : outline_.titles.back();
+  add_units(outline_.units);
+  if (above.size() > 1 &&
+      std::ranges::all_of(above, [](const auto& cell) { return cell.empty() || find_unit(cell); }))
+    return add_units(above);
   std::string track;
   for (std::size_t i = 0; i < header.size(); ++i) {
-    if (has_repeats && i < outline_.tracks.size() && !outline_.tracks[i].empty())
-      track = outline_.tracks[i];
-    columns_[i].track = track;
-    if (i >= outline_.units.size()) continue;
-    std::string units = read_heading(outline_.units[i]).text;
+    if (i < above.size() && !above[i].empty()) track = above[i];
+    if (has_repeats) columns_[i].track = track;
+    const std::optional<Unit> unit = track.ends_with(')') || track.ends_with(']')
+                                         ? find_unit(read_heading(track).units)
+                                         : std::nullopt;
+    if (unit && !unit->is_base() && columns_[i].units.empty() && i < above.size() &&
+        !above[i].empty())
+      refuse_column(
+          i, "has no units, but stands under " + in_quotes(track) + "; give each heading its own");
+  }
+}
+
+void TextTable::add_units(const Names& row) {
+  for (std::size_t i = 0; i < std::min(row.size(), columns_.size()); ++i) {
+    std::string units = read_heading(row[i]).text;
     std::erase_if(units, [](char c) { return std::strchr("()[]", c) != nullptr; });
     if (units.empty() || units == "-") continue;
     if (!columns_[i].units.empty() && find_unit(columns_[i].units) != find_unit(units))
-      refuse_column(i, "has other units in the row below it: " + in_quotes(units));
+      refuse_column(i, "has other units in the row beside it: " + in_quotes(units));
     columns_[i].units = units;
   }
 }
@@ -114,6 +129,12 @@ bool TextTable::next_row() {
     while (rows_.read_row(cells_)) {
       if (is_skipped()) continue;
       if (cells_.size() != columns_.size() || cells_.back().empty()) check_length();
+      for (const std::string& cell : cells_) {
+        // Two ditto marks make one quoted cell of all the rows between them.
+        if (cell.find('\n') != std::string::npos &&
+            std::ranges::count(cell, outline_.separator) + 1 >= std::ssize(columns_))
+          refuse_row("has a quote that takes in the next row; remove it");
+      }
       cells_.resize(columns_.size());
       return true;
     }
@@ -135,7 +156,8 @@ TextTable::Value TextTable::value(std::size_t column, std::string_view base) {
   auto [kind, number, own] = read_cell(cell);
   if (kind == CellValue::Kind::missing) return {not_a_number};
   if (kind == CellValue::Kind::text) {
-    const bool is_grouped = std::ranges::count(cell, ',') + std::ranges::count(cell, '.') > 1;
+    const bool is_grouped = std::ranges::count(cell, ',') + std::ranges::count(cell, '.') > 1 &&
+                            cell.find(' ') == std::string::npos;
     refuse_cell(column,
                 fmt::format("must be a plain number{}, got {}",
                             is_grouped ? ", with one decimal mark and no thousands separator" : "",

@@ -32,6 +32,9 @@ class TextTable {
   /// In that second case, what is wrong. Otherwise it is empty.
   [[nodiscard]] const std::string& misfit() const { return misfit_; }
 
+  /// The cells of each line above the header.
+  [[nodiscard]] const std::vector<Names>& titles() const { return outline_.titles; }
+
   /// Skips blank lines, comments and repeats of the header. False at the end, where it also refuses
   /// decimal marks and units that leave the values in doubt.
   bool next_row();
@@ -65,6 +68,7 @@ class TextTable {
   };
 
   void name_columns();
+  void add_units(const Names& row);
   [[nodiscard]] bool is_skipped() const;
   void check_length();
   void note_decimal_mark(std::size_t column);

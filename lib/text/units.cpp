@@ -48,6 +48,7 @@ std::string plain_spelling(std::string_view spelled) {
   // The two letters mu are the micro sign and the Greek one.
   for (const auto& [from, to] : {std::pair{"degrees", "deg"},
                                  {"degree", "deg"},
+                                 {"degrés", "deg"},
                                  {"degs", "deg"},
                                  {"°", "deg"},
                                  {"º", "deg"},

@@ -151,6 +151,12 @@ TEST(Config, RefusesWhatMayBeDegreesWithoutTheirUnits) {
            {"sweep: {theta1: [1, 2, 5, 10 deg]}", R"("1 deg" or "1 rad")"},
            {"sweep: {omega1: {center: 90 deg/s, width: 2, count: 3}}", R"("2 deg/s" or "2 rad/s")"},
            {"sweep: {a: [5, 10 deg]}\nstart: {theta1: a}", R"("5 deg" or "5 rad")"},
+           {"start: {theta1: 120 deg, theta2: 5}", "while start.theta1 is in degrees"},
+           {"starts: [[5, 120 deg, 0, 0]]", R"("5 deg" or "5 rad")"},
+           {"start: {theta1: 120 deg}\nsweep: {theta1: {width: 2, count: 3}}",
+            R"("2 deg" or "2 rad")"},
+           {"sweep: {a: [20, 40]}\npendulum: {g: 9 + sin(a)}", "give its values deg or rad"},
+           {"sweep: {a: [10 deg, 20 deg]}\nstart: {theta1: a * pi / 180}", "an angle already"},
            {"start: {theta1: 90 + 10 deg}", "write deg or rad after each angle"},
            {"start: {theta1: 2 * (10 deg - 1)}", "write deg or rad after each angle"},
            {"pendulum: {g: 9.81 * cos(30)}", "write deg or rad after each angle"},
@@ -162,7 +168,8 @@ TEST(Config, RefusesWhatMayBeDegreesWithoutTheirUnits) {
        {"start: {theta1: 7 rad, theta2: 1 rad + 2 * 10 deg}",
         "start: {theta1: pi - 1 deg, theta2: 5 * pi}",
         "sweep: {theta1: {from: 0, to: 90 deg, count: 3}, theta2: [1 rad, pi, 10 deg]}",
-        "start: {theta1: 1 + sin(30 deg)}", "sweep: {a: [10, 720]}\nstart: {theta1: a * 1 deg}",
+        "start: {theta1: 1 + sin(30 deg)}", "pendulum: {g: 9.81 * sin(20 deg)}",
+        "sweep: {a: [10, 720]}\nstart: {theta1: a * 1 deg}",
         "sweep: {a: [10, 120]}\nstart: {theta1: a rad}"})
     EXPECT_THAT(parse_config(yaml + rest, "a.yaml").warnings, testing::IsEmpty()) << yaml;
 }

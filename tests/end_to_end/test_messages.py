@@ -58,8 +58,11 @@ def test_a_files_name_need_not_be_utf_8(dpchaos, window):
 
 def test_a_dataframe_is_fitted_as_its_file_is(dpchaos):
     record = save(*motion(rate=50, seconds=3))
-    frame = pd.read_csv(record, float_precision="round_trip").set_index("time")
-    assert dp.fit(frame).b_over_a == dp.fit(record).b_over_a
+    frame = pd.read_csv(record).set_index("time")
+    expected = dp.fit(record).b_over_a
+    assert dp.fit(frame).b_over_a == expected
+    unnamed = pd.DataFrame(frame.reset_index().values)
+    assert dp.fit(unnamed, time=1, angles=(2, 3)).b_over_a == expected
 
 
 def test_check_gives_a_sane_time_for_work_that_shows_no_progress(dpchaos):

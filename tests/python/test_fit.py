@@ -237,6 +237,17 @@ def test_a_mistake_is_called_poor_with_its_cause(change, options, cause):
     assert cause in complaint(save(*change(*motion(seconds=12))), **options)
 
 
+def test_a_column_of_frames_shows_the_gaps_and_tracks_must_share_their_times():
+    time, angles = motion(rate=50, seconds=4)
+    kept = np.arange(time.size) % 30 != 9
+    counted = save(np.flatnonzero(kept), angles[kept], header="frame,theta1,theta2")
+    assert read_record(counted, Choices(rate=50)).time == pytest.approx(time[kept])
+    joint, tip = np.hsplit(markers(angles), 2)
+    read_record(save(time, joint, time, tip, header="t,x,y,t,x,y"), Choices())
+    with pytest.raises(dp.InputError, match="a row is not one frame"):
+        read_record(save(time, joint, time + 0.02, tip, header="t,x,y,t,x,y"), Choices(time=1))
+
+
 def test_a_coarse_record_that_still_fits_gives_the_right_pendulum():
     assert_is_the_rig(dp.fit(save(*motion(rate=8, seconds=12))))
 

@@ -95,7 +95,8 @@ def test_errors_and_warnings_are_the_commands(dpchaos):
         dp.run(FLIP | {"start": {"theta1": 120}})
     with pytest.warns(UserWarning, match="not degrees"):
         dp.run(FLIP, starts=[[120, 90, 0, 0]])
-    swept = dp.run(FLIP | {"sweep": {"theta1": np.array([1, 7.1])}})
+    with pytest.warns(UserWarning, match="not degrees"):
+        swept = dp.run(FLIP | {"sweep": {"theta1": np.array([1, 7.1])}})
     assert swept.start_theta1.values.tolist() == [1, 7.1]
     with pytest.warns(UserWarning, match="duration is not used"):
         dp.run(FLIP | {"measure": {"flip": {"duration": 1}}})

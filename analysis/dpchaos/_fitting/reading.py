@@ -11,7 +11,7 @@ from .._results import Array, FilePath
 from .clock import frames_from, in_trials, without_rounding
 from .markers import arms_of, best_order
 from .record import Record
-from .table import ANGLES, SIDES, TIME, Column, Table
+from .table import ANGLES, FRAMES, SIDES, TIME, Column, Table
 
 Pair = str | Sequence[str | int]
 LEAST_SAMPLES = 60
@@ -98,12 +98,23 @@ def _check_count(count: int, table: Table) -> None:
         )
 
 
+def _clocks_among(table: Table, motion: list[Column]) -> list[Column]:
+    """Those of tracks that each have their own time."""
+    return [
+        each
+        for each in table.named(TIME)
+        if min(motion) < each < max(motion) and each not in motion
+    ]
+
+
 def _clock_column(table: Table, choices: Choices, motion: list[Column]) -> Column | None:
     """None if the rate alone gives the time."""
     given = [] if choices.time is None else [table.find(choices.time, "--time")]
     if len({*motion, *given}) < len(motion) + len(given):
         raise InputError("a column is given twice; each can have only one meaning")
-    clocks = given or table.named(TIME)
+    clocks = given or table.named(TIME) or (table.named(FRAMES) if choices.rate else [])
+    if len(clocks) > 1:
+        clocks = [each for each in clocks if each not in _clocks_among(table, motion)]
     if len(clocks) == 1 and clocks[0] not in motion:
         if clocks[0].base == "frame" and choices.rate is None:
             raise InputError(f"column {clocks[0]} counts frames; give their rate, with --rate HZ")
@@ -122,7 +133,14 @@ def _values(table: Table, choices: Choices, motion: list[Column], clock: Column 
     if clock is None:
         return table.read(motion, bases)
     is_in_seconds = choices.rate is None or (clock.base == "s" and choices.time is None)
-    return table.read([*motion, clock], [*bases, "s" if is_in_seconds else ""])
+    clocks = [clock, *_clocks_among(table, motion)]
+    values = table.read(motion + clocks, bases + ["s" if is_in_seconds else ""] * len(clocks))
+    if (abs(np.diff(values[:, len(motion) :])) > 0).any():
+        raise InputError(
+            f"the times in columns {clock} and {clocks[-1]} differ, so a row is not one frame; "
+            "export the tracks together"
+        )
+    return values[:, : len(motion) + 1]
 
 
 def _time_by_clock(values: Array, clock: Column) -> Array:
@@ -144,7 +162,7 @@ def _time_by_rate(
     stamps = values[:, -1]
     step = np.nanmedian(np.diff(stamps))
     if counts_frames:
-        if not step >= 0.99:
+        if not step >= 0.99 or clock.base == "s":
             raise InputError(
                 f"with --rate, --time must count frames, but column {clock} does not; leave "
                 "out one of them"
@@ -229,8 +247,9 @@ def read_record(data: FilePath | pd.DataFrame, choices: Choices) -> Record:
         assert clock is not None
         time, words = _time_by_clock(values, clock), f"time in column {clock}; "
     else:
-        time, warnings = _time_by_rate(values, clock, choices.rate, choices.time is not None)
-        words = "" if choices.time is None else f"frames counted in column {clock}; "
+        counts = choices.time is not None or clock in table.named(FRAMES)
+        time, warnings = _time_by_rate(values, clock, choices.rate, counts)
+        words = f"frames counted in column {clock}; " if counts else ""
     record = (_from_angles if len(columns) == 2 else _from_markers)(time, motion, columns, choices)
     return _without_lost_frames(
         replace(record, words=words + record.words, warnings=warnings), table

@@ -16,7 +16,8 @@ MOST_ROWS = 1_000_000
 # The names that need no flag, without their units, spaces and capitals.
 TIME = "t|time"
 ANGLES = ("(theta|angle)1", "(theta|angle)2")
-SIDES = (r"xm?\d?", r"ym?\d?")
+SIDES = (r"x[m.]?\d?", r"y[m.]?\d?")
+FRAMES = "frames?"
 
 
 class Column(NamedTuple):
@@ -31,12 +32,19 @@ class Column(NamedTuple):
         return f"{self.number} ({words!r})" if words else str(self.number)
 
 
+def _as_text(frame: pd.DataFrame) -> bytes:
+    frame = frame.reset_index(drop=frame.index.name is None)
+    frame = frame.apply(lambda each: each.dt.total_seconds() if each.dtype.kind == "m" else each)
+    # Labels that are numbers would pass for a first row.
+    return bytes(frame.to_csv(index=False, header=frame.columns.dtype.kind not in "iuf").encode())
+
+
 class Table:
     """Raises InputError, with the row where there is one."""
 
     def __init__(self, data: FilePath | pd.DataFrame) -> None:
         if isinstance(data, pd.DataFrame):
-            self.source, text = "the DataFrame", data.to_csv(index=bool(data.index.name)).encode()
+            self.source, text = "the DataFrame", _as_text(data)
         elif isinstance(data, str | PathLike):
             self.source, text = fspath(data), read_text_file(data, MOST_BYTES)
         else:
