@@ -3,8 +3,8 @@ find_package(pybind11 2.10 REQUIRED CONFIG)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_engine NO_EXTRAS ${sources})
-target_compile_options(_engine PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(_engine PRIVATE dpchaos_detail hdf5::hdf5_cpp hdf5::hdf5)
+dpchaos_plain_code(_engine -O1)
+target_link_libraries(_engine PRIVATE dpchaos_detail)
 
 # In a build folder, python/dpchaos is the package: links to the sources, beside the module.
 if(NOT SKBUILD)

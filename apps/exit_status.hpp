@@ -7,8 +7,8 @@
 
 #include "dpchaos/errors.hpp"
 #include "numeric/default_arithmetic.hpp"
+#include "process/signals.hpp"
 #include "store/replacement.hpp"
-#include "store/signals.hpp"
 
 namespace dpchaos::command {
 

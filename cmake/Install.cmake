@@ -21,6 +21,9 @@ install(DIRECTORY configs DESTINATION ${CMAKE_INSTALL_DATADIR}/dpchaos)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
+if(DPCHAOS_ISAS STREQUAL native)  # A package must run on other machines.
+  return()
+endif()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The dpchaos developers")
 set(CPACK_STRIP_FILES ON)

@@ -1,6 +1,6 @@
 # Set-up that the other scripts share. Source it from the repository's root.
 
-build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev libhdf5-dev libhwy-dev
+build_packages=(g++ ccache cmake ninja-build libboost-dev libcli11-dev libfmt-dev libhdf5-dev libhwy-dev
   libdeflate-dev libpng-dev libyaml-cpp-dev zlib1g-dev)
 window_packages=(pkg-config libsdl2-dev libsdl2-ttf-dev libfontconfig-dev fonts-dejavu-core)
 mpi_packages=(libopenmpi-dev openmpi-bin)

@@ -6,6 +6,11 @@ add_executable(unit_tests support.cpp precise_reference.cpp ${sources})
 target_include_directories(unit_tests PRIVATE .)
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 target_link_libraries(unit_tests PRIVATE viewer_logic Boost::headers GTest::gmock rapidcheck)
+# The tests of configs and of the window are built again after most edits, so they stand apart.
+file(GLOB often config/*.cpp store/*.cpp viewer/*.cpp support.cpp)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP rest)
+set_source_files_properties(${often} PROPERTIES UNITY_GROUP often)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 add_test(NAME unit_tests COMMAND unit_tests)
 
 add_executable(thread_tests EXCLUDE_FROM_ALL support.cpp sweep/threads_test.cpp)

@@ -7,6 +7,8 @@
 
 #include <mutex>
 
+#include "config/config.hpp"
+#include "numeric/fast_fma.hpp"
 #include "store/attributes.hpp"
 
 namespace dpchaos::detail {
@@ -20,6 +22,30 @@ struct Hdf5Lock {
   std::lock_guard<std::mutex> lock{mutex};
 };
 
+/// Arrays travel as their bytes, so that the module needs no NumPy.
+template <class Value>
+std::vector<Value> from_bytes(const py::bytes& given) {
+  const std::string_view bytes = given;
+  std::vector<Value> values(bytes.size() / sizeof(Value));
+  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(Value));
+  return values;
+}
+
+template <class Value>
+py::bytes as_bytes(const std::vector<Value>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
+}
+
+/// Turns each row of `In` doubles into what `function` gives.
+template <std::size_t In, class Function>
+py::bytes each_row(const py::bytes& rows, const Function& function) {
+  std::vector<decltype(function({}))> found;
+  with_fast_fma([&] {
+    for (const auto& row : from_bytes<std::array<double, In>>(rows)) found.push_back(function(row));
+  });
+  return as_bytes(found);
+}
+
 /// For text that may hold a file's name or its bytes, and so need not be UTF-8.
 py::str as_text(const std::string& bytes);
 
@@ -30,6 +56,7 @@ py::dict as_dict(const Attributes& attributes);
 EngineOptions engine_options(std::size_t threads, const py::function& on_progress);
 
 void bind_config(py::module_& module);
+void bind_edits(py::class_<Config>& config);
 void bind_runs(py::module_& module);
 void bind_files(py::module_& module);
 void bind_tables(py::module_& module);

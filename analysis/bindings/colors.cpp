@@ -40,7 +40,7 @@ void bind_coloring(py::module_& module) {
            })
       .def("variable", [](const Coloring& each) { return each.variable.name; })
       .def("palette", [](const Coloring& each) { return bytes_of(each.palette); })
-      .def_readonly("meanings", &Coloring::meanings)
+      .def_property_readonly("meanings", [](const Coloring& each) { return each.fates.meanings; })
       .def("range", &Coloring::range);
 }
 
@@ -65,14 +65,18 @@ void bind_colors(py::module_& module) {
   });
   module.def("color_range",
              [](const py::bytes& doubles, bool logarithmic, const std::string& units) {
-               const std::string_view bytes = doubles;
-               std::vector<double> values(bytes.size() / sizeof(double));
-               bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(double));
                const Variable variable{.units = units, .logarithmic = logarithmic};
                Distribution all;
-               add_shown(all, values, variable);
+               add_shown(all, from_bytes<double>(doubles), variable);
                return color_range(all, variable);
              });
+  module.def("fates_of", [](const std::string& name, const std::string& explained_by,
+                            const Names& codes, const Names& reasons, const py::bytes& rows) {
+    const Fates fates({.name = name, .codes = codes, .explained_by = explained_by}, reasons);
+    return std::pair(fates.meanings, each_row<3>(rows, [&](const std::array<double, 3>& cell) {
+                       return static_cast<std::uint8_t>(fates.of(cell[0], cell[1], cell[2] != 0));
+                     }));
+  });
   module.def("percentile_rank", percentile_rank);
 }
 

@@ -17,17 +17,8 @@ using Columns = std::map<std::string, Numbers>;
 
 /// `rows` holds four doubles for each start.
 Origin origin_of(const std::optional<py::bytes>& rows, bool has_lines) {
-  Origin origin{.has_lines = has_lines};
-  if (!rows) return origin;
-  const std::string_view bytes = *rows;
-  std::vector<State>& starts = origin.starts.emplace(bytes.size() / sizeof(State));
-  std::memcpy(static_cast<void*>(starts.data()), bytes.data(), starts.size() * sizeof(State));
-  return origin;
-}
-
-/// Whether an axis of the user's own has this key's name.
-bool is_borrowed(const Run& run, const Quantity& each) {
-  return each.group == Group::drive && std::ranges::count(run.axes, each.name, &Axis::own_name) > 0;
+  return {.starts = rows ? std::optional(from_bytes<State>(*rows)) : std::nullopt,
+          .has_lines = has_lines};
 }
 
 /// The case's setup, changed by one row of the columns. Formulas give the keys that have no column.
@@ -37,7 +28,7 @@ Setup setup_at(const Run& run, std::size_t case_index, const Columns& columns, s
   for (const Quantity& each : quantities) {
     const Axis* axis = run.axis(each.key);
     const auto column = columns.find(std::string(axis != nullptr ? axis->swept().name : each.name));
-    if (column == columns.end() || is_borrowed(run, each)) continue;
+    if (column == columns.end() || (axis == nullptr && run.has_own_name(each.name))) continue;
     setup[each.key] = column->second.at(row);
     std::erase_if(ties, [&](const Tie& tie) { return tie.key == each.key; });
   }
@@ -82,7 +73,7 @@ py::dict numbers_of(const Config& config, std::size_t case_index, const Columns&
   const Setup setup = setup_at(config.run, case_index, columns, 0);
   py::dict numbers;
   for (const Quantity& each : quantities) {
-    if (each.group != Group::own && !is_borrowed(config.run, each))
+    if (each.group != Group::own && !config.run.has_own_name(each.name))
       numbers[py::cast(each.name)] = setup[each.key];
   }
   return numbers;
@@ -151,40 +142,6 @@ Names inputs_of(const Config& config) {
   return names;
 }
 
-/// Without the measures that give none of these variables, and without what a measure need not
-/// give.
-Config only_for(Config config, const Names& names) {
-  const std::vector<Variable> all = Layout(config.run).variables;
-  const auto wanted_of = [&](const Request& request) {
-    Names wanted;
-    for (const Variable& each : all) {
-      if (each.origin == request.measure->name && std::ranges::count(names, each.name) > 0)
-        wanted.push_back(each.name);
-    }
-    return wanted;
-  };
-  std::erase_if(config.run.requests,
-                [&](const Request& request) { return wanted_of(request).empty(); });
-  for (Request& request : config.run.requests) {
-    for (const Option& option : request.measure->options) {
-      if (option.name != "variables") continue;
-      Names wanted = wanted_of(request);
-      std::erase_if(wanted, [&](const std::string& name) {
-        return std::ranges::count(option.choices, name) == 0;
-      });
-      request.options.at(option.name) = wanted;
-    }
-  }
-  return config;
-}
-
-Config for_sobol_indices(Config config) {
-  Ensemble& ensemble = config.run.ensemble;
-  ensemble.base_sample = ensemble.count;
-  ensemble.count *= ensemble.spread.size() + 2;
-  return config;
-}
-
 Names start_axes_of(const Config& config) {
   Names names;
   for (const Dimension& axis : Layout(config.run).start_axes) names.push_back(axis.name);
@@ -201,8 +158,9 @@ py::dict declarations_of(const Config& config) {
 }  // namespace
 
 void bind_config(py::module_& module) {
-  py::class_<Config>(module, "Config")
-      .def_static("load",
+  py::class_<Config> type(module, "Config");
+  bind_edits(type);
+  type.def_static("load",
                   [](const std::filesystem::path& path, const Names& overrides,
                      const std::optional<py::bytes>& starts) {
                     const Origin origin = origin_of(starts, true);
@@ -244,6 +202,11 @@ void bind_config(py::module_& module) {
              return !run.axes.empty() && run.cases.empty() && !run.ensemble && !run.table &&
                     run.ties.empty();
            })
+      .def("is_verified", [](const Config& config) { return config.run.verify.has_value(); })
+      .def("shape",
+           [](const Config& config) {
+             return shape_names[static_cast<std::size_t>(config.run.base.pendulum.shape)];
+           })
       .def("members", [](const Config& config) { return config.run.ensemble.count; })
       .def("axes", axes_of)
       .def("axes_of_states", axes_of_states)
@@ -251,8 +214,7 @@ void bind_config(py::module_& module) {
       .def("table_keys", table_keys)
       .def("on_request", on_request)
       .def("inputs", inputs_of)
-      .def("only_for", only_for)
-      .def("for_sobol_indices", for_sobol_indices)
+
       .def("bytes_in_memory",
            [](const Config& config) {
              return 8 * config.run.start_count() *

@@ -1,9 +1,8 @@
 // What a fit needs to know of the physics.
 #include "bindings.hpp"
-#include "config/config_sections.hpp"
+#include "config/reading.hpp"
 #include "model/identification.hpp"
 #include "model/small_angles.hpp"
-#include "numeric/fast_fma.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -11,22 +10,6 @@ namespace {
 using Seven = std::array<double, 7>;
 
 auto as_coefficients(const Seven& k) { return std::bit_cast<Coefficients<double>>(k); }
-
-/// Turns each row of `In` doubles into the doubles that `function` gives.
-template <std::size_t In, class Function>
-py::bytes each_row(const py::bytes& rows, const Function& function) {
-  const std::string_view given = rows;
-  std::array<double, In> row{};
-  std::string found;
-  with_fast_fma([&] {
-    for (std::size_t at = 0; at + sizeof row <= given.size(); at += sizeof row) {
-      std::memcpy(row.data(), given.data() + at, sizeof row);
-      const auto values = function(row);
-      found.append(reinterpret_cast<const char*>(&values), sizeof values);
-    }
-  });
-  return found;
-}
 
 py::bytes equation_terms(const py::bytes& rows) {
   return each_row<6>(rows, [](const std::array<double, 6>& x) {

@@ -38,11 +38,7 @@ void bind_tables(py::module_& module) {
       .def("misfit", [](const OwnedTable& owned) { return owned.table.misfit(); })
       .def("read",
            [](OwnedTable& owned, const std::vector<std::pair<std::size_t, std::string>>& wanted,
-              std::size_t most_rows) {
-             const std::vector<double> values = owned.table.read(wanted, most_rows);
-             return py::bytes(reinterpret_cast<const char*>(values.data()),
-                              values.size() * sizeof(double));
-           });
+              std::size_t most_rows) { return as_bytes(owned.table.read(wanted, most_rows)); });
 }
 
 }  // namespace dpchaos::detail

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "sweep/cores.hpp"
+#include "process/cores.hpp"
 
 namespace dpchaos::command {
 namespace {

@@ -2,7 +2,7 @@
 add_library(viewer_logic STATIC explorer.cpp live_film.cpp live_orbit.cpp map_worker.cpp scene.cpp session.cpp
             snap.cpp)
 target_include_directories(viewer_logic PUBLIC ..)
-target_compile_options(viewer_logic PRIVATE $<$<CONFIG:Release>:-O2>)
+dpchaos_plain_code(viewer_logic -O1)
 target_link_libraries(viewer_logic PUBLIC dpchaos_detail)
 
 find_package(PkgConfig QUIET)
@@ -14,6 +14,6 @@ if(NOT DPCHAOS_VIEWER OR NOT WINDOW_FOUND)
   return()
 endif()
 add_executable(dpchaos-view canvas.cpp draw_map.cpp draw_scene.cpp main.cpp)
-target_compile_options(dpchaos-view PRIVATE $<$<CONFIG:Release>:-O1>)
+dpchaos_plain_code(dpchaos-view -O1)
 target_link_libraries(dpchaos-view PRIVATE viewer_logic CLI11::CLI11 PkgConfig::WINDOW)
 set_property(GLOBAL APPEND PROPERTY dpchaos_programs dpchaos-view)

@@ -16,7 +16,8 @@ class MapPainter {
   void draw_bar(Canvas& canvas, const Session& session) const;
 
   std::array<Rgb, 256> scale_{};
-  std::array<Rgb, 5> kinds_{};
+  std::vector<Rgb> fate_colors_;
+  std::vector<bool> has_fate_;  ///< Among the cells in view.
   std::vector<Rgb> pixels_;
   std::size_t revision_ = 0;
 };

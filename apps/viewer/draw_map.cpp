@@ -112,15 +112,16 @@ MapPainter::MapPainter() {
   const detail::ColorMap magma = detail::color_map("magma");
   for (std::size_t i = 0; i < scale_.size(); ++i)
     scale_[i] = rgb_of(magma[i * (magma.size() - 1) / 255]);
-  kinds_[Layer::none_in_time] = rgb_of(detail::code_color("none_in_time", 0));
-  kinds_[Layer::impossible] = rgb_of(detail::code_color("impossible", 0));
-  kinds_[Layer::failed] = rgb_of(detail::code_color("failed", 0));
 }
 
 void MapPainter::paint_cells(const Explorer& explorer, int side) {
   const auto size = static_cast<std::size_t>(side);
   constexpr Rgb unknown = 0x1f242c;
   pixels_.assign(size * size, unknown);
+  fate_colors_.clear();
+  for (const std::string& meaning : explorer.fates().meanings)
+    fate_colors_.push_back(rgb_of(detail::code_color(meaning, fate_colors_.size())));
+  has_fate_.assign(fate_colors_.size(), false);
   const Span colors = color_span(explorer);
   const double low = colors.center - colors.width / 2;
   const double factor = 255 / colors.width;
@@ -138,11 +139,13 @@ void MapPainter::paint_cells(const Explorer& explorer, int side) {
       for (std::size_t x = 0; x < size; ++x) {
         if (row[x] != unknown || cells[0][x] == Layer::outside) continue;
         const std::size_t cell = cells[1][y] * layer->points[0].size() + cells[0][x];
-        const Layer::Kind kind = layer->kinds[cell];
-        if (kind == Layer::pending) continue;
-        row[x] = kind != Layer::value ? kinds_[kind]
-                                      : scale_[static_cast<std::size_t>(std::clamp(
-                                            (layer->shades[cell] - low) * factor, 0.0, 255.0))];
+        const std::uint8_t fate = layer->fates[cell];
+        if (fate == Layer::pending) continue;
+        if (fate != detail::Fates::has_value) has_fate_[fate] = true;
+        row[x] = fate != detail::Fates::has_value
+                     ? fate_colors_[fate]
+                     : scale_[static_cast<std::size_t>(
+                           std::clamp((layer->shades[cell] - low) * factor, 0.0, 255.0))];
       }
     }
   }
@@ -161,13 +164,12 @@ void MapPainter::draw_bar(Canvas& canvas, const Session& session) const {
   canvas.upright_text({bar.right() + 3.2 * line, map.center().y}, ticks.title, dim_ink);
 
   Point at{1.0 * map.x, map.bottom() + 2.8 * line};
-  for (const auto& [kind, words] : {std::pair{Layer::none_in_time, "none in time"},
-                                    {Layer::impossible, "impossible"},
-                                    {Layer::failed, "failed"}}) {
-    if (kind != Layer::failed && variable.explained_by.empty()) continue;
+  for (std::size_t fate = 0; fate < has_fate_.size(); ++fate) {
+    if (!has_fate_[fate]) continue;
+    const std::string words = detail::with_spaces(session.explorer.fates().meanings[fate]);
     canvas.fill(
         {static_cast<int>(at.x), static_cast<int>(at.y) - line / 3, line * 2 / 3, line * 2 / 3},
-        kinds_[kind]);
+        fate_colors_[fate]);
     at.x += 2 * line + canvas.text({at.x + line, at.y}, words, dim_ink);
   }
 }

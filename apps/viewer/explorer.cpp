@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "config/config.hpp"
+#include "config/rules.hpp"
 #include "dpchaos/errors.hpp"
 #include "measures/registry.hpp"
 #include "report/colors.hpp"
@@ -41,7 +41,7 @@ Layer empty_layer(std::vector<double> across, std::vector<double> up) {
   return {{std::move(across), std::move(up)},
           std::vector<double>(size),
           std::vector<double>(size),
-          std::vector<Layer::Kind>(size),
+          std::vector<std::uint8_t>(size, Layer::pending),
           size};
 }
 
@@ -66,7 +66,7 @@ Integrator followed_integrator(const Run& run, std::size_t case_index) {
 
 bool is_allowed(const Run& run) {
   try {
-    parse_config(resolved_yaml(run), "view");
+    check_run(run);
     return true;
   } catch (const InputError&) {
     return false;
@@ -237,7 +237,7 @@ void Explorer::start_work(bool keep_cells) {
   std::ranges::move(current_, std::back_inserter(earlier_));
   current_.clear();
   std::erase_if(earlier_, [&](const Layer& layer) {
-    return !keep_cells || layer.missing == layer.kinds.size();
+    return !keep_cells || layer.missing == layer.fates.size();
   });
   // Besides a stored map, the newest sharp grid and the two newest of all are worth keeping.
   bool sharp_kept = false;
@@ -248,10 +248,9 @@ void Explorer::start_work(bool keep_cells) {
     sharp_kept = sharp_kept || sharp;
   }
   variables_ = Layout(run(2)).variables;
-  reason_ = std::ranges::find(variables_,
-                              variable().explained_by.empty() ? "failed" : variable().explained_by,
-                              &Variable::name) -
+  reason_ = std::ranges::find(variables_, Fates::reason_for(variable()), &Variable::name) -
             variables_.begin();
+  fates_ = {variable(), variables_[reason_].codes};
   stale_ = true;
   ++revision_;
   ++view_number_;
@@ -285,14 +284,10 @@ void Explorer::update() {
 }
 
 void Explorer::set_cell(Layer& layer, std::size_t cell, double value, double reason) const {
-  const std::string& why = variables_[reason_].codes[static_cast<std::size_t>(reason)];
-  layer.missing -= layer.kinds[cell] == Layer::pending ? 1 : 0;
+  layer.missing -= layer.fates[cell] == Layer::pending ? 1 : 0;
   layer.values[cell] = value;
   layer.shades[cell] = variable().logarithmic ? std::log(value) : value;
-  layer.kinds[cell] = !std::isnan(value)    ? Layer::value
-                      : why == "failed"     ? Layer::failed
-                      : why == "impossible" ? Layer::impossible
-                                            : Layer::none_in_time;
+  layer.fates[cell] = static_cast<std::uint8_t>(fates_.of(value, reason));
 }
 
 void Explorer::choose_range(const Layer& layer) {
@@ -308,8 +303,8 @@ std::optional<Cell> Explorer::cell_at(Point fraction) const {
     const std::size_t y = layer->nearest(1, spans_[1], fraction.y);
     if (x == Layer::outside || y == Layer::outside) continue;
     const std::size_t cell = y * layer->points[0].size() + x;
-    if (layer->kinds[cell] == Layer::pending) continue;
-    found = {setup_, layer->kinds[cell], layer->values[cell]};
+    if (layer->fates[cell] == Layer::pending) continue;
+    found = {setup_, layer->fates[cell], layer->values[cell]};
     found->setup[spans_[0].key] = layer->points[0][x];
     found->setup[spans_[1].key] = layer->points[1][y];
     apply_ties(ties_, found->setup);

@@ -1,6 +1,7 @@
 // The map beside the pendulum: where it looks, and the cells that are known there.
 #pragma once
 
+#include "report/fates.hpp"
 #include "store/result_file.hpp"
 #include "viewer/geometry.hpp"
 #include "viewer/map_worker.hpp"
@@ -24,13 +25,13 @@ struct Span {
 
 /// A grid of cells, as far as it has been computed.
 struct Layer {
-  enum Kind : std::uint8_t { pending, value, none_in_time, impossible, failed };
+  static constexpr std::uint8_t pending = UINT8_MAX;
   static constexpr std::size_t outside = SIZE_MAX;
 
   std::array<std::vector<double>, 2> points;  ///< Rising, along x and y.
   std::vector<double> values{};
-  std::vector<double> shades{};  ///< The values, or their logarithms if they span decades.
-  std::vector<Kind> kinds{};
+  std::vector<double> shades{};       ///< The values, or their logarithms if they span decades.
+  std::vector<std::uint8_t> fates{};  ///< As `Fates` gives them, or `pending`.
   std::size_t missing = 0;
   bool stored = false;
 
@@ -40,7 +41,7 @@ struct Layer {
 
 struct Cell {
   detail::Setup setup;
-  Layer::Kind kind;
+  std::size_t fate;
   double value;
 };
 
@@ -83,6 +84,7 @@ class Explorer {
   [[nodiscard]] const std::array<Span, 2>& spans() const { return spans_; }
   [[nodiscard]] const detail::Request& request() const { return requests_[0]; }
   [[nodiscard]] const detail::Variable& variable() const { return variables_[0]; }
+  [[nodiscard]] const detail::Fates& fates() const { return fates_; }
   [[nodiscard]] std::array<bool, 2> watched_arms() const;
   /// The values at the ends of the colour bar.
   [[nodiscard]] std::pair<double, double> range() const { return range_; }
@@ -109,6 +111,7 @@ class Explorer {
   std::vector<detail::Request> requests_;    ///< The first is on show.
   std::vector<detail::Variable> variables_;  ///< Its columns.
   std::size_t reason_ = 0;                   ///< The column that says why a value is NaN.
+  detail::Fates fates_;
   std::vector<Layer> current_;
   std::vector<Layer> earlier_;  ///< Of earlier views. They fill in until finer cells arrive.
   std::pair<double, double> range_{1, 10};

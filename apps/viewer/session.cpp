@@ -355,12 +355,11 @@ std::string Session::cell_text(const Cell& cell) const {
                                 span.swept().units == "1" ? "" : span.swept().units));
   }
   const Variable& variable = explorer.variable();
-  const std::array<std::string, 5> outcomes{
-      "",
-      fmt::format("{} {:.10g} {}", variable.name, cell.value,
-                  variable.units == "1" ? "" : variable.units),
-      "none in time", "too little energy to flip", "failed"};
-  return fmt::format("{}: {}", fmt::join(parts, ", "), outcomes[cell.kind]);
+  const std::string outcome = cell.fate == Fates::has_value
+                                  ? fmt::format("{} {:.10g} {}", variable.name, cell.value,
+                                                variable.units == "1" ? "" : variable.units)
+                                  : with_spaces(explorer.fates().meanings[cell.fate]);
+  return fmt::format("{}: {}", fmt::join(parts, ", "), outcome);
 }
 
 }  // namespace dpchaos::viewer

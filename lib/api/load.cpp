@@ -13,6 +13,11 @@ Config load_config_or_result(const std::filesystem::path& path, const Names& ove
   Config config =
       parse_config(input.provenance.config, "the config in " + path.string(), overrides, origin);
   if (config.run.angles.empty()) config.run.angles = input.provenance.angles;
+  if (input.provenance.source != build_info.source)
+    config.warnings.push_back(
+        fmt::format("{} was made by another version of dpchaos ({}, {}), so the last digits of "
+                    "this run may differ",
+                    path.string(), input.provenance.version, input.provenance.commit));
   config.files.push_back(path);
   return config;
 }

@@ -4,34 +4,13 @@
 
 #include <variant>
 
-#include "config/config.hpp"
 #include "config/limits.hpp"
+#include "config/rules.hpp"
 #include "numeric/default_arithmetic.hpp"
 #include "steppers/single_orbit.hpp"
 
 namespace dpchaos {
 namespace {
-
-/// The config reader has the defaults and the rules.
-detail::Integrator checked_integrator(const detail::Setup& setup, const OrbitOptions& options) {
-  const auto name = [](Method method) {
-    return std::array{"", "rk4", "odeint-rk4", "taylor", "taylor-cartesian"}.at(
-        static_cast<std::size_t>(method));
-  };
-  std::string keys = options.double_double ? "precision: double-double, " : "";
-  if (options.method != Method::automatic)
-    keys += fmt::format("method: {}, ", name(options.method));
-  for (const auto& [key, value] : {std::pair{"dt", options.dt},
-                                   {"tolerance", options.tolerance},
-                                   {"max_steps", options.max_steps},
-                                   {"max_energy_error", options.max_energy_error}}) {
-    if (value != 0) keys += fmt::format("{}: {}, ", key, value);
-  }
-  const std::string yaml =
-      fmt::format("{}integrator: {{{}}}\nduration: 1e-30\nmeasure: trajectory\n",
-                  detail::setup_yaml(setup), keys);
-  return detail::parse_config(yaml, "Orbit", {}, {.has_lines = false}).run.integrator;
-}
 
 template <class Number>
 State follow(detail::SingleOrbit<Number>& orbit, double time) {
@@ -70,7 +49,13 @@ Orbit::Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& o
              const Drive& drive) {
   const detail::DefaultArithmetic arithmetic;
   const detail::Setup setup{pendulum, start, drive};
-  const detail::Integrator integrator = checked_integrator(setup, options);
+  const detail::Integrator integrator = detail::make_run({.pendulum = pendulum,
+                                                          .drive = drive,
+                                                          .start = start,
+                                                          .integrator = options,
+                                                          .duration = detail::limits::smallest,
+                                                          .measures = {{"trajectory"}}})
+                                            .integrator;
   steps_ = std::make_unique<Steps>(integrator.double_double
                                        ? Steps{Steps::InDoubleDouble(setup, integrator)}
                                        : Steps{Steps::InDouble(setup, integrator)});

@@ -5,12 +5,10 @@
 #include <cstring>
 #include <fstream>
 
-#include "config/config_sections.hpp"
 #include "config/limits.hpp"
+#include "config/reading.hpp"
 #include "dpchaos/errors.hpp"
 #include "numeric/default_arithmetic.hpp"
-#include "sweep/layout.hpp"
-#include "sweep/ranges.hpp"
 #include "text/numbers.hpp"
 
 namespace dpchaos::detail {
@@ -35,39 +33,6 @@ std::string angles_as_typed(const YamlNode& tree, const Run& run) {
                                                               : "";
 }
 
-void check_result(const Field& root, bool is_stored, const Run& run) {
-  const double frequency = is_stored ? 0 : ranges_of(run).most[Key::frequency];
-  for (std::size_t i = 0; i < run.case_count(); ++i) {
-    const Integrator integrator = run.integrator_of(i);
-    const bool own = !run.cases.empty() && run.cases[i].integrator;
-    const Field dt = (own ? root["cases"][run.cases[i].name] : root).at("integrator.dt");
-    if (std::isfinite(frequency) && integrator.dt * frequency > pi && run.forces({i}).is_driven())
-      dt.doubt(fmt::format(
-          "would step over the drive; it must be well below half its period, which is {:.3g} s",
-          pi / frequency));
-    for (const Request& request : run.requests) {
-      if (integrator.dt == 0 || request.duration / integrator.dt <= limits::steps) continue;
-      dt.refuse(fmt::format("takes {} steps to reach {} s; the limit is {}",
-                            grouped(request.duration / integrator.dt), request.duration,
-                            grouped(limits::steps)));
-    }
-  }
-  const Layout layout(run);
-  for (const Axis& axis : run.axes) {
-    const std::string& name = axis.own_name;
-    if (std::ranges::count(layout.all_variables(), name, &Variable::name) +
-            std::ranges::count(layout.own_axes, name, &Dimension::name) >
-        0)
-      root["sweep"][name].refuse_key("is also a name in the result; choose another");
-  }
-  const double values = run.start_count() * static_cast<double>(layout.values_per_start());
-  if (values > limits::values) {
-    root["measure"].refuse(fmt::format("would store {} values for {}; the limit is {}",
-                                       grouped(values), counted(run.start_count(), "start"),
-                                       grouped(limits::values)));
-  }
-}
-
 Config read_config(const std::string& yaml, const std::string& source, const Names& overrides,
                    const Origin& origin, Remarks& remarks) {
   if (yaml.size() > limits::config_bytes && !origin.stored && !origin.resolved) {
@@ -86,13 +51,16 @@ Config read_config(const std::string& yaml, const std::string& source, const Nam
   root.allow_keys({"pendulum", "drive", "start", "starts", "sweep", "cases", "ensemble",
                    "integrator", "duration", "measure", "verify"});
   read_starts(root, origin, config);
-  read_measures(root, origin.stored, config.run);
-  if (!origin.stored) check_drive(root, config.run);
-  read_integrators(root, config.run);
-  check_obstacles(root, config.run);
-  if (!origin.stored) check_center(root, config.run);
-  read_verify(root, config.run);
-  check_result(root, origin.stored, config.run);
+  // A stored config has been checked, perhaps by looser rules, and may lack its table.
+  if (!origin.stored) check_starts(root, config.run);
+  read_measuring(root, config.run);
+  if (origin.stored) {
+    check_sizes(root, config.run);
+  } else {
+    check_measuring(root, config.run);
+    doubt_likely_degrees(root, config.run);
+    doubt_omissions(root, config.run);
+  }
   config.run.angles = angles_as_typed(tree, config.run);
   return config;
 }

@@ -40,13 +40,18 @@ Field Field::at(const std::string& path) const {
                                   : (*this)[path.substr(0, dot)].at(path.substr(dot + 1));
 }
 
+Field Field::item(std::size_t index) const {
+  return child(is(Kind::list) ? &node_->children.at(index) : nullptr,
+               fmt::format("{}[{}]", path_, index));
+}
+
 std::vector<Field> Field::children() const {
   std::vector<Field> fields;
   for (std::size_t i = 0; node_ != nullptr && i < node_->children.size(); ++i) {
     const YamlNode& node = node_->children[i];
-    fields.push_back(child(&node, is(Kind::list)
-                                      ? fmt::format("{}[{}]", path_, i)
-                                      : path_ + (path_.empty() ? "" : ".") + shown(node.key)));
+    fields.push_back(is(Kind::list)
+                         ? item(i)
+                         : child(&node, path_ + (path_.empty() ? "" : ".") + shown(node.key)));
   }
   return fields;
 }
@@ -114,9 +119,7 @@ TypedNumber Field::read(std::string_view text, std::string_view units, Sign sign
         in_quotes(text)));
   if (!number.formula.names().empty()) return number;
   const double value = number.value;
-  if (const std::string fault = number_fault(value, units, sign); !fault.empty())
-    refuse(fault +
-           (key() == "m2" && value == 0 ? "; a single pendulum has shape: rigid and com2: 0" : ""));
+  check(value, units, sign);
   if (units == "rad" && number.bare && abs(value) > limits::bare_angle) {
     doubt(fmt::format(
         "is {0} with no units, which may be degrees; write \"{0} deg\" or \"{0} rad\"", value));
@@ -124,12 +127,21 @@ TypedNumber Field::read(std::string_view text, std::string_view units, Sign sign
   return number;
 }
 
-std::size_t Field::whole_number(double least, double most) const {
-  const double value = number("", Sign::any);
-  if (value != std::floor(value) || value < least || value > most) {
+void Field::check(double value, std::string_view units, Sign sign) const {
+  const bool wants_one_arm = value == 0 && path_.ends_with(".m2");
+  if (const std::string fault = number_fault(value, units, sign); !fault.empty())
+    refuse(fault + (wants_one_arm ? "; a single pendulum has shape: rigid and com2: 0" : ""));
+}
+
+void Field::check_whole(double value, double least, double most) const {
+  if (value != std::floor(value) || value < least || value > most)
     refuse(fmt::format("must be a whole number from {} to {}, got {}", grouped(least),
                        grouped(most), value));
-  }
+}
+
+std::size_t Field::whole_number(double least, double most) const {
+  const double value = number("", Sign::any);
+  check_whole(value, least, most);
   return static_cast<std::size_t>(value);
 }
 
@@ -140,15 +152,14 @@ bool Field::flag(const std::string& expected) const {
   refuse("must be " + expected + ", got " + in_quotes(text()));
 }
 
-std::size_t Field::choice(const Names& names) const {
-  std::string word = lower_case(text());
+std::size_t Field::choose(const std::string& word, const Names& names) const {
   const auto dashed = [](std::string name) {
     std::ranges::replace(name, '_', '-');
     return name;
   };
-  const auto found = std::ranges::find(names, dashed(word), dashed);
+  const auto found = std::ranges::find(names, dashed(lower_case(word)), dashed);
   if (found == names.end())
-    refuse(fmt::format("cannot be {}; {}", in_quotes(text()), suggestion(word, names)));
+    refuse(fmt::format("cannot be {}; {}", in_quotes(word), suggestion(word, names)));
   return static_cast<std::size_t>(found - names.begin());
 }
 
@@ -175,6 +186,7 @@ void Field::refuse_key(const std::string& cause) const {
 }
 
 void Field::warn(const std::string& cause) const {
+  if (remarks_ == nullptr) return;
   constexpr std::size_t most = 10;
   if (remarks_->warnings.size() < most) remarks_->warnings.push_back(place_->say(sentence(cause)));
 }

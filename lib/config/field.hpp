@@ -19,6 +19,8 @@ struct Remarks {
 
 class Field {
  public:
+  /// The root of a config that has no text. It and its keys only name the places of faults.
+  Field() = default;
   Field(const YamlNode& root, Remarks& remarks)
       : node_(&root), place_(&root.place), remarks_(&remarks) {}
 
@@ -34,6 +36,7 @@ class Field {
   Field operator[](const std::string& key) const;
   /// The same for a path such as "integrator.dt".
   [[nodiscard]] Field at(const std::string& path) const;
+  [[nodiscard]] Field item(std::size_t index) const;
   [[nodiscard]] std::vector<Field> children() const;
 
   /// Refuses anything but a map that has only these keys, or nothing at all.
@@ -52,9 +55,14 @@ class Field {
   [[nodiscard]] std::size_t whole_number(double least, double most) const;
   [[nodiscard]] bool flag(const std::string& expected = "true or false") const;
   /// The index of the name given, in any case and with - and _ alike.
-  [[nodiscard]] std::size_t choice(const Names& names) const;
+  [[nodiscard]] std::size_t choice(const Names& names) const { return choose(text(), names); }
   /// One such name, or a list of them.
   [[nodiscard]] Names choices(const Names& names) const;
+
+  /// These judge a value that was read from this field, or that belongs in it.
+  void check(double value, std::string_view units, Sign sign) const;
+  void check_whole(double value, double least, double most) const;
+  [[nodiscard]] std::size_t choose(const std::string& word, const Names& names) const;
 
   /// Whether it stands in a file, and not in a flag or a dict.
   [[nodiscard]] bool is_in_file() const { return place_->line > 0; }
@@ -70,15 +78,17 @@ class Field {
   void note_unused(const std::string& why) const;
 
  private:
+  static inline const Place nowhere{std::make_shared<std::string>("config")};
+
   [[nodiscard]] TypedNumber read(std::string_view text, std::string_view units, Sign sign,
                                  const Names& names = {}) const;
   [[nodiscard]] Field child(const YamlNode* node, std::string path) const;
   [[nodiscard]] std::string sentence(const std::string& cause) const;
 
-  const YamlNode* node_;
-  const Place* place_;
+  const YamlNode* node_ = nullptr;
+  const Place* place_ = &nowhere;
   std::string path_;
-  Remarks* remarks_;
+  Remarks* remarks_ = nullptr;
 };
 
 }  // namespace dpchaos::detail

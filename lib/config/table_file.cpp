@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "config/config_sections.hpp"
+#include "config/keys.hpp"
 #include "config/limits.hpp"
 #include "measures/registry.hpp"
 #include "text/text_table.hpp"

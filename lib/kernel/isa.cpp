@@ -30,13 +30,18 @@ const std::vector<Isa>& available_isas() {
 #ifdef DPCHAOS_HAS_NEON
     isas.push_back({"neon", dpchaos_kernel_neon});
 #endif
+#ifdef DPCHAOS_HAS_SCALAR
     isas.push_back({"scalar", dpchaos_kernel_scalar});
+#endif
     return isas;
   }();
   return available;
 }
 
 const Isa& find_isa(const std::string& name) {
+  if (available_isas().empty())
+    throw InputError(
+        "this dpchaos was built for another processor; build it again on this machine");
   std::string names = "auto";
   for (const Isa& isa : available_isas()) {
     if (name == "auto" || name == isa.name) return isa;

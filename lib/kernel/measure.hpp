@@ -60,21 +60,22 @@ struct Request {
     // The slack keeps 0.3 / 0.1 from giving two samples a rounding error apart.
     return static_cast<std::size_t>(std::ceil(larger(duration / every * (1 - 1e-12), 1.0))) + 1;
   }
+  /// As a person would write it: 0.3, where 3 * 0.1 is 0.30000000000000004.
   [[nodiscard]] double sample_time(std::size_t index) const {
     if (every == 0) return times[index];
-    return index + 1 < sample_count() ? static_cast<double>(index) * every : duration;
-  }
-  /// The same within rounding, as a person would write it: 0.3 where 3 * 0.1 is
-  /// 0.30000000000000004.
-  [[nodiscard]] double sample_label(std::size_t index) const {
+    if (index + 1 >= sample_count()) return duration;
     double scale = 1;
-    for (int decimals = 0; decimals <= 22 && every > 0 && index + 1 < sample_count();
-         ++decimals, scale *= 10) {
+    for (int decimals = 0; decimals <= 22; ++decimals, scale *= 10) {
       const double digits = std::round(every * scale);
       const double product = static_cast<double>(index) * digits;
       if (digits / scale == every && product < 0x1p53) return product / scale;
     }
-    return sample_time(index);
+    return static_cast<double>(index) * every;
+  }
+  [[nodiscard]] std::vector<double> sample_times() const {
+    std::vector<double> all(sample_count());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = sample_time(i);
+    return all;
   }
 };
 
@@ -146,6 +147,14 @@ struct Measure {
   // The list of measures fills these in.
   std::shared_ptr<const Outputs> (*outputs)(const Request&, const Context&) = nullptr;
   bool is_verifiable = false;
+
+  /// All that a config may give it.
+  [[nodiscard]] std::vector<std::string> keys() const {
+    std::vector<std::string> all{"duration"};
+    if (history != History::none) all.insert(all.end(), {"every", "times"});
+    for (const Option& option : options) all.push_back(option.name);
+    return all;
+  }
 };
 
 class Kernel;

@@ -21,7 +21,7 @@ class Schedule {
   /// The samples of the request's history, if it has one.
   explicit Schedule(const Request& request)
       : Schedule(request.sample_count(),
-                 [&request](std::size_t i) { return request.sample_time(i); }) {}
+                 [times = request.sample_times()](std::size_t i) { return times[i]; }) {}
 
   void restart(std::size_t lane) { move_to(lane, 0); }
   /// A bit for each lane that has no time left to visit.

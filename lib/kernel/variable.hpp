@@ -21,6 +21,7 @@ struct Dimension {
   std::vector<std::string> labels{};  ///< Instead of values, for the cases.
   bool logarithmic = false;
   bool whole_numbers = false;
+  std::string key{};  ///< Of the config, if the axis is swept.
 
   [[nodiscard]] std::size_t size() const { return labels.empty() ? values.size() : labels.size(); }
 };
@@ -74,6 +75,7 @@ struct Variable {
   std::string stands_for{};  ///< A main variable, which this one replaces where a figure has room.
 
   // The layout fills these in.
+  std::string key{};       ///< Of the config, if these are its drawn or listed values.
   std::string origin{};    ///< The measure's name, `of_start` or `of_integration`.
   bool is_pooled = false;  ///< Whether it sums up the members of an ensemble.
 

@@ -41,9 +41,11 @@ class VerifiedKernel final : public Kernel {
     const Integrator& given = spec.integrator;
     add(coarse, given);
     add(fine, given.finer());
-    if (!lines_[fine].bounded && !given.double_double) add(witness, given.best_in_double());
-    if (!lines_[fine].bounded || !given.double_double) add(precise, given.refined().finer());
-    if (may_refine_) add(precise_coarse, given.refined());
+    if (!lines_[fine].bounded && !given.double_double)
+      add(witness, given.best_in_double(spec.forces));
+    if (!lines_[fine].bounded || !given.double_double)
+      add(precise, given.refined(spec.forces).finer());
+    if (may_refine_) add(precise_coarse, given.refined(spec.forces));
   }
 
   [[nodiscard]] bool has_room() const override { return std::ranges::none_of(lines_, &Line::full); }

@@ -9,6 +9,12 @@ const std::vector<Measure>& measures() {
   return all;
 }
 
+std::vector<std::string> measure_names() {
+  std::vector<std::string> names;
+  for (const Measure& measure : measures()) names.push_back(measure.name);
+  return names;
+}
+
 Request default_request(std::string_view name, double duration) {
   Request request{&*std::ranges::find(measures(), name, &Measure::name), duration};
   for (const Option& option : request.measure->options)

@@ -21,6 +21,7 @@ using AllMeasures = MeasureList<Trajectory, Flip, Divergence, Lyapunov, Chaos, P
 
 /// Their declarations, in that order.
 const std::vector<Measure>& measures();
+std::vector<std::string> measure_names();
 
 /// A measure with its default options, and no history.
 Request default_request(std::string_view name, double duration);

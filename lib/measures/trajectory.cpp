@@ -146,7 +146,7 @@ double Trajectory::near_until(const Comparison& runs, std::span<const double> er
     const double apart = unwrapped_distance(state_at(runs.other.row, near), stored, tau);
     if (!(apart + error <= runs.within * smaller(size, 1.0))) break;
   }
-  return near == 0 ? 0 : runs.request.sample_label(near - 1);
+  return near == 0 ? 0 : runs.request.sample_time(near - 1);
 }
 
 }  // namespace dpchaos::detail

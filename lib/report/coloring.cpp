@@ -67,7 +67,7 @@ void Coloring::choose_variables(const std::vector<Variable>& variables,
                                  suggestion(options.variable, names)));
   }
   variable = *first;
-  reason = named(variable.explained_by.empty() ? "failed" : variable.explained_by);
+  reason = named(Fates::reason_for(variable));
   if (reason && reason->codes.empty()) reason.reset();
   if (!options.mark_untrusted) return;
   trusted = named(variable.trusted_by);
@@ -90,10 +90,8 @@ void Coloring::fill_palette(const std::vector<Variable>& variables, const ImageO
     add_codes(variable.codes);
   }
   value_colors = palette.size();
-  meanings =
-      reason && !variable.explained_by.empty() ? reason->codes : Names{"none_in_time", "failed"};
-  meanings.insert(meanings.end(), {"masked", "untrusted"});
-  add_codes(meanings);
+  fates = {variable, reason ? reason->codes : Names()};
+  add_codes(fates.meanings);
 }
 
 void Coloring::set_range(const std::pair<double, double>& range) {

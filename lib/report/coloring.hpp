@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "report/colors.hpp"
+#include "report/fates.hpp"
 #include "sweep/run.hpp"
 
 namespace dpchaos::detail {
@@ -35,28 +36,23 @@ class Coloring {
   std::optional<Variable> second;   ///< The other angle.
   std::optional<Variable> reason;   ///< Says why a value is NaN.
   std::optional<Variable> trusted;  ///< If what is not trusted is to be marked.
-  /// The colours of the values, those of the reasons, "masked" and "untrusted".
+  /// The colours of the values, and then those of the fates.
   std::vector<Color> palette;
   std::size_t value_colors = 0;
-  Names meanings;  ///< Of the colours after those.
+  Fates fates;
 
   [[nodiscard]] bool needs_range() const { return kind == Kind::scale && !range_; }
   [[nodiscard]] const std::optional<std::pair<double, double>>& range() const { return range_; }
   void set_range(const std::pair<double, double>& range);
 
-  /// Neither value may be NaN.
-  [[nodiscard]] std::size_t place_of(double value, double second_value) const {
+  /// `second_value` is 0 unless there is a second variable.
+  [[nodiscard]] std::size_t place_of(double value, double second_value, double why,
+                                     bool is_doubtful) const {
+    const std::size_t fate = fates.of(value + second_value, why, is_doubtful);
+    if (fate != Fates::has_value) return value_colors + fate;
     if (kind == Kind::angles)
       return Torus::step_of(second_value) * Torus::steps + Torus::step_of(value);
     return kind == Kind::codes ? static_cast<std::size_t>(value) : place_on_scale(value);
-  }
-  /// For a reason's code. That of a masked cell is NaN.
-  [[nodiscard]] std::size_t place_of_reason(double code) const {
-    return std::isnan(code) ? palette.size() - 2 : value_colors + static_cast<std::size_t>(code);
-  }
-  [[nodiscard]] std::size_t untrusted_place() const { return palette.size() - 1; }
-  [[nodiscard]] bool is_failure(std::size_t place) const {
-    return meanings[place - value_colors] == "failed";
   }
 
   /// Words that tell how to read the colours.

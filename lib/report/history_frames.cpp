@@ -102,15 +102,13 @@ void HistoryFrames::paint_tile(const Plan& plan, const Tile& tile, std::span<std
   const auto paint_cell = [&](std::size_t row, std::size_t place, double sign) {
     std::uint8_t* pixel = &rgb[3 * (cells_.size() - width_ - place + 2 * (place % width_))];
     const bool has_failed = cells_[place].has_failed;
-    const std::size_t missing = coloring_.place_of_reason(has_failed ? 1 : 0);
+    const auto reason = static_cast<double>(has_failed ? coloring_.fates.failed : 0);
     for (std::size_t frame = 0; frame < frames; ++frame, pixel += stride) {
-      const double a = sign * first[row * frames + frame];
+      const double a = has_failed ? not_a_number : sign * first[row * frames + frame];
       const double b = second != nullptr ? sign * second[row * frames + frame] : 0;
-      const std::size_t color = has_failed || std::isnan(a + b) ? missing
-                                : until != nullptr && times[frame] > until[row]
-                                    ? coloring_.untrusted_place()
-                                    : coloring_.place_of(a, b);
-      std::memcpy(pixel, &palette_[color], 3);
+      const bool is_doubtful =
+          until != nullptr && Fates::is_doubtful(*coloring_.trusted, until[row], times[frame]);
+      std::memcpy(pixel, &palette_[coloring_.place_of(a, b, reason, is_doubtful)], 3);
     }
   };
   for (std::size_t row = 0, rows = tile.box.size(); row < rows; ++row) {

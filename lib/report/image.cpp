@@ -56,28 +56,23 @@ std::vector<Color> Picture::paint(std::size_t first_row, std::size_t end) const 
   const std::vector<double> values = result_.read(variable_, box);
   const std::vector<double> seconds = read_if(coloring_.second);
   const std::vector<double> trusted = read_if(coloring_.trusted);
-  const bool is_verdict = coloring_.trusted && !coloring_.trusted->codes.empty();
   const std::vector<double> reasons =
       coloring_.reason ? read_if(coloring_.reason) : std::vector{0.0};
   const auto is_doubtful = [&](std::size_t i) {
-    const double found = trusted[i / (values.size() / trusted.size())];
-    return is_verdict
-               ? found == 0
-               : variable_.axes.back()->values[box.offset.back() + i % box.count.back()] > found;
+    const Dimension& last = *variable_.axes.back();
+    const double time =
+        last.values.empty() ? 0 : last.values[box.offset.back() + i % box.count.back()];
+    return Fates::is_doubtful(*coloring_.trusted, trusted[i / (values.size() / trusted.size())],
+                              time);
   };
   const std::size_t values_per_reason = values.size() / reasons.size();
   std::vector<Color> colors;
   colors.reserve(values.size());
-  for (const double code : reasons) {
-    const std::size_t reason = coloring_.place_of_reason(code);
+  for (const double reason : reasons) {
     for (std::size_t i = colors.size(), last = i + values_per_reason; i < last; ++i) {
-      const double second = seconds.empty() ? 0 : seconds[i];
       colors.push_back(
-          coloring_
-              .palette[!trusted.empty() && is_doubtful(i) && !coloring_.is_failure(reason)
-                           ? coloring_.untrusted_place()
-                       : std::isnan(values[i] + second) ? reason
-                                                        : coloring_.place_of(values[i], second)]);
+          coloring_.palette[coloring_.place_of(values[i], seconds.empty() ? 0 : seconds[i], reason,
+                                               !trusted.empty() && is_doubtful(i))]);
     }
   }
   return colors;

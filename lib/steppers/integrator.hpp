@@ -38,8 +38,6 @@ struct Integrator {
   [[nodiscard]] bool is_adaptive() const { return method == Method::taylor || is_cartesian(); }
   [[nodiscard]] bool is_cartesian() const { return method == Method::taylor_cartesian; }
 
-  // The numbers in the next four functions decide the bits of stored results, so they never change.
-
   /// The most that each of the last two terms may be. Their margin pays for the terms left out.
   [[nodiscard]] double last_term() const { return tolerance / (is_cartesian() ? 64 : 32); }
 
@@ -73,8 +71,8 @@ struct Integrator {
   }
 
   /// What a result that fails the check is computed again with.
-  [[nodiscard]] Integrator refined() const {
-    return {is_adaptive() ? method : Method::taylor,
+  [[nodiscard]] Integrator refined(const Forces& forces) const {
+    return {is_adaptive() ? method : taylor_method_for(forces),
             0,
             double_double_tolerance,
             max_steps,
@@ -83,8 +81,9 @@ struct Integrator {
   }
 
   /// What checks an integrator that has no error bound of its own.
-  [[nodiscard]] Integrator best_in_double() const {
-    return {is_adaptive() ? method : Method::taylor, 0, 1e-16, max_steps, max_energy_error};
+  [[nodiscard]] Integrator best_in_double(const Forces& forces) const {
+    return {is_adaptive() ? method : taylor_method_for(forces), 0, 1e-16, max_steps,
+            max_energy_error};
   }
 
   /// Whether the terms that a step leaves out are smaller than its rounding errors.

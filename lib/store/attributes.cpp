@@ -34,6 +34,7 @@ Names words_of(const std::string& text) {
 Attributes attributes_of(const Dimension& axis) {
   return without_empty_text({{"units", axis.units},
                              {"long_name", axis.long_name},
+                             {"key", axis.key},
                              {"scale", axis.logarithmic ? "log" : ""}});
 }
 
@@ -45,6 +46,7 @@ Attributes attributes_of(const Variable& variable) {
   Attributes all{{"units", variable.units},
                  {"long_name", variable.long_name},
                  {"own_axis", variable.axis},
+                 {"key", variable.key},
                  {"origin", variable.origin},
                  {"role", std::string(role_names[static_cast<std::size_t>(variable.role)])},
                  {"traits", as_words(traits)},

@@ -5,8 +5,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include "process/signals.hpp"
 #include "store/destination.hpp"
-#include "store/signals.hpp"
 
 namespace dpchaos::detail {
 

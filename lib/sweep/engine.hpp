@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/isa.hpp"
-#include "sweep/cores.hpp"
+#include "process/cores.hpp"
 #include "sweep/dispatcher.hpp"
 
 namespace dpchaos::detail {

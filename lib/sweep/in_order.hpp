@@ -3,7 +3,7 @@
 #include <deque>
 #include <future>
 
-#include "sweep/cores.hpp"
+#include "process/cores.hpp"
 
 namespace dpchaos::detail {
 

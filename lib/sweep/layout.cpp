@@ -19,7 +19,8 @@ Dimension swept_axis(const Axis& axis) {
           .units = std::string(swept.units),
           .long_name = (is_start ? "starting " : "") + std::string(swept.long_name),
           .values = axis.values,
-          .logarithmic = axis.form == Axis::Form::log_range};
+          .logarithmic = axis.form == Axis::Form::log_range,
+          .key = std::string(swept.name)};
 }
 
 /// A history lies on `time` if it has the samples of the measure that always keeps one.
@@ -31,8 +32,7 @@ Dimension history_of(const Request& request, const Run& run) {
   Dimension axis{.name = shared ? history_axis : history_axis + ("_" + request.measure->name),
                  .units = "s",
                  .long_name = "time"};
-  axis.values.resize(request.sample_count());
-  for (std::size_t i = 0; i < axis.values.size(); ++i) axis.values[i] = request.sample_label(i);
+  axis.values = request.sample_times();
   return axis;
 }
 
@@ -41,6 +41,7 @@ Variable drawn_variable(const Quantity& drawn) {
   return {.name = drawn_name(drawn),
           .units = std::string(drawn.units),
           .long_name = (is_start ? "starting " : "") + std::string(drawn.long_name),
+          .key = std::string(drawn.name),
           .origin = of_start};
 }
 

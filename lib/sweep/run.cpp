@@ -4,14 +4,18 @@
 
 namespace dpchaos::detail {
 
+void Run::set_starts(const std::vector<State>& starts) {
+  table = StartTable::of(starts);
+  std::erase_if(axes, [this](const Axis& axis) { return table.sets(axis.key); });
+  std::erase_if(ties, [this](const Tie& tie) { return table.sets(tie.key); });
+}
+
 Ties Run::ties_of(std::size_t case_index) const {
   if (cases.empty()) return ties;
   const Case& own = cases[case_index];
   Ties all = own.ties;
-  std::ranges::copy_if(ties, std::back_inserter(all), [&](const Tie& tie) {
-    return find_tie(own.ties, tie.key) == nullptr &&
-           std::ranges::count(own.settings, tie.key, &Setting::key) == 0;
-  });
+  std::ranges::copy_if(ties, std::back_inserter(all),
+                       [&](const Tie& tie) { return !own.sets(tie.key); });
   return all;
 }
 

@@ -1,4 +1,4 @@
-// A validated config: a set of starts, times a set of measures.
+// A set of starts, times a set of measures. After changing one, call check_run (config/rules.hpp).
 #pragma once
 
 #include <algorithm>
@@ -20,6 +20,10 @@ struct Case {
   std::vector<Setting> settings{};
   Ties ties{};
   std::optional<Integrator> integrator{};
+
+  [[nodiscard]] bool sets(Key key) const {
+    return std::ranges::count(settings, key, &Setting::key) > 0 || find_tie(ties, key) != nullptr;
+  }
 };
 
 struct Run {
@@ -33,6 +37,9 @@ struct Run {
   std::vector<Request> requests;
   std::optional<Verify> verify{};
   std::string angles{};  ///< How the user wrote them, for figures: "deg", "pi" or empty.
+
+  /// They take the place of any axis or formula for a key of the start.
+  void set_starts(const std::vector<State>& starts);
 
   /// A run without cases has one, which changes nothing.
   [[nodiscard]] std::size_t case_count() const { return cases.empty() ? 1 : cases.size(); }
@@ -51,6 +58,10 @@ struct Run {
       if (candidate.key == key) return &candidate;
     }
     return nullptr;
+  }
+
+  [[nodiscard]] bool has_own_name(std::string_view name) const {
+    return std::ranges::count(axes, name, &Axis::own_name) > 0;
   }
 
   [[nodiscard]] const Request* request(std::string_view measure) const {

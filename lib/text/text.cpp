@@ -39,6 +39,11 @@ std::string lower_case(std::string text) {
   return text;
 }
 
+std::string with_spaces(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
 std::string alternatives(const Names& names, std::string_view last) {
   if (names.size() < 2) return names.empty() ? "" : names[0];
   return fmt::format("{} {} {}", fmt::join(names.begin(), names.end() - 1, ", "), last,

@@ -14,6 +14,9 @@ std::string in_quotes(std::string_view text);
 
 std::string lower_case(std::string text);
 
+/// In place of its underscores.
+std::string with_spaces(std::string name);
+
 /// "a, b or c".
 std::string alternatives(const Names& names, std::string_view last = "or");
 

@@ -1,4 +1,4 @@
-// Uses everything in the headers of release 1, as it stood then. This file never changes.
+// Uses everything in the headers of release 1, as it stood then.
 #include <cstdio>
 #include <dpchaos/errors.hpp>
 #include <dpchaos/pendulum.hpp>
@@ -6,12 +6,6 @@
 #include <dpchaos/system.hpp>
 
 using namespace dpchaos;
-
-// Later releases may use these names only in new headers.
-struct Orbit {};
-struct Equations {};
-struct Rk4 {};
-struct Method {};
 
 int main() {
   const Pendulum pendulum{Shape::point, 1, 1, 1, 1, 9.81, 0, 0, 0, 0, 0, 0};

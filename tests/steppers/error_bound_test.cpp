@@ -10,7 +10,7 @@ namespace {
 double fraction_of_bound(const Pendulum& pendulum, const State& start, double duration,
                          detail::Method method) {
   const detail::Setup setup{pendulum, start};
-  const detail::Integrator integrator = detail::Integrator{method}.best_in_double();
+  const detail::Integrator integrator = detail::Integrator{method}.best_in_double({});
   detail::Orbits<double> orbits(integrator, detail::with_friction, duration, 1);
   detail::ErrorBound<double> bound(integrator);
   orbits[0].load(0, setup);

@@ -4,11 +4,19 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "dpchaos/errors.hpp"
+#include "dpchaos/orbit.hpp"
+
+namespace dpchaos::detail {
+class StoredResult;
+}
 
 #pragma GCC visibility push(default)
 namespace dpchaos {
@@ -21,7 +29,43 @@ struct Array {
   std::string units;
 };
 
-struct RunOptions;
+/// A config as a program builds it. The members mean what the keys of a YAML config do, in SI
+/// units.
+struct RunConfig {
+  struct Axis {
+    std::string key;  ///< A number of the pendulum, the drive or the start, such as "m2".
+    std::vector<double> values;
+  };
+  using Offsets = std::map<std::string, double>;
+  using Value = std::variant<bool, int, double, std::string, std::vector<double>,
+                             std::vector<std::string>, Offsets>;
+  struct Measure {
+    std::string name;
+    std::map<std::string, Value> options{};
+  };
+  struct Ensemble {
+    std::size_t count = 0;
+    std::uint64_t seed = 0;
+    Offsets spread{};
+    bool uniform = false;
+    std::optional<double> energy{};
+  };
+  enum class Verify { no, yes, refine };
+
+  Pendulum pendulum{};
+  Drive drive{};
+  State start{};
+  std::vector<State> starts{};
+  std::vector<Axis> sweep{};
+  Ensemble ensemble{};
+  OrbitOptions integrator{};
+  double duration = 0;
+  std::vector<Measure> measures{};
+  Verify verify = Verify::no;
+};
+
+/// The values of `{from, to, count}` in a config: evenly spaced, with both ends.
+std::vector<double> evenly(double from, double to, std::size_t count);
 
 /// A result, in a file or in memory. HDF5 is not thread-safe, so use files from one thread at a
 /// time.
@@ -29,6 +73,9 @@ class Result {
  public:
   /// Throws InputError if the file is not a whole result.
   explicit Result(const std::filesystem::path& path);
+  /// For the library's own use.
+  explicit Result(std::shared_ptr<const detail::StoredResult> stored)
+      : stored_(std::move(stored)) {}
 
   /// The names of the variables.
   [[nodiscard]] std::vector<std::string> names() const;
@@ -41,11 +88,7 @@ class Result {
   [[nodiscard]] std::string summary() const;
 
  private:
-  struct [[gnu::visibility("hidden")]] Contents;
-  explicit Result(std::shared_ptr<const Contents> contents);
-  friend Result run(const std::string& yaml, const RunOptions& options);
-
-  std::shared_ptr<const Contents> contents_;
+  std::shared_ptr<const detail::StoredResult> stored_;
 };
 
 struct RunOptions {
@@ -76,6 +119,11 @@ Result run(const std::string& yaml, const RunOptions& options = {});
 /// checkpoint. It also throws InputError for a bad path, and std::runtime_error if the result
 /// cannot be written.
 Result run(const std::string& yaml, const std::filesystem::path& output,
+           const RunOptions& options = {});
+
+/// The same two for a config without YAML, to which `RunOptions::overrides` do not apply.
+Result run(const RunConfig& config, const RunOptions& options = {});
+Result run(const RunConfig& config, const std::filesystem::path& output,
            const RunOptions& options = {});
 
 }  // namespace dpchaos

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "config/config_sections.hpp"
 #include "config/limits.hpp"
+#include "config/reading.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -31,16 +31,6 @@ void read_range(const Field& field, const Quantity& swept, double default_center
     field["count"].refuse("must be at least 2, because both ends are included");
   }
   axis.values = spaced_values(axis.form, axis.first, axis.second, count);
-
-  const double least = std::ranges::min(axis.values);
-  if ((swept.sign == Sign::positive && least < limits::smallest) ||
-      (swept.sign == Sign::non_negative && least < 0)) {
-    field.refuse(fmt::format("reaches {:g}, but must stay {} 0", least,
-                             swept.sign == Sign::positive ? "above" : "at least"));
-  }
-  if (std::ranges::adjacent_find(axis.values) != axis.values.end()) {
-    field.refuse(fmt::format("is too narrow for {} distinct values in double precision", count));
-  }
 }
 
 /// Those that any of an own axis's numbers is typed with.
@@ -98,11 +88,7 @@ Axis read_axis(const Field& field, Key key, const Setup& base) {
     field.refuse("must be a list of values, {from, to, count} or {center, width, count}");
   }
   for (const Field& item : field.children()) axis.values.push_back(item.number(swept));
-  std::vector<double> sorted = axis.values;
-  std::ranges::sort(sorted);
-  if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
-    field.refuse(fmt::format("lists {} twice", *twice));
-  }
+
   return axis;
 }
 
@@ -117,19 +103,16 @@ Names sweep_keys() {
   return keys_of({Group::start, Group::pendulum, Group::rigid, Group::drive, Group::shell});
 }
 
-/// Null for a name of the sweep's own.
-const Quantity* swept_quantity(const Field& root, const Field& field, Shape shape) {
-  const Quantity* known = quantity_of(field, shape);
-  return known != nullptr && known->group == Group::drive && borrows_drive_names(root) ? nullptr
-                                                                                       : known;
-}
-
 }  // namespace
 
-Names formula_names(const Field& root, const Run& run) {
+Names formula_names(const Field& root, const Origin& origin, const Run& run) {
   const Field sweep = root["sweep"];
   if (!sweep.is(Kind::map)) sweep.allow_keys(sweep_keys());
-  const bool has_drive_names = !borrows_drive_names(root);
+  // What version 0.2 stored may use the keys of a drive as names of its own, if it has no drive.
+  const bool has_drive_names =
+      root["drive"] || !(origin.stored || origin.resolved) ||
+      std::ranges::none_of(keys_of({Group::drive}),
+                           [&](const std::string& key) { return static_cast<bool>(sweep[key]); });
   Names names(quantities.size());
   for (const Quantity& each : quantities) {
     const bool is_known = each.group == Group::start   ? !run.ensemble.shell
@@ -142,7 +125,8 @@ Names formula_names(const Field& root, const Run& run) {
   std::size_t own = 0;
   for (const Field& field : sweep.children()) {
     const std::string& name = field.key();
-    if (swept_quantity(root, field, run.base.pendulum.shape) != nullptr) continue;
+    const Quantity* known = quantity_of(field, run.base.pendulum.shape);
+    if (known != nullptr && (known->group != Group::drive || has_drive_names)) continue;
     if (!can_be_name(name))
       field.refuse_key("is an unknown key, and no formula could use it as a name; " +
                        suggestion(name, sweep_keys()));
@@ -160,17 +144,16 @@ Names formula_names(const Field& root, const Run& run) {
 
 void read_axes(const Field& root, const Names& names, Run& run) {
   for (const Field& field : root["sweep"].children()) {
-    const Quantity* known = swept_quantity(root, field, run.base.pendulum.shape);
-    const Key key = known != nullptr
-                        ? known->key
-                        : static_cast<Key>(std::ranges::find(names, field.key()) - names.begin());
-    if (known == nullptr && !is_used(run, key))
+    const auto own = std::ranges::find(
+        own_keys, field.key(), [&](Key key) { return names[static_cast<std::size_t>(key)]; });
+    const bool is_own = own != own_keys.end();
+    const Key key = is_own ? *own : find_quantity(field.key())->key;
+    if (is_own && !is_used(run, key))
       field.refuse_key("is an unknown key, and no formula uses it; " +
                        suggestion(field.key(), sweep_keys()));
     const Axis& axis = run.axes.emplace_back(read_axis(field, key, run.base));
-    if (known == nullptr)
-      run.base[key] = axis.form == Axis::Form::window ? axis.first : axis.values[0];
-    check_count(field, run);
+    if (is_own) run.base[key] = axis.form == Axis::Form::window ? axis.first : axis.values[0];
+    check_sizes(root, run);
   }
 }
 

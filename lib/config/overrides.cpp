@@ -1,4 +1,4 @@
-#include "config/config_sections.hpp"
+#include "config/reading.hpp"
 #include "dpchaos/errors.hpp"
 
 namespace dpchaos::detail {
@@ -7,9 +7,9 @@ using Kind = YamlNode::Kind;
 
 void spell_out_measures(YamlNode& root) {
   YamlNode* measure = root.find("measure");
-  if (measure == nullptr || measure->kind == Kind::map || measure->kind == Kind::null) return;
+  if (measure == nullptr || measure->kind == Kind::null) return;
   const std::vector<YamlNode> items =
-      measure->kind == Kind::text ? std::vector{*measure} : measure->children;
+      measure->kind == Kind::list ? measure->children : std::vector{*measure};
   measure->kind = Kind::map;
   measure->children.clear();
   const auto add = [&](const std::string& name, const Place& place) -> YamlNode& {
@@ -18,9 +18,12 @@ void spell_out_measures(YamlNode& root) {
   };
   for (const YamlNode& item : items) {
     if (item.kind == Kind::text) {
-      add(item.text, item.place);
+      add(lower_case(item.text), item.place);
     } else if (item.kind == Kind::map) {
-      for (const YamlNode& entry : item.children) add(entry.key, entry.key_place) = entry;
+      for (const YamlNode& entry : item.children) {
+        const std::string name = lower_case(entry.key);
+        (add(name, entry.key_place) = entry).key = name;
+      }
     } else {
       item.place.refuse("measure must list names");
     }

@@ -1,4 +1,4 @@
-#include "store/signals.hpp"
+#include "process/signals.hpp"
 
 #include <sys/time.h>
 #include <unistd.h>

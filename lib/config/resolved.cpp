@@ -2,7 +2,8 @@
 #include <fmt/ranges.h>
 #include <yaml-cpp/emitter.h>
 
-#include "config/config_sections.hpp"
+#include "config/config.hpp"
+#include "config/keys.hpp"
 #include "config/limits.hpp"
 #include "config/yaml_tree.hpp"
 #include "numeric/checksum.hpp"

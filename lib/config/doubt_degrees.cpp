@@ -1,8 +1,8 @@
 // Numbers that would be taken as radians, but were probably meant as degrees.
 #include <fmt/format.h>
 
-#include "config/config_sections.hpp"
 #include "config/limits.hpp"
+#include "config/reading.hpp"
 #include "sweep/ranges.hpp"
 #include "text/cells.hpp"
 
@@ -66,19 +66,6 @@ void doubt_beside(const Field& angle, const Field& other) {
                     angle.text(), other.path()));
 }
 
-}  // namespace
-
-void doubt_likely_degrees(const Field& root, const Run& run) {
-  if (run.ties.empty() && run.cases.empty()) return;
-  const Ranges ranges = ranges_of(run);
-  for (std::size_t i = 0; i < run.case_count(); ++i) {
-    for (const Tie& tie : run.ties_of(i)) {
-      if (const std::string doubt = doubt_about(tie, run, ranges); !doubt.empty())
-        return formula_field(root, run, i, tie.key).doubt(doubt);
-    }
-  }
-}
-
 void doubt_angles_beside_degrees(const Field& root) {
   const auto doubt_both = [](const Field& first, const Field& second) {
     doubt_beside(first, second);
@@ -95,6 +82,20 @@ void doubt_angles_beside_degrees(const Field& root) {
   for (const char* key : {"theta1", "theta2"}) {
     doubt_beside(spread[key], root["start"][key]);
     doubt_beside(root["sweep"][key]["width"], root["start"][key]);
+  }
+}
+
+}  // namespace
+
+void doubt_likely_degrees(const Field& root, const Run& run) {
+  doubt_angles_beside_degrees(root);
+  if (run.ties.empty() && run.cases.empty()) return;
+  const Ranges ranges = ranges_of(run);
+  for (std::size_t i = 0; i < run.case_count(); ++i) {
+    for (const Tie& tie : run.ties_of(i)) {
+      if (const std::string doubt = doubt_about(tie, run, ranges); !doubt.empty())
+        return formula_field(root, run, i, tie.key).doubt(doubt);
+    }
   }
 }
 

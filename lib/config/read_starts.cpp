@@ -1,66 +1,9 @@
-#include <fmt/format.h>
-#include <algorithm>
-
 #include <boost/locale/encoding_utf.hpp>
 
-#include "config/config_sections.hpp"
 #include "config/limits.hpp"
+#include "config/reading.hpp"
 
 namespace dpchaos::detail {
-
-Names keys_of(std::initializer_list<Group> groups, Names others) {
-  Names names;
-  for (const Quantity& each : quantities) {
-    if (std::ranges::count(groups, each.group) > 0) names.emplace_back(each.name);
-  }
-  names.insert(names.end(), others.begin(), others.end());
-  return names;
-}
-
-Names settable_keys(Names others) {
-  return keys_of({Group::start, Group::pendulum, Group::rigid, Group::drive}, std::move(others));
-}
-
-std::string section_of(Key key) {
-  const Group group = quantity(key).group;
-  return group == Group::start   ? "start"
-         : group == Group::shell ? "ensemble"
-         : group == Group::drive ? "drive"
-                                 : "pendulum";
-}
-
-const Quantity* quantity_of(const Field& field, Shape shape) {
-  const auto* found = std::ranges::find(quantities, field.key(), &Quantity::name);
-  if (found == quantities.end() || found->group == Group::own) return nullptr;
-  if (found->group == Group::rigid && shape != Shape::rigid)
-    field.refuse_key("needs pendulum.shape: rigid");
-  return found;
-}
-
-std::vector<Field> settings_of(const Field& root, Key key) {
-  std::vector<Field> places{root[section_of(key)], root["sweep"]};
-  for (const Field& each : root["cases"].children()) places.push_back(each);
-  std::vector<Field> found;
-  for (const Field& place : places) {
-    if (const Field field = place[std::string(quantity(key).name)]) found.push_back(field);
-  }
-  return found;
-}
-
-Offsets read_offsets(const Field& section, Shape shape, Sign sign) {
-  section.allow_keys(settable_keys());
-  Offsets offsets;
-  for (const Field& field : section.children())
-    offsets.push_back(field.offset(*quantity_of(field, shape), sign));
-  return offsets;
-}
-
-void check_count(const Field& field, const Run& run) {
-  if (run.start_count() <= limits::starts) return;
-  field.refuse(fmt::format("makes {}; the limit is {}", counted(run.start_count(), "start"),
-                           grouped(limits::starts)));
-}
-
 namespace {
 
 using Kind = YamlNode::Kind;
@@ -118,10 +61,7 @@ void read_cases(const Field& root, const Names& names, Run& run) {
 void check_rigid_keys(const Field& root, const Run& run) {
   for (const Quantity& each : quantities) {
     const std::string name(each.name);
-    const auto sets_it = [&](const Case& c) {
-      return std::ranges::count(c.settings, each.key, &Setting::key) > 0 ||
-             find_tie(c.ties, each.key) != nullptr;
-    };
+    const auto sets_it = [&](const Case& own) { return own.sets(each.key); };
     const Axis* axis = run.axis(each.key);
     const bool given =
         root["pendulum"][name] || run.table.sets(each.key) ||
@@ -132,7 +72,48 @@ void check_rigid_keys(const Field& root, const Run& run) {
   }
 }
 
+void read_ensemble(const Field& root, Run& run) {
+  const Field section = root["ensemble"];
+  section.allow_keys({"count", "seed", "spread", "distribution", "energy", "energy_ratio"});
+  Ensemble& ensemble = run.ensemble;
+  for (const Key key : {Key::energy, Key::energy_ratio}) {
+    for (const Field& field : settings_of(root, key)) {
+      if (!section) field.refuse_key("needs an ensemble, such as ensemble: {count: 100}");
+      if (ensemble.shell.value_or(key) != key) field.refuse_key("cannot go with energy; keep one");
+      ensemble.shell = key;
+    }
+  }
+  if (!section) return;
+  ensemble.count = section["count"].whole_number(1, limits::axis_values);
+  if (section["seed"]) ensemble.seed = section["seed"].whole_number(0, 0x1p53 - 1);
+  for (const Field& field : section.children()) {
+    if (const Quantity* each = quantity_of(field, Shape::point))
+      run.base[each->key] = field.number(*each);
+  }
+
+  if (ensemble.shell && section["distribution"])
+    section["distribution"].refuse_key("is for a cloud, and cannot go with an energy shell");
+  ensemble.spread = read_offsets(section["spread"], run.base.pendulum.shape, Sign::non_negative);
+  ensemble.uniform =
+      section["distribution"] && section["distribution"].choice({"normal", "uniform"}) == 1;
+}
+
 }  // namespace
+
+const Quantity* quantity_of(const Field& field, Shape shape) {
+  const Quantity* found = find_quantity(field.key());
+  if (found != nullptr && found->group == Group::rigid && shape != Shape::rigid)
+    field.refuse_key("needs pendulum.shape: rigid");
+  return found;
+}
+
+Offsets read_offsets(const Field& section, Shape shape, Sign sign) {
+  section.allow_keys(settable_keys());
+  Offsets offsets;
+  for (const Field& field : section.children())
+    offsets.push_back(field.offset(*quantity_of(field, shape), sign));
+  return offsets;
+}
 
 void read_starts(const Field& root, const Origin& origin, Config& config) {
   Run& run = config.run;
@@ -145,7 +126,7 @@ void read_starts(const Field& root, const Origin& origin, Config& config) {
     shape = static_cast<Shape>(pendulum["shape"].choice({shape_names.begin(), shape_names.end()}));
   read_ensemble(root, run);
 
-  const Names names = formula_names(root, run);
+  const Names names = formula_names(root, origin, run);
   Case base;
   for (const Field& section : {pendulum, root["drive"], root["start"]})
     read_settings(root, section, shape, names, base);
@@ -154,15 +135,8 @@ void read_starts(const Field& root, const Origin& origin, Config& config) {
   read_cases(root, names, run);
   read_axes(root, names, run);
   read_listed_starts(root, origin, config);
-  check_count(root[run.table ? "starts" : "cases"], run);
 
   if (shape == Shape::rigid) check_rigid_keys(root, run);
-  // A stored config has been checked, and may lack its table.
-  if (origin.stored) return;
-  check_cells(root, run);
-  doubt_likely_degrees(root, run);
-  doubt_angles_beside_degrees(root);
-  check_ensemble(root, run);
 }
 
 }  // namespace dpchaos::detail

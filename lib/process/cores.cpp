@@ -1,4 +1,4 @@
-#include "sweep/cores.hpp"
+#include "process/cores.hpp"
 
 #include <omp.h>
 #include <sched.h>
