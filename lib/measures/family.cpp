@@ -88,29 +88,29 @@ Family::Family(const Request& request, const Context& /*context*/) {
                                  .long_name = "kind of bifurcation",
                                  .codes = {"fold", "pitchfork", "period_doubling"},
                                  .role = Role::detail});
-  place =
+  orbit_before =
       on_axis("bifurcation", {"bifurcation_orbit", "1", "the last orbit before the bifurcation"});
 }
 
-Task<Health> Family::solve(Pilot& pilot, const KernelSpec& spec, const Job& job) {
+Task<Health> Family::solve(SolverContext& context, const KernelSpec& spec, const Job& job) {
   const auto& out = static_cast<const Family&>(*spec.outputs);
   const Request& request = spec.request;
   const Row& row = job.row;
   const double goal = request.option<double>("energy");
   const bool is_mode = !is_from_start(request);
-  const Shooter shooter(pilot, spec.integrator, is_mode ? State() : job.setup.start);
+  const Shooter shooter(context, spec.integrator, is_mode ? State() : job.setup.start);
 
-  TracedFamily family;
-  std::optional<Loop> first;
+  FamilyOrbits family;
+  std::optional<SegmentedOrbit> first;
   if (is_mode) {
-    first = small_swing(shooter, request.option<std::string>("from") == "slow" ? 0 : 1, goal);
+    first = mode_guess(shooter, request.option<std::string>("from") == "slow" ? 0 : 1, goal);
   } else {
     const Search search =
         co_await find_periodic_orbit(shooter, state_of(job.setup.start), request.duration);
     family.health = search.health;
-    if (search.orbit) first = co_await from_rest_if_possible(shooter, search.orbit->loop);
+    if (search.orbit) first = co_await from_rest_if_possible(shooter, *search.orbit);
   }
-  if (first) family = co_await trace_family(shooter, *first, goal, row[out.stability].size());
+  if (first) family = co_await continue_family(shooter, *first, goal, row[out.stability].size());
 
   const auto store = [&](const OrbitOutputs& to, std::size_t i, const Member& orbit) {
     row[to.energy][i] = orbit.energy;
@@ -128,8 +128,9 @@ Task<Health> Family::solve(Pilot& pilot, const KernelSpec& spec, const Job& job)
     const auto& [orbit, which] = family.bifurcations[i];
     store(out.bifurcations, i, orbit);
     row[out.kind][i] = static_cast<double>(which);
-    const auto after = std::ranges::upper_bound(family.orbits, orbit.place, {}, &Member::place);
-    row[out.place][i] = static_cast<double>(after - family.orbits.begin() - 1);
+    const auto after =
+        std::ranges::upper_bound(family.orbits, orbit.arclength, {}, &Member::arclength);
+    row[out.orbit_before][i] = static_cast<double>(after - family.orbits.begin() - 1);
   }
   row.set(out.end, static_cast<double>(family.health.failure == Failure::none ? family.end
                                                                               : FamilyEnd::failed));

@@ -1,14 +1,14 @@
 // A family of periodic orbits over the energy, and where it changes its stability.
 #pragma once
 
-#include "shooting/flight.hpp"
+#include "shooting/segment.hpp"
 
 namespace dpchaos::detail {
 
 struct Family : Outputs {
   static Measure declaration();
   static std::unique_ptr<Kernel> kernel(const KernelSpec& spec);
-  static Task<Health> solve(Pilot& pilot, const KernelSpec& spec, const Job& job);
+  static Task<Health> solve(SolverContext& context, const KernelSpec& spec, const Job& job);
   Family(const Request& request, const Context& context);
 
   /// What is stored of each orbit on an axis.
@@ -17,7 +17,7 @@ struct Family : Outputs {
     StateOf<Output> state;
   };
   OrbitOutputs orbits, bifurcations;
-  Output stability, kind, place, end, last_energy;
+  Output stability, kind, orbit_before, end, last_energy;
 };
 
 }  // namespace dpchaos::detail

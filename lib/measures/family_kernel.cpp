@@ -1,10 +1,10 @@
 #include "measures/family.hpp"
-#include "shooting/flight_kernel.hpp"
+#include "shooting/shooting_kernel.hpp"
 
 namespace dpchaos::detail {
 
 std::unique_ptr<Kernel> Family::kernel(const KernelSpec& spec) {
-  return flight_kernel(spec, solve);
+  return shooting_kernel(spec, solve);
 }
 
 }  // namespace dpchaos::detail

@@ -85,9 +85,9 @@ Periodic::Periodic(const Request& /*request*/, const Context& /*context*/) {
   closure = gap("closure", "distance from its start after one period");
 }
 
-Task<Health> Periodic::solve(Pilot& pilot, const KernelSpec& spec, const Job& job) {
+Task<Health> Periodic::solve(SolverContext& context, const KernelSpec& spec, const Job& job) {
   const auto& out = static_cast<const Periodic&>(*spec.outputs);
-  const Shooter shooter(pilot, spec.integrator, job.setup.start);
+  const Shooter shooter(context, spec.integrator, job.setup.start);
   // A start and its negative are solved as one, so that their results are exact mirror images.
   const StateOf<double> given = state_of(job.setup.start);
   double sign = 1;
@@ -99,19 +99,18 @@ Task<Health> Periodic::solve(Pilot& pilot, const KernelSpec& spec, const Job& jo
   const Row& row = job.row;
   row.set(out.outcome, search.health.failure == Failure::none ? none_found : failed);
   if (!search.orbit) co_return search.health;
-  const Loop& loop = search.orbit->loop;
-  const double size = abs(loop.stability);
+  const PeriodicOrbit& orbit = *search.orbit;
+  const double size = abs(orbit.stability);
   const bool is_stable = size <= 1 + shooter.stability_error;
   row.set(out.outcome, is_stable ? stable : unstable);
-  row.set(out.period, loop.period());
-  row.set(out.stable_period, is_stable ? loop.period() : not_a_number);
-  row.set(out.stability, loop.stability);
+  row.set(out.period, orbit.period());
+  row.set(out.stable_period, is_stable ? orbit.period() : not_a_number);
+  row.set(out.stability, orbit.stability);
   row.set(out.multiplier, is_stable ? 1 : size + sqrt((size - 1) * (size + 1)));
-  row.set(out.distance, search.orbit->distance);
-  row.set(out.closure, search.orbit->closure);
-  for (std::size_t i = 0; i < given.size; ++i) row.set(out.state[i], sign * loop.state()[i]);
-  for (std::size_t arm = 0; arm < 2; ++arm)
-    row.set(out.windings[arm], sign * search.orbit->windings[arm]);
+  row.set(out.distance, orbit.distance);
+  row.set(out.closure, orbit.closure);
+  for (std::size_t i = 0; i < given.size; ++i) row.set(out.state[i], sign * orbit.state()[i]);
+  for (std::size_t arm = 0; arm < 2; ++arm) row.set(out.windings[arm], sign * orbit.windings[arm]);
   co_return search.health;
 }
 

@@ -1,7 +1,7 @@
 // The periodic orbit that a start most nearly follows.
 #pragma once
 
-#include "shooting/flight.hpp"
+#include "shooting/segment.hpp"
 
 namespace dpchaos::detail {
 
@@ -10,7 +10,7 @@ struct Periodic : Outputs {
 
   static Measure declaration();
   static std::unique_ptr<Kernel> kernel(const KernelSpec& spec);
-  static Task<Health> solve(Pilot& pilot, const KernelSpec& spec, const Job& job);
+  static Task<Health> solve(SolverContext& context, const KernelSpec& spec, const Job& job);
   Periodic(const Request& request, const Context& context);
 
   Output outcome, period, stable_period, stability, multiplier, distance, closure;

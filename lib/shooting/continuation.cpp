@@ -10,109 +10,105 @@ namespace dpchaos::detail {
 namespace {
 
 constexpr std::size_t most_steps = 4000;
-constexpr std::size_t most_legs_in_family = 200;
+constexpr std::size_t most_segments_in_family = 200;
 
-/// A closed loop of the family, and the direction in which the family goes on from it.
-struct Knot {
-  Loop loop;
-  Move heading;
+/// A closed orbit of the family, and the family's unit tangent there.
+struct Solution {
+  SegmentedOrbit orbit;
+  Variation direction;
 };
 
-/// The knots by their place. Where the legs have been cut anew, two have the same place.
-using Knots = std::multimap<double, Knot>;
-using Place = Knots::iterator;
+/// By arclength. An orbit that has been remeshed is there twice, at the same arclength.
+using Solutions = std::multimap<double, Solution>;
+using Entry = Solutions::iterator;
 
-bool turns_back(const Knot& from, const Knot& to) {
-  return (from.heading.energy > 0) != (to.heading.energy > 0);
+bool turns_back(const Solution& from, const Solution& to) {
+  return (from.direction.energy > 0) != (to.direction.energy > 0);
 }
 
-class Tracer {
+class Continuation {
  public:
-  Tracer(const Shooter& shooter, double goal) : shooter_(shooter), goal_(goal) {}
+  Continuation(const Shooter& shooter, double goal) : shooter_(shooter), goal_(goal) {}
 
-  Task<TracedFamily> run(Loop first, std::size_t points) {
-    TracedFamily family;
-    Loop loop = co_await shooter_.recut(first, shooter_.leg_time(first.energy));
-    const Shooter::Closing how{.longest_move = 0.3 * loop.size()};
-    if (!co_await shooter_.close(loop, how)) {
-      family.health = health_of(loop);
+  Task<FamilyOrbits> run(SegmentedOrbit first, std::size_t points) {
+    FamilyOrbits family;
+    SegmentedOrbit orbit = co_await shooter_.remesh(first, shooter_.segment_time(first.energy));
+    const Shooter::Newton how{.longest_correction = 0.3 * orbit.size()};
+    if (!co_await shooter_.close(orbit, how)) {
+      family.health = orbit.health();
       co_return family;
     }
-    Move rise{{}, std::vector<double>(loop.legs.size())};
-    for (const Flight& leg : loop.legs) rise.starts.push_back(leg.start.tangents[2]);
-    rise.scale(1 / sqrt(Shooter::inner(loop, rise, rise)));
-    Move heading = shooter_.along_family(loop, rise);
-    if ((heading.energy > 0) != (goal_ > loop.energy)) heading.scale(-1);
-    knots_.emplace(0, Knot{loop, heading});
+    // The direction of rising energy picks out the tangent, which is then turned towards the goal.
+    Variation rise{{}, std::vector<double>(orbit.segments.size())};
+    for (const Segment& segment : orbit.segments) rise.starts.push_back(segment.start.tangents[2]);
+    rise.scale(1 / sqrt(inner(orbit, rise, rise)));
+    Variation direction = shooter_.family_direction(orbit, rise);
+    if ((direction.energy > 0) != (goal_ > orbit.energy)) direction.scale(-1);
+    solutions_.emplace(0, Solution{orbit, direction});
 
-    family.end = loop.energy == goal_ ? FamilyEnd::reached_energy : co_await trace();
-    co_await find_narrow_stretches();
+    family.end = orbit.energy == goal_ ? FamilyEnd::reached_energy : co_await trace();
+    co_await refine_near_extrema();
     family.bifurcations = co_await find_bifurcations();
-    co_await cut_off_surplus(family);
+    co_await truncate(family);
     const double length = last()->first;
     for (std::size_t i = 0; i + 1 < points && length > 0; ++i) {
-      const double place = length * static_cast<double>(i) / static_cast<double>(points - 1);
-      const std::optional<Knot> knot = co_await solve_at(place);
-      if (knot) family.orbits.push_back(member(place, knot->loop));
+      const double arclength = length * static_cast<double>(i) / static_cast<double>(points - 1);
+      const std::optional<Solution> solution = co_await solve_at(arclength);
+      if (solution) family.orbits.push_back(member(arclength, solution->orbit));
     }
-    family.orbits.push_back(member(length, last()->second.loop));
-    for (const auto& [place, knot] : knots_)
+    family.orbits.push_back(member(length, last()->second.orbit));
+    for (const auto& [arclength, solution] : solutions_)
       family.health.energy_error =
-          larger(family.health.energy_error, health_of(knot.loop).energy_error);
+          larger(family.health.energy_error, solution.orbit.health().energy_error);
     co_return family;
   }
 
  private:
-  Place last() { return std::prev(knots_.end()); }
+  Entry last() { return std::prev(solutions_.end()); }
 
-  static Member member(double place, const Loop& loop) {
-    return {place, loop.energy, loop.period(), loop.stability, loop.state()};
+  static Member member(double arclength, const SegmentedOrbit& orbit) {
+    return {arclength, orbit.energy, orbit.period(), orbit.stability, orbit.state()};
   }
 
-  static Health health_of(const Loop& loop) {
-    Health worst;
-    for (const Flight& leg : loop.legs)
-      worst = {larger(worst.energy_error, leg.health.energy_error),
-               std::max(worst.failure, leg.health.failure)};
-    return worst;
+  /// One step of pseudo-arclength continuation: adds `predictor`, and corrects orthogonally to it.
+  Task<std::optional<Solution>> predict_and_correct(SegmentedOrbit orbit, Variation predictor,
+                                                    double longest_correction) const {
+    const double length = sqrt(inner(orbit, predictor, predictor));
+    shooter_.apply(orbit, predictor);
+    predictor.scale(1 / length);
+    const Shooter::Newton how{.orthogonal_to = &predictor,
+                              .records_returns = true,
+                              .longest_correction = longest_correction + 1e4 * shooter_.noise};
+    if (!co_await shooter_.close(orbit, how)) co_return std::nullopt;
+    Variation direction = shooter_.family_direction(orbit, predictor);
+    co_return Solution{std::move(orbit), std::move(direction)};
   }
 
-  /// The orbit that lies beside the loop's guess after it has made `move`.
-  Task<std::optional<Knot>> solve_after(Loop loop, Move move, double slack) const {
-    const double length = sqrt(Shooter::inner(loop, move, move));
-    shooter_.apply(loop, move);
-    move.scale(1 / length);
-    const Shooter::Closing how{
-        .across = &move, .notes_returns = true, .longest_move = slack + 1e4 * shooter_.noise};
-    if (!co_await shooter_.close(loop, how)) co_return std::nullopt;
-    Move heading = shooter_.along_family(loop, move);
-    co_return Knot{std::move(loop), std::move(heading)};
-  }
-
-  /// Between the knots on either side.
-  Task<std::optional<Knot>> solve_at(double place) {
-    const auto after = knots_.upper_bound(place);
+  /// Predicts by linear interpolation between the solutions on either side.
+  Task<std::optional<Solution>> solve_at(double arclength) {
+    const auto after = solutions_.upper_bound(arclength);
     const auto before = std::prev(after);
-    if (before->first == place) co_return before->second;
-    Move move = shooter_.between(before->second.loop, after->second.loop);
-    move.scale((place - before->first) / (after->first - before->first));
-    co_return co_await solve_after(before->second.loop, move, after->first - before->first + 1e-6);
+    if (before->first == arclength) co_return before->second;
+    Variation predictor = shooter_.between(before->second.orbit, after->second.orbit);
+    predictor.scale((arclength - before->first) / (after->first - before->first));
+    co_return co_await predict_and_correct(before->second.orbit, predictor,
+                                           after->first - before->first + 1e-6);
   }
 
-  Task<std::optional<Place>> add_knot(double place) {
-    if (const auto known = knots_.find(place); known != knots_.end()) co_return known;
-    std::optional<Knot> knot = co_await solve_at(place);
-    if (!knot) co_return std::nullopt;
-    co_return knots_.emplace(place, std::move(*knot));
+  Task<std::optional<Entry>> add_solution(double arclength) {
+    if (const auto known = solutions_.find(arclength); known != solutions_.end()) co_return known;
+    std::optional<Solution> solution = co_await solve_at(arclength);
+    if (!solution) co_return std::nullopt;
+    co_return solutions_.emplace(arclength, std::move(*solution));
   }
 
-  /// Adds knots until one has this value of a loop's member, which lies between those of two knots.
-  Task<Place> locate(Place from, Place to, double Loop::*quantity, double value) {
-    const auto excess = [&](Place knot) { return knot->second.loop.*quantity - value; };
+  /// Finds where `quantity` has this value between two solutions. It keeps each one that it tries.
+  Task<Entry> locate(Entry from, Entry to, double SegmentedOrbit::*quantity, double value) {
+    const auto excess = [&](Entry solution) { return solution->second.orbit.*quantity - value; };
     Bracket bracket({from->first, excess(from)}, {to->first, excess(to)});
-    Place best = abs(excess(from)) < abs(excess(to)) ? from : to;
+    Entry best = abs(excess(from)) < abs(excess(to)) ? from : to;
     for (int tries = 0; tries < 60 && abs(excess(best)) > 1e-10 * abs(value); ++tries) {
-      const std::optional<Place> found = co_await add_knot(bracket.next());
+      const std::optional<Entry> found = co_await add_solution(bracket.next());
       if (!found) break;
       bracket.narrow({(*found)->first, excess(*found)});
       if (abs(excess(*found)) < abs(excess(best))) best = *found;
@@ -121,97 +117,99 @@ class Tracer {
     co_return best;
   }
 
-  /// Makes the last step end at this energy. It gives false, and keeps the step, if `period` is a
-  /// number and that orbit has another.
+  /// Shortens the last step so that it ends at exactly this energy. Returns false, and keeps the
+  /// step, if the orbit there does not close or has another period. A `period` of NaN matches any.
   Task<bool> end_at(double energy, double period) {
-    const auto near = co_await locate(std::prev(last()), last(), &Loop::energy, energy);
-    Loop loop = near->second.loop;
-    if (abs(loop.period() / period - 1) > 1e-6) co_return false;
-    Move move = near->second.heading;
-    move.scale(0);
-    loop.energy = energy;
-    shooter_.apply(loop, move);
-    const Shooter::Closing how{.longest_move = 0.1 * loop.size()};
-    if (!co_await shooter_.close(loop, how)) co_return false;
-    near->second.loop = loop;
-    knots_.erase(std::next(near), knots_.end());
+    const auto near = co_await locate(std::prev(last()), last(), &SegmentedOrbit::energy, energy);
+    SegmentedOrbit orbit = near->second.orbit;
+    if (abs(orbit.period() / period - 1) > 1e-6) co_return false;
+    Variation none = near->second.direction;
+    none.scale(0);
+    orbit.energy = energy;
+    shooter_.apply(orbit, none);
+    const Shooter::Newton how{.longest_correction = 0.1 * orbit.size()};
+    if (!co_await shooter_.close(orbit, how)) co_return false;
+    near->second.orbit = orbit;
+    solutions_.erase(std::next(near), solutions_.end());
     co_return true;
   }
 
   /// Why a step is too long, and how the family ends if no step is short enough.
-  [[nodiscard]] std::optional<FamilyEnd> objection(const Knot& from, const std::optional<Knot>& to,
+  [[nodiscard]] std::optional<FamilyEnd> objection(const Solution& from,
+                                                   const std::optional<Solution>& to,
                                                    double step) const {
-    if (!to || !(Shooter::inner(from.loop, from.heading, to->heading) > 0.98))
-      return FamilyEnd::lost;
-    const double before = from.loop.stability;
-    const double after = to->loop.stability;
+    if (!to || !(inner(from.orbit, from.direction, to->direction) > 0.98)) return FamilyEnd::lost;
+    const double before = from.orbit.stability;
+    const double after = to->orbit.stability;
     if (turns_back(from, *to)) {
       // At a fold the stability passes 1. If it only touches 1, the family has met the one that it
       // branches from, and what follows are the same orbits or their mirror images.
       if ((before > 1) == (after > 1)) return FamilyEnd::joins_another_family;
-      const double beyond = (goal_ - from.loop.energy) / from.heading.energy;
+      const double beyond = (goal_ - from.orbit.energy) / from.direction.energy;
       if (beyond > 0 && beyond < step && step > 1e-6) return FamilyEnd::lost;
     }
     const bool is_abrupt = abs(after - before) > 0.4 * (1 + smaller(abs(before), abs(after)));
-    return is_abrupt && step > 1e-3 * from.loop.size() ? std::optional(FamilyEnd::lost)
-                                                       : std::nullopt;
+    return is_abrupt && step > 1e-3 * from.orbit.size() ? std::optional(FamilyEnd::lost)
+                                                        : std::nullopt;
   }
 
   /// A family that runs into an equilibrium either shrinks onto it, or lingers there ever longer.
-  [[nodiscard]] std::optional<FamilyEnd> end_at_equilibrium(const Knot& knot) const {
-    const auto& [loop, heading] = knot;
-    const double growth = heading.period() / loop.period() * abs(loop.energy / heading.energy);
+  [[nodiscard]] std::optional<FamilyEnd> end_at_equilibrium(const Solution& solution) const {
+    const auto& [orbit, direction] = solution;
+    const double growth =
+        direction.period() / orbit.period() * abs(orbit.energy / direction.energy);
     for (const double balanced : saddle_energies(shooter_.k)) {
-      const double excess = loop.energy - balanced;
-      const bool reaches_goal_first = (goal_ - balanced) * (loop.energy - goal_) > 0;
-      if (abs(excess) > (1e-5 + 1e4 * shooter_.noise) * balanced || excess * heading.energy > 0 ||
+      const double excess = orbit.energy - balanced;
+      const bool reaches_goal_first = (goal_ - balanced) * (orbit.energy - goal_) > 0;
+      if (abs(excess) > (1e-5 + 1e4 * shooter_.noise) * balanced || excess * direction.energy > 0 ||
           reaches_goal_first)
         continue;
-      if (loop.size() < 0.1) return FamilyEnd::shrinks_to_equilibrium;
+      if (orbit.size() < 0.1) return FamilyEnd::shrinks_to_equilibrium;
       if (growth > 1e3) return FamilyEnd::period_diverges;
     }
     return std::nullopt;
   }
 
-  /// How far a loop is from going round a shorter orbit several times, if it is near to that.
-  [[nodiscard]] double gap_from_repeating(const Loop& loop) const {
+  /// How far an orbit is from going round a shorter orbit several times, if it is near to that.
+  [[nodiscard]] double gap_from_repeating(const SegmentedOrbit& orbit) const {
     double least = infinity;
     double began = 0;
-    for (const Flight& leg : loop.legs) {
-      for (const Arrival& pass : leg.passes) {
-        const double rounds = loop.period() / (began + pass.time);
-        const double gap = shooter_.distance(loop.state(), pass.state) / loop.size();
+    for (const Segment& segment : orbit.segments) {
+      for (const OrbitPoint& approach : segment.approaches) {
+        const double rounds = orbit.period() / (began + approach.time);
+        const double gap = shooter_.distance(orbit.state(), approach.state) / orbit.size();
         if (rounds > 1.5 && rounds < 100)
           least = smaller(gap + abs(rounds - std::round(rounds)), least);
       }
-      began += leg.time;
+      began += segment.time;
     }
     return least;
   }
 
   Task<FamilyEnd> trace() {
-    const Member first = member(0, knots_.begin()->second.loop);
-    double step = 0.01 * knots_.begin()->second.loop.size();
+    const Member first = member(0, solutions_.begin()->second.orbit);
+    double step = 0.01 * solutions_.begin()->second.orbit.size();
     for (std::size_t taken = 0, folds = 0; taken < most_steps && folds <= most_bifurcations;
          ++taken) {
-      const auto& [place, from] = *last();
-      Move move = from.heading;
-      move.scale(step);
-      std::optional<Knot> to = co_await solve_after(from.loop, move, 0.3 * step);
+      const auto& [arclength, from] = *last();
+      Variation predictor = from.direction;
+      predictor.scale(step);
+      std::optional<Solution> to = co_await predict_and_correct(from.orbit, predictor, 0.3 * step);
       if (const std::optional<FamilyEnd> end = objection(from, to, step)) {
         const double shortest = end == FamilyEnd::lost ? 1e-8 : 2e-4 + sqrt(100 * shooter_.noise);
-        if ((step /= 2) < shortest * from.loop.size()) co_return *end;
+        if ((step /= 2) < shortest * from.orbit.size()) co_return *end;
         continue;
       }
       folds += turns_back(from, *to) ? 1 : 0;
-      const double before = from.loop.energy;
-      const double after = to->loop.energy;
+      const double before = from.orbit.energy;
+      const double after = to->orbit.energy;
       const double change =
-          abs(to->loop.stability - from.loop.stability) / (1 + abs(from.loop.stability));
+          abs(to->orbit.stability - from.orbit.stability) / (1 + abs(from.orbit.stability));
       const auto passes = [&](double energy) {
         return before != energy && (before < energy) != (after < energy);
       };
-      const Loop& loop = knots_.emplace(place + step, std::move(*to))->second.loop;
+      const SegmentedOrbit& orbit =
+          solutions_.emplace(arclength + step, std::move(*to))->second.orbit;
       if (passes(goal_) || after == goal_)
         co_return co_await end_at(goal_, not_a_number) ? FamilyEnd::reached_energy
                                                        : FamilyEnd::lost;
@@ -222,66 +220,71 @@ class Tracer {
       if (after > 2 * larger(first.energy, goal_)) co_return FamilyEnd::turns_away;
       // Where it becomes a multiple of a shorter orbit, a long step could jump onto that one's
       // family.
-      const double gap = gap_from_repeating(loop);
-      const double closed_by = gap_from_repeating(from.loop) - gap;
+      const double gap = gap_from_repeating(orbit);
+      const double closed_by = gap_from_repeating(from.orbit) - gap;
       const double approach =
           closed_by > 0 && closed_by < infinity ? 0.5 * step * gap / closed_by : infinity;
-      if (gap < 2e-3 && approach < 1e-2 * loop.size()) co_return FamilyEnd::joins_another_family;
+      if (gap < 2e-3 && approach < 1e-2 * orbit.size()) co_return FamilyEnd::joins_another_family;
       const double spin =
-          shooter_.pilot.tau * larger(abs(loop.state().omega1), abs(loop.state().omega2));
-      const double longest = smaller(0.3 * loop.size(), 0.04 * larger(1.0, spin / 2));
+          shooter_.context.tau * larger(abs(orbit.state().omega1), abs(orbit.state().omega2));
+      const double longest = smaller(0.3 * orbit.size(), 0.04 * larger(1.0, spin / 2));
       step = smaller(change < 0.1 ? 1.5 * step : step, smaller(longest, approach));
-      if (loop.legs.size() > most_legs_in_family || abs(loop.stability) > 1e100) break;
-      if (!co_await keep_legs_even()) co_return FamilyEnd::lost;
+      if (orbit.segments.size() > most_segments_in_family || abs(orbit.stability) > 1e100) break;
+      if (!co_await adapt_mesh()) co_return FamilyEnd::lost;
     }
     co_return FamilyEnd::limit_reached;
   }
 
-  Task<bool> keep_legs_even() {
-    const auto& [place, knot] = *last();
-    double usual = smaller(leg_share_ * shooter_.leg_time(knot.loop.energy), knot.loop.period());
-    const std::vector<Flight>& legs = knot.loop.legs;
-    for (std::size_t n = 0; n < legs.size(); ++n) {
-      // A light arm is far more unstable than the pendulum's pace suggests.
-      if (AcrossMap::of(legs[n].end, legs[(n + 1) % legs.size()]).largest() < 300 ||
-          leg_share_ < 0.05)
+  /// Remeshes the last orbit if a segment is too long or too short. False if it no longer closes.
+  Task<bool> adapt_mesh() {
+    const auto& [arclength, solution] = *last();
+    double usual = smaller(segment_scale_ * shooter_.segment_time(solution.orbit.energy),
+                           solution.orbit.period());
+    const std::vector<Segment>& segments = solution.orbit.segments;
+    for (std::size_t n = 0; n < segments.size(); ++n) {
+      // A light arm magnifies errors far faster than `segment_time` assumes.
+      if (TransverseJacobian::of(segments[n].end, segments[(n + 1) % segments.size()]).norm() <
+              300 ||
+          segment_scale_ < 0.05)
         continue;
-      usual = legs[n].time / 2;
-      leg_share_ = usual / shooter_.leg_time(knot.loop.energy);
+      usual = segments[n].time / 2;
+      segment_scale_ = usual / shooter_.segment_time(solution.orbit.energy);
     }
-    const auto is_even = [usual](const Flight& leg) {
-      return leg.time > 0.3 * usual && leg.time < 1.5 * usual;
+    const auto is_even = [usual](const Segment& segment) {
+      return segment.time > 0.3 * usual && segment.time < 1.5 * usual;
     };
-    if (std::ranges::all_of(knot.loop.legs, is_even)) co_return true;
-    Loop loop = co_await shooter_.recut(knot.loop, usual);
-    // Only the first start and the period are common to both cuts.
-    Move like{std::vector<Shift>(loop.legs.size()), std::vector<double>(loop.legs.size())};
-    like.starts[0] = knot.heading.starts[0];
-    like.times[0] = knot.heading.period();
-    const Shooter::Closing how{.across = &like, .longest_move = 0.01 * loop.size()};
-    if (!co_await shooter_.close(loop, how)) co_return false;
-    knots_.emplace(place, Knot{loop, shooter_.along_family(loop, like)});
+    if (std::ranges::all_of(solution.orbit.segments, is_even)) co_return true;
+    SegmentedOrbit orbit = co_await shooter_.remesh(solution.orbit, usual);
+    // Only the first start and the period are common to both meshes.
+    Variation like = Variation::zero(orbit.segments.size());
+    like.starts[0] = solution.direction.starts[0];
+    like.times[0] = solution.direction.period();
+    const Shooter::Newton how{.orthogonal_to = &like, .longest_correction = 0.01 * orbit.size()};
+    if (!co_await shooter_.close(orbit, how)) co_return false;
+    solutions_.emplace(arclength, Solution{orbit, shooter_.family_direction(orbit, like)});
     co_return true;
   }
 
-  /// The stability can pass 1 or -1 and come back between two knots. So wherever it has a peak near
-  /// one of them, a search by golden sections climbs that peak.
-  Task<bool> find_narrow_stretches() {
-    if (knots_.size() < 2) co_return false;
-    co_await add_knot(0.01 * knots_.upper_bound(0)->first);
-    co_await add_knot(0.99 * last()->first +
-                      0.01 * std::prev(knots_.lower_bound(last()->first))->first);
-    std::vector<Place> steps;
-    for (auto knot = knots_.begin(); knot != knots_.end(); knot = knots_.upper_bound(knot->first))
-      steps.push_back(knot);
+  /// The stability can cross 1 or -1 and come back within one step. So solutions are added around
+  /// each of its extrema that is near those values, and just inside both ends of the family.
+  Task<bool> refine_near_extrema() {
+    if (solutions_.size() < 2) co_return false;
+    co_await add_solution(0.01 * solutions_.upper_bound(0)->first);
+    co_await add_solution(0.99 * last()->first +
+                          0.01 * std::prev(solutions_.lower_bound(last()->first))->first);
+    std::vector<Entry> steps;
+    for (auto solution = solutions_.begin(); solution != solutions_.end();
+         solution = solutions_.upper_bound(solution->first))
+      steps.push_back(solution);
     for (std::size_t i = 1; i + 1 < steps.size(); ++i)
-      co_await climb(steps[i - 1], steps[i], steps[i + 1]);
+      co_await refine_extremum(steps[i - 1], steps[i], steps[i + 1]);
     co_return true;
   }
 
-  Task<bool> climb(Place left, Place top, Place right) {
-    const double sign = top->second.loop.stability > left->second.loop.stability ? 1 : -1;
-    const auto height = [sign](Place knot) { return sign * knot->second.loop.stability; };
+  /// A golden-section search, until it is known whether the extremum crosses 1 or -1.
+  Task<bool> refine_extremum(Entry left, Entry top, Entry right) {
+    const double sign = top->second.orbit.stability > left->second.orbit.stability ? 1 : -1;
+    const auto height = [sign](Entry solution) { return sign * solution->second.orbit.stability; };
     const double ceiling =
         (height(top) < -1 - shooter_.stability_error ? -1 : 1) + shooter_.stability_error;
     for (int tries = 0; tries < 40 && height(top) >= height(right); ++tries) {
@@ -291,8 +294,8 @@ class Tracer {
           larger((height(top) - height(left)) / to_left, (height(top) - height(right)) / to_right);
       // A peak that is concave cannot rise above the lines through its flanks.
       if (height(top) > ceiling || height(top) + slope * larger(to_left, to_right) < ceiling) break;
-      const std::optional<Place> found =
-          co_await add_knot(top->first + 0.382 * (to_right > to_left ? to_right : -to_left));
+      const std::optional<Entry> found =
+          co_await add_solution(top->first + 0.382 * (to_right > to_left ? to_right : -to_left));
       if (!found || *found == top) break;
       const bool is_right = (*found)->first > top->first;
       if (height(*found) > height(top)) {
@@ -306,23 +309,23 @@ class Tracer {
 
   /// A stability that is within its error of 1 or -1 is on neither side, so a touch is no crossing.
   Task<std::vector<Bifurcation>> find_bifurcations() {
-    std::vector<Place> sure;
-    for (auto knot = knots_.begin(); knot != knots_.end(); ++knot) {
-      if (abs(abs(knot->second.loop.stability) - 1) > shooter_.stability_error)
-        sure.push_back(knot);
+    std::vector<Entry> sure;
+    for (auto solution = solutions_.begin(); solution != solutions_.end(); ++solution) {
+      if (abs(abs(solution->second.orbit.stability) - 1) > shooter_.stability_error)
+        sure.push_back(solution);
     }
-    const auto side_of = [](const Knot& knot) {
-      return std::clamp(std::trunc(knot.loop.stability), -1.0, 1.0);
+    const auto side_of = [](const Solution& solution) {
+      return std::clamp(std::trunc(solution.orbit.stability), -1.0, 1.0);
     };
     std::vector<Bifurcation> found;
     for (std::size_t i = 1; i < sure.size() && found.size() <= most_bifurcations; ++i) {
-      const Knot& from = sure[i - 1]->second;
-      const Knot& to = sure[i]->second;
+      const Solution& from = sure[i - 1]->second;
+      const Solution& to = sure[i]->second;
       for (double side = side_of(from); side != side_of(to);) {
         const double next = side + (side_of(to) > side ? 1 : -1);
         const double crossed = std::exchange(side, next) + next;
-        const auto at = co_await locate(sure[i - 1], sure[i], &Loop::stability, crossed);
-        found.push_back({member(at->first, at->second.loop),
+        const auto at = co_await locate(sure[i - 1], sure[i], &SegmentedOrbit::stability, crossed);
+        found.push_back({member(at->first, at->second.orbit),
                          crossed < 0            ? BifurcationKind::period_doubling
                          : turns_back(from, to) ? BifurcationKind::fold
                                                 : BifurcationKind::pitchfork});
@@ -331,8 +334,8 @@ class Tracer {
     co_return found;
   }
 
-  /// Ends the family before a bifurcation that it has had already, or for which there is no room.
-  Task<bool> cut_off_surplus(TracedFamily& family) {
+  /// Ends the family before a bifurcation that repeats an earlier one, or is one too many.
+  Task<bool> truncate(FamilyOrbits& family) {
     std::vector<Bifurcation>& all = family.bifurcations;
     for (std::size_t i = 1; i < all.size(); ++i) {
       const Member& orbit = all[i].orbit;
@@ -344,9 +347,9 @@ class Tracer {
                        1e-7;
           });
       if (!repeats && i < most_bifurcations) continue;
-      const double cut = (all[i - 1].orbit.place + orbit.place) / 2;
-      co_await add_knot(cut);
-      knots_.erase(knots_.upper_bound(cut), knots_.end());
+      const double cut = (all[i - 1].orbit.arclength + orbit.arclength) / 2;
+      co_await add_solution(cut);
+      solutions_.erase(solutions_.upper_bound(cut), solutions_.end());
       all.resize(i);
       family.end = repeats ? FamilyEnd::repeats_itself : FamilyEnd::limit_reached;
       co_return true;
@@ -356,58 +359,63 @@ class Tracer {
 
   const Shooter& shooter_;
   double goal_;
-  Knots knots_;
-  double leg_share_ = 1;  ///< Of the usual time of a leg.
+  Solutions solutions_;
+  double segment_scale_ = 1;  ///< The segments' time, as a fraction of `Shooter::segment_time`.
 };
 
-/// The legs from this moment of one leg once round the loop.
-Loop begun_at(const Shooter& shooter, const Loop& loop, std::size_t leg, const Arrival& moment) {
-  Loop turned = loop;
-  std::rotate(turned.legs.begin(), turned.legs.begin() + static_cast<std::ptrdiff_t>(leg),
-              turned.legs.end());
-  turned.legs.push_back(turned.legs[0]);
-  turned.legs.back().time = moment.time;
-  turned.legs[0] = shooter.leg({wrapped(moment.state.theta1), wrapped(moment.state.theta2), 0, 0},
-                               loop.legs[leg].time - moment.time, 3);
+/// The same orbit, started from a moment of rest in one of its segments.
+SegmentedOrbit started_at(const Shooter& shooter, const SegmentedOrbit& orbit, std::size_t segment,
+                          const OrbitPoint& moment) {
+  SegmentedOrbit turned = orbit;
+  std::rotate(turned.segments.begin(),
+              turned.segments.begin() + static_cast<std::ptrdiff_t>(segment),
+              turned.segments.end());
+  turned.segments.push_back(turned.segments[0]);
+  turned.segments.back().time = moment.time;
+  turned.segments[0] =
+      shooter.segment({wrapped(moment.state.theta1), wrapped(moment.state.theta2), 0, 0},
+                      orbit.segments[segment].time - moment.time, 3);
   turned.starts_at_rest = true;
   return turned;
 }
 
 }  // namespace
 
-std::optional<Loop> small_swing(const Shooter& shooter, std::size_t mode, double goal) {
+std::optional<SegmentedOrbit> mode_guess(const Shooter& shooter, std::size_t mode, double goal) {
   // An arm without weight sets no limit, because it takes no part in the mode.
   const double linear = small_angle_energy(shooter.k);
   const double small =
       smaller(1e-4 * goal, linear > 0 ? 1e-3 * linear : 1e-6 * upright_energy(shooter.k));
   const std::optional<ModeSwing> swing = mode_swing(shooter.k, mode, small);
   if (!swing) return std::nullopt;
-  return Loop{energy(shooter.k, swing->state), {shooter.leg(swing->state, swing->period, 3)}, true};
+  return SegmentedOrbit{
+      energy(shooter.k, swing->state), {shooter.segment(swing->state, swing->period, 3)}, true};
 }
 
-Task<Loop> from_rest_if_possible(const Shooter& shooter, Loop loop) {
-  const double still = larger(1e-6, 1e3 * shooter.noise) * loop.size();
-  for (Flight& leg : loop.legs) leg.watch = {.reach = still, .ignores_angles = true};
-  co_await shooter.pilot.fly(loop.legs);
-  Loop best = loop;
+Task<SegmentedOrbit> from_rest_if_possible(const Shooter& shooter, SegmentedOrbit orbit) {
+  const double still = larger(1e-6, 1e3 * shooter.noise) * orbit.size();
+  for (Segment& segment : orbit.segments)
+    segment.target = {.radius = still, .ignores_angles = true};
+  co_await shooter.context.integrate(orbit.segments);
+  SegmentedOrbit best = orbit;
   std::pair least{true, infinity};
-  for (std::size_t n = 0; n < loop.legs.size(); ++n) {
-    loop.legs[n].passes.push_back(loop.legs[n].start);
-    for (const Arrival& moment : loop.legs[n].passes) {
+  for (std::size_t n = 0; n < orbit.segments.size(); ++n) {
+    orbit.segments[n].approaches.push_back(orbit.segments[n].start);
+    for (const OrbitPoint& moment : orbit.segments[n].approaches) {
       const auto& [theta1, theta2, omega1, omega2] = moment.state;
-      const std::pair rank{wrapped(theta1) < 0, shooter.distance(loop.state(), moment.state)};
-      if (shooter.pilot.tau * (abs(omega1) + abs(omega2)) > 2 * still || rank >= least) continue;
+      const std::pair rank{wrapped(theta1) < 0, shooter.distance(orbit.state(), moment.state)};
+      if (shooter.context.tau * (abs(omega1) + abs(omega2)) > 2 * still || rank >= least) continue;
       least = rank;
-      best = begun_at(shooter, loop, n, moment);
+      best = started_at(shooter, orbit, n, moment);
     }
   }
   co_return best;
 }
 
-Task<TracedFamily> trace_family(const Shooter& shooter, Loop first, double goal,
-                                std::size_t points) {
-  Tracer tracer(shooter, goal);
-  co_return co_await tracer.run(std::move(first), points);
+Task<FamilyOrbits> continue_family(const Shooter& shooter, SegmentedOrbit first, double goal,
+                                   std::size_t points) {
+  Continuation continuation(shooter, goal);
+  co_return co_await continuation.run(std::move(first), points);
 }
 
 }  // namespace dpchaos::detail

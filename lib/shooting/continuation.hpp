@@ -1,7 +1,7 @@
 // A family of periodic orbits, followed through its energies by pseudo-arclength continuation.
 #pragma once
 
-#include "shooting/loop.hpp"
+#include "shooting/shooter.hpp"
 
 namespace dpchaos::detail {
 
@@ -23,7 +23,7 @@ enum class BifurcationKind { fold, pitchfork, period_doubling };
 
 /// One orbit of a family.
 struct Member {
-  double place;  ///< The length of the family up to here.
+  double arclength;  ///< Along the family, from its first orbit.
   double energy, period, stability;
   StateOf<double> state;
 };
@@ -33,7 +33,7 @@ struct Bifurcation {
   BifurcationKind kind;
 };
 
-struct TracedFamily {
+struct FamilyOrbits {
   std::vector<Member> orbits{};  ///< Evenly spaced, from the first to the last.
   std::vector<Bifurcation> bifurcations{};
   FamilyEnd end = FamilyEnd::no_orbit_to_start_from;
@@ -44,15 +44,15 @@ inline constexpr std::size_t most_bifurcations = 32;
 
 /// A guess at the normal mode, 0 slow or 1 fast, at an energy that is far below `goal`, and at
 /// which it is linear. Nothing if the pendulum has no such mode.
-std::optional<Loop> small_swing(const Shooter& shooter, std::size_t mode, double goal);
+std::optional<SegmentedOrbit> mode_guess(const Shooter& shooter, std::size_t mode, double goal);
 
-/// The same orbit from a moment of rest, if it has one. Of two, it prefers one with theta1 >= 0,
+/// The same orbit started from a moment of rest, if it has one. Of two, it prefers theta1 >= 0,
 /// and then the nearer.
-Task<Loop> from_rest_if_possible(const Shooter& shooter, Loop loop);
+Task<SegmentedOrbit> from_rest_if_possible(const Shooter& shooter, SegmentedOrbit orbit);
 
-/// Follows the family of a nearly closed loop towards an energy. `points` changes only which of its
-/// orbits are given.
-Task<TracedFamily> trace_family(const Shooter& shooter, Loop first, double goal,
-                                std::size_t points);
+/// Follows the family of a nearly closed orbit towards the energy `goal`. `points` is how many of
+/// its orbits are returned, and affects neither the steps nor the bifurcations.
+Task<FamilyOrbits> continue_family(const Shooter& shooter, SegmentedOrbit first, double goal,
+                                   std::size_t points);
 
 }  // namespace dpchaos::detail

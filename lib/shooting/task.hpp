@@ -7,7 +7,7 @@
 
 namespace dpchaos::detail {
 
-/// A coroutine that gives a value. It begins when another awaits it, or when `handle` is resumed.
+/// A lazy coroutine that returns a value. It starts when it is awaited or its `handle` is resumed.
 /// Destroying it also destroys the tasks that it is waiting for.
 template <class Value>
 class [[nodiscard]] Task {
@@ -39,7 +39,7 @@ class [[nodiscard]] Task {
   }
 
   [[nodiscard]] Handle handle() const { return handle_; }
-  /// Of a task that has ended.
+  /// Call this only once the task has ended. It rethrows what the task threw.
   Value result() {
     if (handle_.promise().error) std::rethrow_exception(handle_.promise().error);
     return std::move(*handle_.promise().value);
