@@ -9,8 +9,32 @@
 namespace dpchaos::detail {
 namespace {
 
+// Limits on the work for one family.
 constexpr std::size_t most_steps = 4000;
 constexpr std::size_t most_segments_in_family = 200;
+/// The monodromy matrix is a product over the segments, and must stay far from overflow.
+constexpr double largest_stability = 1e100;
+
+// Steps of arclength, relative to the orbit's size.
+constexpr double first_step = 0.01;
+/// A longer step could carry a small orbit through its equilibrium.
+constexpr double longest_step = 0.3;
+/// A step that fails at this length has met a singular point, which halving will not pass.
+constexpr double shortest_step = 1e-8;
+/// A step this short may change the stability by any amount, or a very steep one would stall it.
+constexpr double short_step = 1e-3;
+
+/// In rad. Steps must be short against a turn, so that they sample each wave of the stability.
+constexpr double longest_step_in_angle = 0.04;
+/// The tangent may turn by 11 degrees in a step. More suggests a jump onto another family.
+constexpr double least_cosine_of_turn = 0.98;
+/// A step that changes the stability s by this times 1 + |s| could hide a pair of bifurcations.
+constexpr double abrupt_change = 0.4;
+/// A step that changes it by less than this times 1 + |s| is followed by a longer one.
+constexpr double gentle_change = 0.1;
+constexpr double step_growth = 1.5;
+/// A segment whose Jacobian has this norm is halved, or Newton's method would hardly converge.
+constexpr double largest_segment_norm = 300;
 
 /// A closed orbit of the family, and the family's unit tangent there.
 struct Solution {
@@ -46,7 +70,7 @@ class Continuation {
     if ((direction.energy > 0) != (goal_ > orbit.energy)) direction.scale(-1);
     solutions_.emplace(0, Solution{orbit, direction});
 
-    family.end = orbit.energy == goal_ ? FamilyEnd::reached_energy : co_await trace();
+    family.end = orbit.energy == goal_ ? FamilyEnd::reached_energy : co_await follow();
     co_await refine_near_extrema();
     family.bifurcations = co_await find_bifurcations();
     co_await truncate(family);
@@ -134,50 +158,81 @@ class Continuation {
     co_return true;
   }
 
-  /// Why a step is too long, and how the family ends if no step is short enough.
-  [[nodiscard]] std::optional<FamilyEnd> objection(const Solution& from,
+  /// Nothing if the step is accepted. Otherwise, how the family ends if no shorter one is either.
+  [[nodiscard]] std::optional<FamilyEnd> rejection(const Solution& from,
                                                    const std::optional<Solution>& to,
                                                    double step) const {
-    if (!to || !(inner(from.orbit, from.direction, to->direction) > 0.98)) return FamilyEnd::lost;
+    if (!to || !(inner(from.orbit, from.direction, to->direction) > least_cosine_of_turn))
+      return FamilyEnd::lost;
     const double before = from.orbit.stability;
     const double after = to->orbit.stability;
     if (turns_back(from, *to)) {
       // At a fold the stability passes 1. If it only touches 1, the family has met the one that it
       // branches from, and what follows are the same orbits or their mirror images.
       if ((before > 1) == (after > 1)) return FamilyEnd::joins_another_family;
-      const double beyond = (goal_ - from.orbit.energy) / from.direction.energy;
-      if (beyond > 0 && beyond < step && step > 1e-6) return FamilyEnd::lost;
+      // The energy may have passed the goal and come back, unless the step is too short to matter.
+      constexpr double negligible_step = 1e-6;
+      const double to_goal = (goal_ - from.orbit.energy) / from.direction.energy;
+      if (to_goal > 0 && to_goal < step && step > negligible_step) return FamilyEnd::lost;
     }
-    const bool is_abrupt = abs(after - before) > 0.4 * (1 + smaller(abs(before), abs(after)));
-    return is_abrupt && step > 1e-3 * from.orbit.size() ? std::optional(FamilyEnd::lost)
-                                                        : std::nullopt;
+    const bool is_abrupt =
+        abs(after - before) > abrupt_change * (1 + smaller(abs(before), abs(after)));
+    if (is_abrupt && step > short_step * from.orbit.size()) return FamilyEnd::lost;
+    return std::nullopt;
+  }
+
+  /// The relative length below which a rejected step is not halved again.
+  [[nodiscard]] double shortest_step_before(FamilyEnd end) const {
+    // Where two families meet, the stability leaves 1 only with the square of the distance. Any
+    // nearer, its noise would pass for a fold.
+    return end == FamilyEnd::lost ? shortest_step : 2e-4 + sqrt(100 * shooter_.noise);
+  }
+
+  /// Ends the family inside the last step, if that passed the goal or came back to the first orbit.
+  Task<std::optional<FamilyEnd>> end_within_step(double before, double after) {
+    const auto passes = [&](double energy) {
+      return before != energy && (before < energy) != (after < energy);
+    };
+    if (passes(goal_) || after == goal_)
+      co_return co_await end_at(goal_, not_a_number) ? FamilyEnd::reached_energy : FamilyEnd::lost;
+    const Member first = member(0, solutions_.begin()->second.orbit);
+    const bool is_towards_goal = (after > before) == (goal_ > first.energy);
+    if (passes(first.energy) && is_towards_goal && co_await end_at(first.energy, first.period))
+      co_return FamilyEnd::repeats_itself;
+    co_return std::nullopt;
   }
 
   /// A family that runs into an equilibrium either shrinks onto it, or lingers there ever longer.
   [[nodiscard]] std::optional<FamilyEnd> end_at_equilibrium(const Solution& solution) const {
+    // Relative to the equilibrium's energy, which the family itself never quite reaches.
+    const double near = 1e-5 + 1e4 * shooter_.noise;
+    constexpr double small_orbit = 0.1;  // In rad. One that lingers still makes whole swings.
+    // Of d log(period) / d log(energy), which is about 1 for an orbit that only shares that energy.
+    constexpr double diverging = 1e3;
     const auto& [orbit, direction] = solution;
     const double growth =
         direction.period() / orbit.period() * abs(orbit.energy / direction.energy);
-    for (const double balanced : saddle_energies(shooter_.k)) {
-      const double excess = orbit.energy - balanced;
-      const bool reaches_goal_first = (goal_ - balanced) * (orbit.energy - goal_) > 0;
-      if (abs(excess) > (1e-5 + 1e4 * shooter_.noise) * balanced || excess * direction.energy > 0 ||
-          reaches_goal_first)
+    for (const double saddle : saddle_energies(shooter_.k)) {
+      const double excess = orbit.energy - saddle;
+      const bool reaches_goal_first = (goal_ - saddle) * (orbit.energy - goal_) > 0;
+      if (abs(excess) > near * saddle || excess * direction.energy > 0 || reaches_goal_first)
         continue;
-      if (orbit.size() < 0.1) return FamilyEnd::shrinks_to_equilibrium;
-      if (growth > 1e3) return FamilyEnd::period_diverges;
+      if (orbit.size() < small_orbit) return FamilyEnd::shrinks_to_equilibrium;
+      if (growth > diverging) return FamilyEnd::period_diverges;
     }
     return std::nullopt;
   }
 
-  /// How far an orbit is from going round a shorter orbit several times, if it is near to that.
-  [[nodiscard]] double gap_from_repeating(const SegmentedOrbit& orbit) const {
+  /// How far an orbit is from being a multiple cover: a shorter orbit, gone round several times.
+  /// It is infinite unless the orbit comes back near its start within a period.
+  [[nodiscard]] double gap_to_cover(const SegmentedOrbit& orbit) const {
     double least = infinity;
     double began = 0;
     for (const Segment& segment : orbit.segments) {
       for (const OrbitPoint& approach : segment.approaches) {
         const double rounds = orbit.period() / (began + approach.time);
         const double gap = shooter_.distance(orbit.state(), approach.state) / orbit.size();
+        // The bounds leave out the orbit's own end and its own start.
         if (rounds > 1.5 && rounds < 100)
           least = smaller(gap + abs(rounds - std::round(rounds)), least);
       }
@@ -186,50 +241,59 @@ class Continuation {
     return least;
   }
 
-  Task<FamilyEnd> trace() {
-    const Member first = member(0, solutions_.begin()->second.orbit);
-    double step = 0.01 * solutions_.begin()->second.orbit.size();
+  /// The length of the step after this one, or nothing if the family has become a multiple cover.
+  [[nodiscard]] std::optional<double> next_step(const SegmentedOrbit& from,
+                                                const SegmentedOrbit& to, double step) const {
+    // A step onto a cover could go on along the shorter orbit's family. So each goes only half of
+    // the way, until both the gap and the way that is left are small.
+    constexpr double small_gap = 2e-3;
+    constexpr double short_way = 1e-2;
+    const double gap = gap_to_cover(to);
+    const double closed_by = gap_to_cover(from) - gap;
+    const double halfway =
+        closed_by > 0 && closed_by < infinity ? 0.5 * step * gap / closed_by : infinity;
+    if (gap < small_gap && halfway < short_way * to.size()) return std::nullopt;
+
+    // In a fast rotation the arclength is mostly velocity, so steps may grow with the speed.
+    const double spin =
+        shooter_.context.tau * larger(abs(to.state().omega1), abs(to.state().omega2));
+    const double longest =
+        smaller(longest_step * to.size(), longest_step_in_angle * larger(1.0, spin / 2));
+    const double change = abs(to.stability - from.stability) / (1 + abs(from.stability));
+    return smaller(change < gentle_change ? step_growth * step : step, smaller(longest, halfway));
+  }
+
+  /// Steps along the family until it ends.
+  Task<FamilyEnd> follow() {
+    // After a fold the energy can move away from the goal for ever.
+    const double highest_energy = 2 * larger(last()->second.orbit.energy, goal_);
+    double step = first_step * last()->second.orbit.size();
     for (std::size_t taken = 0, folds = 0; taken < most_steps && folds <= most_bifurcations;
          ++taken) {
       const auto& [arclength, from] = *last();
       Variation predictor = from.direction;
       predictor.scale(step);
-      std::optional<Solution> to = co_await predict_and_correct(from.orbit, predictor, 0.3 * step);
-      if (const std::optional<FamilyEnd> end = objection(from, to, step)) {
-        const double shortest = end == FamilyEnd::lost ? 1e-8 : 2e-4 + sqrt(100 * shooter_.noise);
-        if ((step /= 2) < shortest * from.orbit.size()) co_return *end;
+      // Corrections that are short against the step keep Newton's method on this family.
+      std::optional<Solution> tried =
+          co_await predict_and_correct(from.orbit, predictor, 0.3 * step);
+      if (const std::optional<FamilyEnd> end = rejection(from, tried, step)) {
+        step /= 2;
+        if (step < shortest_step_before(*end) * from.orbit.size()) co_return *end;
         continue;
       }
-      folds += turns_back(from, *to) ? 1 : 0;
-      const double before = from.orbit.energy;
-      const double after = to->orbit.energy;
-      const double change =
-          abs(to->orbit.stability - from.orbit.stability) / (1 + abs(from.orbit.stability));
-      const auto passes = [&](double energy) {
-        return before != energy && (before < energy) != (after < energy);
-      };
-      const SegmentedOrbit& orbit =
-          solutions_.emplace(arclength + step, std::move(*to))->second.orbit;
-      if (passes(goal_) || after == goal_)
-        co_return co_await end_at(goal_, not_a_number) ? FamilyEnd::reached_energy
-                                                       : FamilyEnd::lost;
-      if (passes(first.energy) && (after > before) == (goal_ > first.energy) &&
-          co_await end_at(first.energy, first.period))
-        co_return FamilyEnd::repeats_itself;
-      if (const std::optional<FamilyEnd> end = end_at_equilibrium(last()->second)) co_return *end;
-      if (after > 2 * larger(first.energy, goal_)) co_return FamilyEnd::turns_away;
-      // Where it becomes a multiple of a shorter orbit, a long step could jump onto that one's
-      // family.
-      const double gap = gap_from_repeating(orbit);
-      const double closed_by = gap_from_repeating(from.orbit) - gap;
-      const double approach =
-          closed_by > 0 && closed_by < infinity ? 0.5 * step * gap / closed_by : infinity;
-      if (gap < 2e-3 && approach < 1e-2 * orbit.size()) co_return FamilyEnd::joins_another_family;
-      const double spin =
-          shooter_.context.tau * larger(abs(orbit.state().omega1), abs(orbit.state().omega2));
-      const double longest = smaller(0.3 * orbit.size(), 0.04 * larger(1.0, spin / 2));
-      step = smaller(change < 0.1 ? 1.5 * step : step, smaller(longest, approach));
-      if (orbit.segments.size() > most_segments_in_family || abs(orbit.stability) > 1e100) break;
+      const Solution& to = solutions_.emplace(arclength + step, std::move(*tried))->second;
+      folds += turns_back(from, to) ? 1 : 0;
+
+      std::optional<FamilyEnd> end = co_await end_within_step(from.orbit.energy, to.orbit.energy);
+      if (!end) end = end_at_equilibrium(to);
+      if (end) co_return *end;
+      if (to.orbit.energy > highest_energy) co_return FamilyEnd::turns_away;
+      const std::optional<double> next = next_step(from.orbit, to.orbit, step);
+      if (!next) co_return FamilyEnd::joins_another_family;
+      step = *next;
+      if (to.orbit.segments.size() > most_segments_in_family ||
+          abs(to.orbit.stability) > largest_stability)
+        break;
       if (!co_await adapt_mesh()) co_return FamilyEnd::lost;
     }
     co_return FamilyEnd::limit_reached;
@@ -243,8 +307,8 @@ class Continuation {
     const std::vector<Segment>& segments = solution.orbit.segments;
     for (std::size_t n = 0; n < segments.size(); ++n) {
       // A light arm magnifies errors far faster than `segment_time` assumes.
-      if (TransverseJacobian::of(segments[n].end, segments[(n + 1) % segments.size()]).norm() <
-              300 ||
+      const Segment& next = segments[(n + 1) % segments.size()];
+      if (TransverseJacobian::of(segments[n].end, next).norm() < largest_segment_norm ||
           segment_scale_ < 0.05)
         continue;
       usual = segments[n].time / 2;
