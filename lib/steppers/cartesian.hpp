@@ -1,4 +1,4 @@
-// The Taylor method in the arms' unit vectors: one order for all lanes, and a step for each.
+// The Taylor method in the arms' unit vectors. All lanes share the order, but not the step size.
 #pragma once
 
 #include "model/cartesian.hpp"
@@ -19,9 +19,9 @@ class CartesianStepper final : public Stepper<Number> {
         first_coarse_(integrator.precise_orders() + 1),
         log_tolerance_(logarithm(integrator.last_term()) / ln2),
         log_coarse_tolerance_(logarithm(integrator.coarse_error() / Packing::rounding) / ln2),
-        // The margins give a linear motion, whose rounding errors add up in step, no larger an
-        // error than under taylor. No arm may turn by half a turn, or its angle could not be told
-        // from its unit vector.
+        // In a linear motion the errors of all steps add up coherently. The margins keep them as
+        // small as under `taylor`. The cap of 1 keeps each arm's turn in a step below pi, so that
+        // its angle can be recovered from its unit vector.
         log_cap_(
             std::min({1.0, step_for_linear_motion(last_, log_tolerance_ - 2),
                       step_for_linear_motion(first_coarse_ - 1, log_coarse_tolerance_ - 7.5)})) {
@@ -58,19 +58,19 @@ class CartesianStepper final : public Stepper<Number> {
   }
 
  private:
-  using One = Part<Number>;
-  using Bare = Plain<One>;
+  using One = Part<Number>;  ///< One SIMD register of the block.
+  using Bare = Plain<One>;   ///< The same as plain doubles.
   using Packing = Coarse<One>;
-  using Rough = typename Packing::Number;
+  using CoarseOne = typename Packing::Number;
   static constexpr std::size_t parts = Traits<Number>::parts;
   static constexpr std::size_t slots = Packing::slots;
   static constexpr std::size_t groups = (parts + slots - 1) / slots;
   static constexpr std::size_t capacity = Integrator::highest_order + 2;
-  /// How many registers are extended in turn at each order. That hides their latency, but only
-  /// pays while all their series fit in the cache.
-  static constexpr std::size_t together = sizeof(One) == sizeof(Bare) ? 2 : 1;
+  /// How many registers' recurrences are interleaved. That hides latency, but only pays while all
+  /// their series fit in the cache.
+  static constexpr std::size_t interleaved = sizeof(One) == sizeof(Bare) ? 2 : 1;
 
-  /// An arm's series from their second order on, over x^2, by Horner's rule.
+  /// Horner's rule for an arm's series from order 2 up, divided by x^2, and for their derivatives.
   template <class Value>
   struct Tail {
     Value along = 0.0, across = 0.0;
@@ -88,7 +88,7 @@ class CartesianStepper final : public Stepper<Number> {
     }
   };
 
-  /// Without touching its tangents.
+  /// Scales the value of x, and leaves its tangents as they are.
   static One with_value_scaled(One x, const Bare& factor) {
     if constexpr (tangent_count < One >> 0) {
       x.value = factor * x.value;
@@ -98,19 +98,19 @@ class CartesianStepper final : public Stepper<Number> {
     }
   }
 
-  [[nodiscard]] Tail<One> widened(const Tail<Rough>& tail, std::size_t part) const {
-    const Bare factor = part_of(inverse_boost_, part);
-    const auto widen = [&](const Rough& x) {
+  [[nodiscard]] Tail<One> widened(const Tail<CoarseOne>& tail, std::size_t part) const {
+    const Bare factor = part_of(downscale_, part);
+    const auto widen = [&](const CoarseOne& x) {
       return with_value_scaled(Packing::load(x, part % slots), factor);
     };
     return {widen(tail.along), widen(tail.across), widen(tail.along_slope),
             widen(tail.across_slope), factor * bare(tail.bound, part)};
   }
-  static Bare bare(const Plain<Rough>& x, std::size_t part) {
+  static Bare bare(const Plain<CoarseOne>& x, std::size_t part) {
     return plain(Coarse<Constant<One>>::load(x, part % slots));
   }
-  static Plain<Rough> narrowed(const Real& x, std::size_t group) {
-    Plain<Rough> result{};
+  static Plain<CoarseOne> narrowed(const Real& x, std::size_t group) {
+    Plain<CoarseOne> result{};
     for (std::size_t slot = 0; slot < slots; ++slot)
       Coarse<Constant<One>>::store(result, slot,
                                    part_of(x, std::min(group * slots + slot, parts - 1)));
@@ -122,24 +122,24 @@ class CartesianStepper final : public Stepper<Number> {
     parts_ = (motion.lanes_in_use - 1) / Traits<One>::lanes + 1;
     has_omega_ = 0;
     const Real size_of_motion = start<IsShaken>(motion);
-    for (std::size_t i = 0; i < parts_; i += together)
-      find_orders(3, first_coarse_, factors_, std::min(together, parts_ - i), coupling_ + i,
+    for (std::size_t i = 0; i < parts_; i += interleaved)
+      find_orders(3, first_coarse_, factors_, std::min(interleaved, parts_ - i), coupling_ + i,
                   terms_ + i, if_shaken<IsShaken>(shakes_) + i);
     copy_fine_orders(size_of_motion);
     if constexpr (IsShaken) copy_shake(motion);
-    for (std::size_t i = 0; i < groups_in_use(); i += together)
+    for (std::size_t i = 0; i < groups_in_use(); i += interleaved)
       find_orders(first_coarse_, last_ + 1, coarse_factors_,
-                  std::min(together, groups_in_use() - i), coarse_coupling_ + i, coarse_ + i,
+                  std::min(interleaved, groups_in_use() - i), coarse_coupling_ + i, coarse_ + i,
                   if_shaken<IsShaken>(coarse_shakes_) + i);
 
     const auto size = [this](std::size_t n) { return coarse_size(n + 1); };
     // A mass matrix that is near singular magnifies the rounding errors.
     const Real condition =
         whole<Real>([this](std::size_t part) { return plain(coupling_[part].inverse); });
-    const Real boosted = size_of_motion * boost_;
+    const Real upscaled = size_of_motion * upscale_;
     const Real longest =
-        smaller(step_for_terms(last_ - 1, log_tolerance_, boosted, size),
-                step_for_terms(first_coarse_, log_coarse_tolerance_, boosted / condition, size));
+        smaller(step_for_terms(last_ - 1, log_tolerance_, upscaled, size),
+                step_for_terms(first_coarse_, log_coarse_tolerance_, upscaled / condition, size));
     return end_of_step(time, unit_, smaller(longest, unit_.log_time_scale + log_cap_));
   }
 
@@ -190,7 +190,7 @@ class CartesianStepper final : public Stepper<Number> {
     return size_of_motion;
   }
 
-  /// The wave turns by `angle` in the unit of time.
+  /// The Taylor series of the drive's cosine, whose phase advances by `angle` in the unit of time.
   void find_wave(Constant<One>* wave, const Constant<One>& angle,
                  const Constant<One>& phase) const {
     const SinCos<Constant<One>> now = sin_cos<true>(phase);
@@ -208,11 +208,11 @@ class CartesianStepper final : public Stepper<Number> {
 #pragma GCC unroll 1
     for (std::size_t part = 0; part < parts_; ++part) {
       const auto& fine = shakes_[part];
-      auto& rough = coarse_shakes_[part / slots];
+      auto& coarse = coarse_shakes_[part / slots];
       for (std::size_t arm = 0; arm < 2; ++arm) {
-        Packing::store(rough.forces[arm].across, part % slots,
-                       with_value_scaled(fine.forces[arm].across, part_of(boost_, part)));
-        Packing::store(rough.forces[arm].thrust, part % slots, fine.forces[arm].thrust);
+        Packing::store(coarse.forces[arm].across, part % slots,
+                       with_value_scaled(fine.forces[arm].across, part_of(upscale_, part)));
+        Packing::store(coarse.forces[arm].thrust, part % slots, fine.forces[arm].thrust);
       }
       const Bare frequency = part_of(plain(motion.drive.frequency), part);
       const Bare angle = part_of(unit_.seconds, part) * frequency;
@@ -222,16 +222,17 @@ class CartesianStepper final : public Stepper<Number> {
         const Bare next =
             (angle * angle * -(inverse_integers[m - 3] * inverse_integers[m - 4])) * older;
         older = std::exchange(newer, next);
-        Waves::store(rough.wave[m], part % slots, select(abs(next) > negligible, next, 0.0));
+        Waves::store(coarse.wave[m], part % slots, select(abs(next) > negligible, next, 0.0));
       }
-      if (any(part_of(boost_, part) > 1.0)) [[unlikely]]
-        copy_thrusts(part, frequency > 0.0);
+      if (any(part_of(upscale_, part) > 1.0)) [[unlikely]]
+        copy_constraint_forces(part, frequency > 0.0);
     }
   }
 
-  /// A shake is a weight that waves, so none of its thrusts shrinks with the motion.
-  [[gnu::noinline]] void copy_thrusts(std::size_t part, const MaskOf<Bare>& is_shaken) {
-    const Bare factor = select(is_shaken, 1.0, part_of(boost_, part));
+  /// Shaking acts like oscillating gravity, so the constraint forces stay large in a small swing.
+  /// This copies them again, unscaled on the lanes that are shaken.
+  [[gnu::noinline]] void copy_constraint_forces(std::size_t part, const MaskOf<Bare>& is_shaken) {
+    const Bare factor = select(is_shaken, 1.0, part_of(upscale_, part));
     for (std::size_t m = 3; m < first_coarse_; ++m) {
       for (std::size_t arm = 0; arm < 2; ++arm)
         Packing::store(coarse_[part / slots][m][arm].thrust, part % slots,
@@ -261,12 +262,12 @@ class CartesianStepper final : public Stepper<Number> {
         return fma(forces[0].second, read(arms[0].along), forces[1].second * read(arms[1].along));
       };
       const auto fine = [](const One& x) { return plain(x); };
-      const auto rough = [part](const Rough& x) { return bare(plain(x), part); };
-      // A coarse term along an arm is a product of two that were boosted.
-      const Bare unboost = pick(inverse_boost_);
+      const auto coarse = [part](const CoarseOne& x) { return bare(plain(x), part); };
+      // A coarse term along an arm is a product of two upscaled terms, so it is scaled down twice.
+      const Bare downscale = pick(downscale_);
       for (std::size_t m = last_; m >= first_coarse_; --m) {
         const auto& arms = coarse_[part / slots][m];
-        work.add_lower(unboost * fma(unboost, along(arms, rough), across(arms, rough)),
+        work.add_lower(downscale * fma(downscale, along(arms, coarse), across(arms, coarse)),
                        inverse_integers[m]);
       }
       for (std::size_t m = first_coarse_ - 1; m > 0; --m)
@@ -277,28 +278,30 @@ class CartesianStepper final : public Stepper<Number> {
     return total;
   }
 
-  /// A tiny motion would underflow as floats. It is linear to more digits than they have, so its
-  /// copies can be scaled up until they are merely small.
+  /// Copies the low orders into the coarse type. A tiny motion would underflow as floats, so it is
+  /// scaled up to about 2^-30, where it is still linear to more digits than a float has.
   void copy_fine_orders(const Real& size_of_motion) {
     constexpr double small = is_double_double<Number> ? 0 : 0x1p-30;
     const auto tiny = size_of_motion < small;
-    boost_ = inverse_boost_ = 1.0;
+    upscale_ = downscale_ = 1.0;
     if (!any(tiny)) [[likely]] {
       return copy_with([](const One& x, std::size_t /*part*/) { return x; });
     }
     const Real exponent =
         select(tiny, nearest_integer(coarse_log2(size_of_motion + 1e-280), 1.0) + 30.0, 0.0);
-    boost_ = coarse_exp2(-exponent);
-    inverse_boost_ = coarse_exp2(exponent);
+    upscale_ = coarse_exp2(-exponent);
+    downscale_ = coarse_exp2(exponent);
     copy_with([this](const One& x, std::size_t part) {
-      return with_value_scaled(x, part_of(boost_, part));
+      return with_value_scaled(x, part_of(upscale_, part));
     });
   }
 
   template <class Scale>
   void copy_with(const Scale& scaled) {
     for (std::size_t part = 0; part < parts_; ++part) {
-      const auto copy = [part](Rough& to, const One& x) { Packing::store(to, part % slots, x); };
+      const auto copy = [part](CoarseOne& to, const One& x) {
+        Packing::store(to, part % slots, x);
+      };
       const auto* from = terms_[part];
       auto* to = coarse_[part / slots];
       for (std::size_t arm = 0; arm < 2; ++arm)
@@ -307,34 +310,36 @@ class CartesianStepper final : public Stepper<Number> {
         for (std::size_t arm = 0; arm < 2; ++arm) {
           copy(to[m][arm].along, scaled(from[m][arm].along, part));
           copy(to[m][arm].across, scaled(from[m][arm].across, part));
-          // The first thrust holds the weight, which does not shrink with the motion.
+          // The constraint force of the lowest order bears the weight, so it is not scaled.
           copy(to[m][arm].thrust, m == 2 ? from[m][arm].thrust : scaled(from[m][arm].thrust, part));
         }
       }
       const Coupling<One>& fine = coupling_[part];
-      Coupling<Rough>& rough = coarse_coupling_[part / slots];
-      copy(rough.cos1, fine.cos1);
-      copy(rough.sin1, fine.sin1);
-      copy(rough.cos2, fine.cos2);
-      copy(rough.sin2, fine.sin2);
-      copy(rough.inverse, fine.inverse);
+      Coupling<CoarseOne>& coarse = coarse_coupling_[part / slots];
+      copy(coarse.cos1, fine.cos1);
+      copy(coarse.sin1, fine.sin1);
+      copy(coarse.cos2, fine.cos2);
+      copy(coarse.sin2, fine.sin2);
+      copy(coarse.inverse, fine.inverse);
     }
   }
 
   [[nodiscard]] std::size_t groups_in_use() const { return (parts_ + slots - 1) / slots; }
 
-  /// Of the terms that order m gives to the velocities, as they were boosted.
+  /// The size of order m's contribution to the velocities, still multiplied by `upscale_`.
   [[nodiscard]] Real coarse_size(std::size_t m) const {
     return static_cast<double>(m) * whole<Real>([&](std::size_t part) {
              const auto& [one, two] = coarse_[part / slots][m];
-             const auto size = [part](const ArmTerm<Rough>& x) {
+             const auto size = [part](const ArmTerm<CoarseOne>& x) {
                return bare(abs(plain(x.along)) + abs(plain(x.across)), part);
              };
              return larger(size(one), size(two));
            });
   }
 
-  /// For the overshoot: on [0, 1], x^2 is never further than 1/4 from its chord, and no higher
+  /// The state `elapsed` seconds into the step.
+  ///
+  /// The overshoot's bound: on [0, 1], x^2 is never further than 1/4 from its chord, and no higher
   /// power further than 1. An angle overshoots by less than 1.6 times the distance of its unit
   /// vector from their chord.
   template <bool WithOvershoot>
@@ -344,19 +349,19 @@ class CartesianStepper final : public Stepper<Number> {
     const Real all_x = elapsed * inverse_unit_;
     StateOf<Number> result = before;
     for (std::size_t group = 0; group < groups_in_use(); ++group) {
-      std::array<Tail<Rough>, 2> rough;
-      const Plain<Rough> rough_x = narrowed(all_x, group);
+      std::array<Tail<CoarseOne>, 2> coarse;
+      const Plain<CoarseOne> coarse_x = narrowed(all_x, group);
       for (std::size_t m = last_; m >= first_coarse_; --m) {
         for (std::size_t arm = 0; arm < 2; ++arm)
-          rough[arm].template add_lower<WithOvershoot>(rough_x, coarse_[group][m][arm]);
+          coarse[arm].template add_lower<WithOvershoot>(coarse_x, coarse_[group][m][arm]);
       }
-      rough_tails_[group] = rough;
+      coarse_tails_[group] = coarse;
     }
 #pragma GCC unroll 1
     for (std::size_t part = 0; part < parts_; ++part) {
       const Bare x = part_of(all_x, part);
-      std::array fine{widened(rough_tails_[part / slots][0], part),
-                      widened(rough_tails_[part / slots][1], part)};
+      std::array fine{widened(coarse_tails_[part / slots][0], part),
+                      widened(coarse_tails_[part / slots][1], part)};
       for (std::size_t m = first_coarse_ - 1; m > 2; --m) {
         for (std::size_t arm = 0; arm < 2; ++arm)
           fine[arm].template add_lower<WithOvershoot>(x, terms_[part][m][arm]);
@@ -397,13 +402,13 @@ class CartesianStepper final : public Stepper<Number> {
     std::array<Bare, capacity> sin;
     cos[1] = 0.0;
     sin[1] = plain(terms_[part][1][arm].across);
-    const Bare unboost = part_of(inverse_boost_, part);
+    const Bare downscale = part_of(downscale_, part);
     for (std::size_t m = 2; m <= last_; ++m) {
-      const ArmTerm<Rough>& rough = coarse_[part / slots][m][arm];
+      const ArmTerm<CoarseOne>& coarse = coarse_[part / slots][m][arm];
       cos[m] = m < first_coarse_ ? plain(terms_[part][m][arm].along)
-                                 : unboost * bare(plain(rough.along), part);
+                                 : downscale * bare(plain(coarse.along), part);
       sin[m] = m < first_coarse_ ? plain(terms_[part][m][arm].across)
-                                 : unboost * bare(plain(rough.across), part);
+                                 : downscale * bare(plain(coarse.across), part);
     }
     for (std::size_t m = 1; m <= last_; ++m) {
       Bare sum = 0.0;
@@ -416,18 +421,18 @@ class CartesianStepper final : public Stepper<Number> {
   }
 
   ArmTerms<One> terms_[parts][Integrator::highest_precise_order + 1]{};
-  ArmTerms<Rough> coarse_[groups][capacity]{};
+  ArmTerms<CoarseOne> coarse_[groups][capacity]{};
   Coupling<One> coupling_[parts]{};
-  Coupling<Rough> coarse_coupling_[groups]{};
+  Coupling<CoarseOne> coarse_coupling_[groups]{};
   OrderFactors<Constant<One>> factors_[capacity]{};
-  OrderFactors<Constant<Rough>> coarse_factors_[capacity]{};
+  OrderFactors<Constant<CoarseOne>> coarse_factors_[capacity]{};
   std::array<Bare, capacity> omega_[parts][2]{};
-  std::array<Tail<Rough>, 2> rough_tails_[groups];
-  std::array<SinCos<Number>, 2> turned_{};  ///< The cosines are less 1.
+  std::array<Tail<CoarseOne>, 2> coarse_tails_[groups];
+  std::array<SinCos<Number>, 2> turned_{};  ///< sin and cos - 1 of each arm's turn.
   TimeUnit<Real> unit_;
   Real inverse_unit_ = 1.0;
-  Real boost_ = 1.0;  ///< By which the coarse terms are larger than the true ones.
-  Real inverse_boost_ = 1.0;
+  Real upscale_ = 1.0;  ///< The coarse terms are the true ones times this.
+  Real downscale_ = 1.0;
   Real length_{};
   std::size_t last_;  ///< The highest order of the unit vectors.
   std::size_t first_coarse_;
@@ -435,9 +440,9 @@ class CartesianStepper final : public Stepper<Number> {
   double log_coarse_tolerance_;  ///< For the first coarse terms.
   double log_cap_;
   std::size_t parts_ = 0;
-  unsigned has_omega_ = 0;  ///< A bit for each register and arm.
+  unsigned has_omega_ = 0;  ///< A bit for each series in `omega_` that is up to date.
   Shake<One, Integrator::highest_precise_order + 1> shakes_[parts]{};
-  Shake<Rough, capacity> coarse_shakes_[groups]{};
+  Shake<CoarseOne, capacity> coarse_shakes_[groups]{};
 };
 
 template <class Number>

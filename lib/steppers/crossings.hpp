@@ -25,7 +25,8 @@ double flip_in_step(Orbits<Number>& orbits, std::size_t arm, std::size_t lane) {
   return time;
 }
 
-/// The same for an angle that is `error` further out, or for a negative error further in.
+/// The same if the angle's magnitude were larger by `error`. The two signs of an error bound give
+/// the earliest and the latest time at which the true orbit can flip.
 template <class Number>
 double shifted_flip_in_step(Orbits<Number>& orbits, std::size_t arm, std::size_t lane,
                             double error) {
@@ -33,7 +34,7 @@ double shifted_flip_in_step(Orbits<Number>& orbits, std::size_t arm, std::size_t
   const double began = lane_of(orbits.began(), lane);
   double time = infinity;
   for (const double side : {1.0, -1.0}) {
-    // The difference comes before the rounding, which keeps the digits of a double-double.
+    // Subtract before rounding to double, to keep the digits of a double-double.
     const auto excess = [&](const Number& angle) {
       return side * lane_of(plain(angle - Number(side * pi)), lane);
     };
@@ -45,7 +46,7 @@ double shifted_flip_in_step(Orbits<Number>& orbits, std::size_t arm, std::size_t
     Polynomial beyond = orbit.change(arm, lane);
     beyond.scale(side);
     beyond.terms[0] = first;
-    // The start is exact, so there the error sets in as a wrong acceleration would make it.
+    // The start is exact, so in the first step the error grows from 0 with the square of the time.
     beyond.terms[began == 0 ? 2 : 0] += shift;
     if (beyond.terms[0] > 0) return began;
     if (const std::optional<double> fraction = RiseFinder(beyond, last + shift).next())

@@ -19,8 +19,8 @@ class ErrorBound {
  public:
   explicit ErrorBound(const Integrator& integrator)
       : rounding_(integrator.double_double ? 0x1p-104 : 0x1p-53),
-        // Errors in the tangents make the bound grow on regular orbits too. Double-double has the
-        // last word on those, so it can afford more care.
+        // Errors in the Jacobian make the bound grow on regular orbits too. No higher precision
+        // follows double-double, so there the Jacobian gets more substeps.
         substeps_(integrator.double_double ? 3 : 1) {}
 
   void restart(std::size_t lane, const Setup& setup) {
@@ -32,7 +32,7 @@ class ErrorBound {
     set_lane(velocity_rounding_, lane, rounding_ / conditioning(coefficients(setup.pendulum)));
   }
 
-  /// Takes in the step that the orbits have just made.
+  /// Updates the bound for the step that the orbits have just made.
   template <class Number>
   void follow(const Motion<Number>& motion, const Real& length) {
     const StateOf<Real> before = rounded(motion.before);
@@ -44,20 +44,20 @@ class ErrorBound {
         drive_ = each_coefficient(pick, rounded(motion.drive));
         phase_ = pick(motion.phase_before.high);
       }
-      carry(part, each_coefficient(pick, pendulum), each_component(pick, before), pick(length));
+      propagate(part, each_coefficient(pick, pendulum), each_component(pick, before), pick(length));
     }
     add_noise(before, rounded(motion.state), length);
   }
 
-  /// For either angle during the last step, in rad. Infinite once the orbit is lost.
+  /// For either angle during the last step, in rad. Infinite once `lost` is passed.
   [[nodiscard]] const Real& angle() const { return angle_; }
-  /// For the distance between states at any time so far, in rad. Infinite once the orbit is lost.
+  /// For the distance between states at any time so far, in rad. Infinite once `lost` is passed.
   [[nodiscard]] const Real& distance() const { return distance_; }
 
  private:
   using One = Part<Real>;
   static constexpr double margin = 4;
-  /// Beyond this distance errors no longer grow as tangents do.
+  /// Beyond this distance, in rad, the linearised equations no longer describe an error.
   static constexpr double lost = 0.5;
 
   [[nodiscard, gnu::noinline, gnu::flatten]] StateOf<Dual<One, 4>> driven_rate(
@@ -68,8 +68,9 @@ class ErrorBound {
 
   /// Turns the covariance P into M P M^T, with M the Jacobian of the step. RK4 gives M to about
   /// three digits, which is plenty.
-  [[gnu::noinline, gnu::flatten]] void carry(std::size_t part, const Coefficients<One>& pendulum,
-                                             const StateOf<One>& before, const One& length) {
+  [[gnu::noinline, gnu::flatten]] void propagate(std::size_t part,
+                                                 const Coefficients<One>& pendulum,
+                                                 const StateOf<One>& before, const One& length) {
     using Number = Dual<One, 4>;
     using Vector = std::array<Number, 4>;
     int substep = 0;
@@ -114,8 +115,8 @@ class ErrorBound {
     };
     const Real in_velocity = velocity_rounding_ * size(2);
     const Real in_angle = fma(length, in_velocity, rounding_ * size(0));
-    // Some errors, such as those in the pendulum's coefficients, are the same in every step. With
-    // a weight that rises, the bound grows as fast as their plain sum.
+    // Some errors, such as those in the pendulum's coefficients, are the same in every step. They
+    // add up linearly, so each step's variance gets a weight that rises with the count of steps.
     steps_ = steps_ + 1.0;
     const Real weight = fma(steps_, 1.0 / 16, 1.0);
     for (std::size_t i = 0; i < 4; ++i) {
@@ -139,7 +140,7 @@ class ErrorBound {
   Real angle_variance_{};
   Real angle_{};
   Real distance_{};
-  DriveCoefficients<One> drive_{};  ///< On the register that is being carried.
+  DriveCoefficients<One> drive_{};  ///< Of the register that `propagate` is working on.
   One phase_{};
   bool is_driven_ = false;
   double rounding_;

@@ -75,16 +75,16 @@ class LocalSystem {
   [[nodiscard]] Vector rate(const SinCos<Number>& arm1, const SinCos<Number>& arm2,
                             const Number& omega1, const Number& omega2,
                             std::size_t half_steps) const {
-    Pair<Number> pushes{};
+    Pair<Number> torques{};
     if constexpr (Acting.is_driven())
-      pushes = drive_torques(motion_.drive, waves_[half_steps], arm1, arm2);
+      torques = drive_torques(motion_.drive, waves_[half_steps], arm1, arm2);
     const Pair<Number> alpha =
-        accelerations<Acting>(motion_.pendulum, arm1, arm2, omega1, omega2, pushes);
+        accelerations<Acting>(motion_.pendulum, arm1, arm2, omega1, omega2, torques);
     Vector result{omega1, omega2, alpha.first, alpha.second};
     if constexpr (Acting.has_friction)
       result[4] = power_of_friction(motion_.pendulum, omega1, omega2);
     if constexpr (Acting.is_driven())
-      result[4] = fma(pushes.first, omega1, fma(pushes.second, omega2, result[4]));
+      result[4] = fma(torques.first, omega1, fma(torques.second, omega2, result[4]));
     return result;
   }
 
@@ -92,11 +92,12 @@ class LocalSystem {
   const StateOf<Number>& origin_;
   SinCos<Number> arm1_;
   SinCos<Number> arm2_;
-  std::array<Plain<Number>, Acting.is_driven() ? 3 : 0> waves_;  ///< After each half of the step.
+  /// The drive's cosine at the start, the middle and the end of the step.
+  std::array<Plain<Number>, Acting.is_driven() ? 3 : 0> waves_;
   mutable bool met_large_offset_ = false;
 };
 
-/// Inside a step the motion is the cubic Hermite curve through both ends, which is as accurate as
+/// The dense output is the cubic Hermite curve through both ends, which is as accurate as
 /// the fourth-order step itself.
 template <class Number>
 class FixedStepper : public Stepper<Number> {
@@ -151,10 +152,10 @@ class FixedStepper : public Stepper<Number> {
     return system.met_large_offset();
   }
 
-  Real work{};  ///< Of the forces, in the last step.
+  Real work{};  ///< Done by friction and the drive in the last step.
 
  private:
-  /// The terms in s, s^2 and s^3, on the lanes that `view` picks.
+  /// Component i's terms in s, s^2 and s^3 (s is the step's fraction), on the lanes `view` picks.
   template <class View>
   auto cubic(const Motion<Number>& motion, std::size_t i, const View& view) {
     const bool angle = i < 2;

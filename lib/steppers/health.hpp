@@ -4,7 +4,7 @@
 
 namespace dpchaos::detail {
 
-/// Why an integration cannot be believed. A larger code takes precedence.
+/// Why an integration failed. A larger code takes precedence.
 enum class Failure { none, energy_error, too_many_steps, not_finite, step_too_long };
 inline constexpr std::array failure_names{"none", "energy_error", "too_many_steps", "not_finite",
                                           "step_too_long"};

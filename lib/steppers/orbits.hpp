@@ -1,4 +1,4 @@
-// A block of lanes under way: each has its own pendulum, its own clock and its own steps.
+// The orbits of a block of SIMD lanes. Each lane has its own pendulum, time and step size.
 #pragma once
 
 #include <utility>
@@ -29,7 +29,7 @@ class BlockOrbit : public Motion<Number> {
     for (Real& turns : this->turns) set_lane(turns, lane, 0.0);
     set_lane(this->work, lane, 0.0);
     if (this->forces.is_driven()) load_drive(lane, setup);
-    inside_ = false;
+    is_wrapped_ = false;
     has_end_energy_ = false;
     // Double-double coefficients may round to other doubles than the config's own.
     if constexpr (is_double_double<Number>) {
@@ -42,7 +42,7 @@ class BlockOrbit : public Motion<Number> {
   /// Readies a step: notes the energy of new starts, and takes whole turns out of the angles that
   /// have left [-pi, pi].
   void prepare() {
-    if (inside_) [[likely]] {
+    if (is_wrapped_) [[likely]] {
       return;
     }
     if (const auto is_new = is_new_ > 0.0; any(is_new)) {
@@ -65,16 +65,17 @@ class BlockOrbit : public Motion<Number> {
       stepper_->advance(*this, length);
     }
     has_end_energy_ = false;
-    inside_ = !any(!(abs(plain(this->state.theta1)) <= pi && abs(plain(this->state.theta2)) <= pi));
+    is_wrapped_ =
+        !any(!(abs(plain(this->state.theta1)) <= pi && abs(plain(this->state.theta2)) <= pi));
   }
   StateOf<Number> state_at(const Real& elapsed) { return stepper_->state_at(*this, elapsed); }
   Polynomial change(std::size_t component, std::size_t lane) {
     return stepper_->change(*this, component, lane);
   }
 
-  /// The lanes whose angles have stopped being numbers that mean anything.
+  /// The lanes whose angles are not finite, or so large that they have lost their digits.
   [[nodiscard]] std::uint64_t blown_up() const {
-    if (inside_) [[likely]] {
+    if (is_wrapped_) [[likely]] {
       return 0;
     }
     return lane_bits(!(abs(plain(this->state.theta1)) + abs(plain(this->state.theta2)) < 1e15));
@@ -96,24 +97,24 @@ class BlockOrbit : public Motion<Number> {
                             this->pendulum);
   }
 
-  /// |E - the forces' work - E0| over E0 and all that a drive has put in; infinite when the state
-  /// is not finite.
+  /// |E - W - E0|, where W is the work of friction and the drive, relative to E0 plus the energy
+  /// that a drive has put in. It is infinite when the state is not finite.
   [[nodiscard]] double energy_error(std::size_t lane) const {
     if (lane_of(is_new_, lane) > 0) return 0;
     // Several lanes often end in one step.
     if (!std::exchange(has_end_energy_, true)) end_energy_ = energy_now();
     const double start = lane_of(start_energy_, lane);
-    const double handled = start + lane_of(most_work_, lane) + lane_of(dissipated_, lane);
+    const double scale = start + lane_of(most_work_, lane) + lane_of(dissipated_, lane);
     // Below the floor the energy has underflowed and its digits are noise.
-    const double error = abs(lane_of(end_energy_, lane) - lane_of(this->work, lane) - start) /
-                         larger(handled, 1e-290);
+    const double error =
+        abs(lane_of(end_energy_, lane) - lane_of(this->work, lane) - start) / larger(scale, 1e-290);
     return std::isnan(error) ? infinity : error;
   }
 
-  /// Moves the orbit between two steps. Its energy then says nothing about the integration.
+  /// Sets the state between two steps, as renormalising a twin does. That ends the energy check.
   void steer(const StateOf<Number>& to) {
     this->state = to;
-    inside_ = false;
+    is_wrapped_ = false;
     is_steered = true;
   }
   bool is_steered = false;
@@ -145,12 +146,12 @@ class BlockOrbit : public Motion<Number> {
   std::unique_ptr<Stepper<Number>> stepper_;
   Real is_new_{};  ///< 1 on the lanes that have not taken a step.
   Real start_energy_{};
-  Real is_driven_{};  ///< 1 or 0. The next two are 0 on the lanes that are not.
-  Real most_work_{};
-  Real dissipated_{};  ///< Roughly.
+  Real is_driven_{};   ///< 1 or 0. The next two stay 0 on lanes without a drive.
+  Real most_work_{};   ///< The largest net work so far.
+  Real dissipated_{};  ///< The energy lost to friction, by the rectangle rule.
   mutable Real end_energy_{};
   mutable bool has_end_energy_ = false;
-  bool inside_ = false;  ///< Whether all angles are known to be in [-pi, pi].
+  bool is_wrapped_ = false;  ///< Whether all angles are known to be in [-pi, pi].
 };
 
 /// One or more orbits on each lane, such as a start and its twin, that take their steps together.
@@ -221,7 +222,8 @@ class Orbits {
   }
 
  private:
-  /// A lane also gives up once a million steps show that it would pass the bound ten times over.
+  /// The lanes that have taken `max_steps`, or that after a million steps are on course to need ten
+  /// times as many.
   [[nodiscard]] std::uint64_t out_of_steps() const {
     const double most = integrator_.max_steps;
     if (!integrator_.is_adaptive() || !any(steps_ >= smaller(most, 1e6))) return 0;

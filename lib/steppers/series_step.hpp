@@ -1,4 +1,4 @@
-// What the Taylor methods share: the unit of time, the length of a step and the motion inside it.
+// What the Taylor methods share: the unit of time, step size control and dense output.
 #pragma once
 
 #include "model/recurrence.hpp"
@@ -29,10 +29,10 @@ struct TimeUnit {
   Real log_time_scale{};  ///< log2 of the time of the fastest motion, in this unit.
 };
 
-// Lengths of steps are given as log2, in the series' unit.
+// Below, step sizes and tolerances are base-2 logarithms, and time is in the TimeUnit.
 
 /// The step for which the terms of orders n and n - 1 stay within a tolerance, relative to the size
-/// of the motion. `size(n)` is that of the angular velocities' terms of order n.
+/// of the motion. `size(n)` is the size of the angular velocities' coefficients of order n.
 template <class Real, class Size>
 Real step_for_terms(std::size_t n, double log_tolerance, const Real& size_of_motion,
                     const Size& size) {
@@ -43,16 +43,15 @@ Real step_for_terms(std::size_t n, double log_tolerance, const Real& size_of_mot
   return smaller(reach(n), reach(n - 1));
 }
 
-/// Those terms know nothing of tangents, and vanish on a quiet orbit. So a step is also capped
-/// where term n of the fastest linear motion reaches the tolerance. This is relative to that
-/// motion's time.
+/// The step at which term n of exp(t) reaches the tolerance, in the time scale of the fastest
+/// linear motion. It caps the step above, which ignores the tangents and has no bound near rest.
 inline double step_for_linear_motion(std::size_t n, double log_tolerance) {
   double log_factorial = 0;
   for (std::size_t i = 1; i <= n; ++i) log_factorial += logarithm(static_cast<double>(i)) / ln2;
   return (log_tolerance + log_factorial) / static_cast<double>(n);
 }
 
-/// When a step of that length ends. The power of two is within 0.4%.
+/// The time at which a step ends, with 2^log_length approximated to 0.4%.
 template <class Real>
 Real end_of_step(const Real& time, const TimeUnit<Real>& unit, const Real& log_length) {
   const Real f = abs(log_length - nearest_integer(log_length, 1.0));

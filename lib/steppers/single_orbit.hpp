@@ -4,8 +4,8 @@
 
 namespace dpchaos::detail {
 
-/// One orbit with no end, on a number type of one lane. It takes the steps that a sweep takes from
-/// the same start, whenever it is looked at, so it has the same bits.
+/// One orbit of unlimited duration, on a number type of one lane. Its steps do not depend on when
+/// it is sampled, so it has the same bits as a sweep from the same start.
 template <class Number>
 class SingleOrbit : public Orbits<Number> {
  public:

@@ -1,11 +1,11 @@
-// The Taylor method in the angles: one order for all lanes, and a step for each.
+// The Taylor method in the angles. All lanes share the order, but not the step size.
 #pragma once
 
 #include "steppers/series_step.hpp"
 
 namespace dpchaos::detail {
 
-/// The series of a step are also the motion inside it.
+/// The Taylor polynomials of a step are also its dense output.
 template <class Number, Forces Acting>
 class TaylorStepper final : public Stepper<Number> {
  public:
@@ -25,8 +25,8 @@ class TaylorStepper final : public Stepper<Number> {
   [[gnu::flatten]] Real plan(const Motion<Number>& motion, const Real& time,
                              const Real& /*steps*/) override {
     parts_ = (motion.lanes_in_use - 1) / Traits<One>::lanes + 1;
-    for (std::size_t first = 0; first < parts_; first += together) {
-      const std::size_t count = std::min(together, parts_ - first);
+    for (std::size_t first = 0; first < parts_; first += interleaved) {
+      const std::size_t count = std::min(interleaved, parts_ - first);
       for (std::size_t i = 0; i < count; ++i) start(motion, first + i, recurrences_[i]);
       for (std::size_t n = 0; n < order_; ++n) {
 #pragma GCC unroll 1
@@ -35,7 +35,7 @@ class TaylorStepper final : public Stepper<Number> {
                                  omega_[first + i]);
           if constexpr (Acting.is_driven()) {
             const Pair<One>& torques = recurrences_[i].of_drive;
-            of_drive_[first + i][n] = {plain(torques.first), plain(torques.second)};
+            drive_torques_[first + i][n] = {plain(torques.first), plain(torques.second)};
           }
         }
       }
@@ -92,13 +92,13 @@ class TaylorStepper final : public Stepper<Number> {
   }
 
  private:
-  using One = Part<Number>;
+  using One = Part<Number>;  ///< One SIMD register of the block.
   using Factor = Constant<One>;
   static constexpr std::size_t capacity = Integrator::highest_order + 1;
   using Series = Recurrence<One, Acting, capacity>;
-  /// How many registers are extended in turn at each order. That hides their latency, but only
-  /// pays while all their series fit in the cache.
-  static constexpr std::size_t together = sizeof(One) == sizeof(Plain<One>) ? 2 : 1;
+  /// How many registers' recurrences are interleaved. That hides latency, but only pays while all
+  /// their series fit in the cache.
+  static constexpr std::size_t interleaved = sizeof(One) == sizeof(Plain<One>) ? 2 : 1;
 
   [[nodiscard]] Number velocity(std::size_t arm, std::size_t n) const {
     return whole<Number>(
@@ -127,7 +127,8 @@ class TaylorStepper final : public Stepper<Number> {
     set_part(unit_.log_time_scale, part, unit.log_time_scale);
   }
 
-  /// The power is torques times velocities, so its series is a Cauchy product.
+  /// The work of friction and the drive in the last step. The power is torques times velocities, so
+  /// its series is a Cauchy product.
   [[nodiscard]] Real work(const Motion<Number>& motion) const {
     return length_ * whole<Real>([&](std::size_t part) {
              using Bare = Plain<One>;
@@ -138,8 +139,8 @@ class TaylorStepper final : public Stepper<Number> {
              for (std::size_t n = 0; n <= order_; ++n) {
                torques[n] = friction<Bare>(k, plain(omega[n].first), plain(omega[n].second));
                if constexpr (Acting.is_driven())
-                 torques[n] = {torques[n].first + of_drive_[part][n].first,
-                               torques[n].second + of_drive_[part][n].second};
+                 torques[n] = {torques[n].first + drive_torques_[part][n].first,
+                               torques[n].second + drive_torques_[part][n].second};
              }
              const Bare x = part_of(length_, part) / part_of(unit_.seconds, part);
              Bare mean = 0.0;
@@ -155,10 +156,10 @@ class TaylorStepper final : public Stepper<Number> {
            });
   }
 
-  Series recurrences_[together];
+  Series recurrences_[interleaved];
   typename Series::Velocities omega_[Traits<Number>::parts]{};
-  /// The series of its torques. Their last order stays 0.
-  Pair<Plain<One>> of_drive_[Traits<Number>::parts][Acting.is_driven() ? capacity : 1]{};
+  /// The series of the drive's torques. Their last order stays 0.
+  Pair<Plain<One>> drive_torques_[Traits<Number>::parts][Acting.is_driven() ? capacity : 1]{};
   Factor reciprocals_[capacity]{};  ///< 1 / (n + 1).
   TimeUnit<Real> unit_;
   Real length_{};
