@@ -55,8 +55,9 @@ std::vector<double> unpadded(std::vector<double> values) {
   return values;
 }
 
-State precisely_after(const Pendulum& pendulum, const State& start, double time) {
-  return Orbit(pendulum, start, {.double_double = true}).at(time);
+/// Even a multiplier of 1e8 leaves its error far below the tolerances of these tests.
+Orbit precise_orbit(const Pendulum& pendulum, const State& start) {
+  return {pendulum, start, {.tolerance = 1e-20, .double_double = true}};
 }
 
 /// With whole turns left out.
@@ -147,7 +148,7 @@ std::array<double, 2> traces_by_differences(const Pendulum& pendulum, const Stat
       auto start = std::bit_cast<Vector>(state);
       start[j] += step;
       const auto end =
-          std::bit_cast<Vector>(precisely_after(pendulum, std::bit_cast<State>(start), period));
+          std::bit_cast<Vector>(precise_orbit(pendulum, std::bit_cast<State>(start)).at(period));
       for (std::size_t i = 0; i < 4; ++i) columns[j][i] += end[i] / (2 * step);
     }
   }
@@ -168,12 +169,12 @@ TEST(Periodic, OrbitsOfRandomPendulumsCloseAndHaveReciprocalMultipliers) {
       if (std::isnan(period)) return;
       ++count;
       const State first = stored_state(found, "periodic_");
-      const State last = precisely_after(pendulum, first, period);
+      Orbit orbit = precise_orbit(pendulum, first);
+      for (const int parts : {3, 2}) EXPECT_GT(gap_between(first, orbit.at(period / parts)), 1e-5);
+      const State last = orbit.at(period);
       EXPECT_LT(gap_between(first, last), 1e-6);
       EXPECT_NEAR(last.theta2 - first.theta2, 2 * pi * found["winding2"][0], 1e-6);
       EXPECT_NEAR(energy(pendulum, first) / energy(pendulum, start), 1, 1e-11);
-      for (const int parts : {2, 3})
-        EXPECT_GT(gap_between(first, precisely_after(pendulum, first, period / parts)), 1e-5);
       // The multipliers 1, 1, m and 1/m have these sums, and these sums of squares.
       const double stability = found["stability"][0];
       if (std::abs(stability) > 100) return;
@@ -192,7 +193,7 @@ TEST(Periodic, BothMeasuresHaveTheSameBitsEverywhere) {
         "sweep: {theta1: [0.3, 1]}\nstart: {theta2: 1}\nintegrator: {method: taylor}\nduration: "
         "3\nmeasure: {periodic: , family: {energy: 16, points: 4}}",
         "sweep: {m2: [0.5, 1]}\nmeasure: {family: {from: fast, energy: 15, points: 3}}"}) {
-    const Values plain = compute(yaml, {.isa = "scalar", .use_symmetry = false});
+    const Values plain = compute(yaml, {.use_symmetry = false});
     for (const detail::Isa& isa : detail::available_isas())
       EXPECT_TRUE(same_bits(plain, compute(yaml, {3, isa.name}))) << isa.name << yaml;
   }
@@ -219,6 +220,12 @@ TEST(Periodic, WhatMakesNoSenseIsRefused) {
 Values family(const std::string& from, double energy, int points, const std::string& more = "") {
   return compute(fmt::format("measure: {{family: {{from: {}, energy: {}, points: {}}}}}\n{}", from,
                              energy, points, more));
+}
+
+/// How far a stored orbit is from its state after its period.
+double closure_of(const Pendulum& pendulum, const Values& found, std::size_t i) {
+  const State state = stored_state(found, "family_", i);
+  return gap_between(state, precise_orbit(pendulum, state).at(found["family_period"][i]));
 }
 
 TEST(Family, TheModesEndOnTheReferenceOrbits) {
@@ -300,8 +307,11 @@ TEST(Family, ItSaysWhyItEnds) {
   EXPECT_NEAR(upright["family_end_energy"][0], 6 * 9.81, 1e-3);
   EXPECT_EQ(family("start", 5, 2, "duration: 1\nstart: {theta1: 1, theta2: 1}")["family_end"][0],
             1);
-  EXPECT_EQ(
-      family("start", 10, 1, yaml_of(two_rods, {2.49, 0.25}) + "duration: 8")["family_end"][0], 2);
+  // This one heads down, turns back at a fold, and climbs to the upright pendulum too.
+  Values folded = family("start", 1, 1, yaml_of({}, {2.7, 0.4, 0, 2}) + "duration: 10");
+  EXPECT_THAT(folded["bifurcation_kind"], testing::Contains(0));
+  EXPECT_EQ(folded["family_end"][0], 2);
+  EXPECT_NEAR(folded["family_end_energy"][0], 6 * 9.81, 1e-3);
   EXPECT_EQ(family("start", 30, 1, "duration: 3\nstart: {omega1: 10, omega2: 10}")["family_end"][0],
             6);
   // A swing of arm 1 under a balanced arm 2 shrinks onto that equilibrium.
@@ -309,6 +319,56 @@ TEST(Family, ItSaysWhyItEnds) {
                            "duration: 3\nstart: {theta1: 0.01, theta2: pi + 0.01 * (2 - sqrt(2))}");
   EXPECT_EQ(balanced["family_end"][0], 3);
   EXPECT_NEAR(balanced["family_end_energy"][0], 2 * 9.81, 1e-3);
+}
+
+TEST(Family, AClosedFamilyEndsOnItsFirstOrbitEitherWayRound) {
+  const Pendulum short_arm{.l2 = 0.1};
+  const std::string start = yaml_of(short_arm, {1.3, 2.2}) + "duration: 3";
+  std::vector<double> folds;
+  for (const double goal : {1.0, 30.0}) {
+    Values found = family("start", goal, 5, start);
+    EXPECT_EQ(found["family_end"][0], 5);
+    EXPECT_LT(distance(stored_state(found, "family_", 0), stored_state(found, "family_", 4)), 1e-9);
+    for (std::size_t i = 0; i < 5; ++i) EXPECT_LT(closure_of(short_arm, found, i), 1e-8);
+    // A closed curve has a lowest and a highest energy, and is gone round once.
+    ASSERT_THAT(unpadded(found["bifurcation_kind"]), testing::ElementsAre(0, 0));
+    folds.insert(folds.end(), {found["bifurcation_energy"][0], found["bifurcation_energy"][1]});
+  }
+  EXPECT_NEAR(folds[0], folds[3], 1e-8);
+  EXPECT_NEAR(folds[1], folds[2], 1e-8);
+}
+
+TEST(Family, APeriodOfAHundredSwingsIsBeyondItsLimit) {
+  // Arm 2 is a wheel that is almost balanced, so it swings 100 times as slowly as arm 1.
+  Values found = family("slow", 1, 1,
+                        "pendulum: {shape: rigid, com1: 1, com2: 1e-4, inertia1: 0, inertia2: 1}");
+  EXPECT_EQ(found["family_end"][0], 7);
+  // The amplitude of 0.006 rad lengthens the period by 5e-4 s.
+  EXPECT_NEAR(found["family_period"][0], 2 * pi / std::sqrt(9.81e-4), 1e-3);
+}
+
+TEST(Family, ALostFamilyKeepsTheOrbitsThatItHad) {
+  // Larger swings need more steps of the integrator, so beyond some energy no orbit can be closed.
+  Values found = family("fast", 50, 1, "integrator: {max_steps: 8}");
+  EXPECT_EQ(found["family_end"][0], 8);
+  const double reached = found["family_end_energy"][0];
+  EXPECT_THAT(reached, testing::AllOf(testing::Gt(0.01), testing::Lt(50)));
+  EXPECT_NEAR(found["family_period"][0], family("fast", reached, 1)["family_period"][0], 1e-9);
+  EXPECT_LT(closure_of({}, found, 0), 1e-9);
+}
+
+TEST(Family, AFailedIntegrationGivesItsCauseAndNoOrbits) {
+  const std::string start = "start: {theta1: 1, theta2: 1}\nduration: 3\n";
+  for (const auto& [limit, failure] :
+       {std::pair{"max_energy_error: 1e-20", 1}, {"max_steps: 1", 2}}) {
+    const std::string integrator = fmt::format("integrator: {{{}}}", limit);
+    for (const Values& found :
+         {family("fast", 30, 2, integrator), family("start", 30, 2, start + integrator)}) {
+      EXPECT_EQ(found["family_end"][0], 9) << limit;
+      EXPECT_EQ(found["failure"][0], failure);
+      EXPECT_THAT(unpadded(found["family_energy"]), testing::IsEmpty());
+    }
+  }
 }
 
 TEST(Family, FromAStartItGoesEitherWayAndKeepsToMomentsOfRest) {
@@ -328,9 +388,7 @@ TEST(Family, ARotatingOrbitDoublesItsPeriod) {
   EXPECT_NEAR(traces_by_differences(kahemans_rig, stored_state(found, "bifurcation_"),
                                     found["bifurcation_period"][0])[0],
               0, 1e-5);
-  const State last = stored_state(found, "family_", 4);
-  EXPECT_LT(gap_between(last, precisely_after(kahemans_rig, last, found["family_period"][4])),
-            1e-8);
+  EXPECT_LT(closure_of(kahemans_rig, found, 4), 1e-8);
 }
 
 }  // namespace
