@@ -20,6 +20,7 @@ from work_precision import (
     in_quad,
     orbit_config,
     propagate,
+    quad_solver,
 )
 
 # The metric and the first tangent are those of lib/kernel/neighbours.hpp.
@@ -70,10 +71,10 @@ def beside_the_orbit() -> str:
 
 def beside_heyoka() -> str:
     system = tangent_equations()
-    truth = exponent_of(in_quad(system, WITH_TANGENT, ERROR_AFTER))
+    truth = exponent_of(in_quad(quad_solver(system, compact_mode=True), WITH_TANGENT, ERROR_AFTER))
     peer, ours = [], []
     for tolerance in 10.0 ** -np.arange(4, 16, 2):
-        candidates = batches(system, 8, tolerance)
+        candidates = batches(system, tolerance)
         found = exponent_of(propagate(candidates[0], WITH_TANGENT, ERROR_AFTER)[0])
         cost = cost_of(partial(renormalised_seconds, candidates))
         peer.append(Point(tolerance, float(np.median(abs(found - truth))), cost))

@@ -19,7 +19,6 @@ Config = dict[str, Any]
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "build/bin"
 COMMAND = PROGRAMS / "dpchaos"
-RELEASE_1 = ROOT / "build/release-1/build/bin/dpchaos"
 OUTPUT = ROOT / "results/benchmark"
 RESULT = OUTPUT / "scratch.h5"
 
@@ -28,13 +27,16 @@ def span(first: float, last: float, count: int) -> Config:
     return {"from": first, "to": last, "count": count}
 
 
-WINDOW: Config = {
-    "sweep": {"theta1": span(0.05, 3.1, 256), "theta2": span(-3.1, 3.1, 256)},
-    "duration": 100,
-    "measure": "flip",
-}
+def flip_map(theta1: Config, theta2: Config, duration: float = 100) -> Config:
+    return {"sweep": {"theta1": theta1, "theta2": theta2}, "duration": duration, "measure": "flip"}
+
+
+def fractal(count: int, duration: float) -> Config:
+    axis = span(-np.pi, np.pi, count)
+    return flip_map(axis, axis, duration)
+
+
 DOUBLE_DOUBLE = {"precision": "double-double"}
-WINDOW_ARGUMENTS = ["0.05", "3.1", "-3.1", "3.1", "256", "100"]
 
 
 @contextmanager
@@ -54,20 +56,20 @@ def process_seconds(*command: str | Path) -> float:
     return time.perf_counter() - began
 
 
-def run_command(config: Config, *flags: str, program: Path = COMMAND) -> list[str | Path]:
+def run_command(config: Config, *flags: str) -> list[str | Path]:
     path = OUTPUT / "scratch.yaml"
     path.write_text(json.dumps(config))
-    return [program, "run", path, "-o", RESULT, "--force", "--quiet", *flags]
+    return [COMMAND, "run", path, "-o", RESULT, "--force", "--quiet", *flags]
 
 
-def run(config: Config, *flags: str, program: Path = COMMAND) -> float:
+def run(config: Config, *flags: str) -> float:
     """The seconds of the whole process. `stored` then reads its result."""
-    return process_seconds(*run_command(config, *flags, program=program))
+    return process_seconds(*run_command(config, *flags))
 
 
-def engine_seconds(config: Config, program: Path = COMMAND) -> float:
+def engine_seconds(config: Config) -> float:
     """The same without start-up and the image."""
-    run(config, program=program)
+    run(config)
     return float(stored("wall_time"))
 
 
@@ -81,12 +83,10 @@ def is_wrong(times: Array, truth: Array) -> Array:
     return np.asarray(~np.isclose(times, truth, rtol=0, atol=0.01, equal_nan=True))
 
 
-def side_by_side(
-    contenders: Mapping[str, Callable[[], float]], rounds: int = 3
-) -> dict[str, float]:
+def side_by_side(*contenders: Callable[[], float], rounds: int = 3) -> list[float]:
     """Each one's best time. They take turns, so that a noisy spell hits all alike."""
-    times = [{name: timed() for name, timed in contenders.items()} for _ in range(rounds)]
-    return {name: min(each[name] for each in times) for name in contenders}
+    times = [[timed() for timed in contenders] for _ in range(rounds)]
+    return [min(each) for each in zip(*times, strict=True)]
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -97,3 +97,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         return f"| {' | '.join(texts)} |\n"
 
     return line(header) + line("---" for _ in header) + "".join(map(line, rows)) + "\n"
+
+
+def race(title: str, contenders: Mapping[str, Callable[[], float]], rounds: int = 3) -> str:
+    """A table of their times, and of their speeds relative to the first."""
+    times = side_by_side(*contenders.values(), rounds=rounds)
+    rows = [(name, t, times[0] / t) for name, t in zip(contenders, times, strict=True)]
+    return table([title, "Seconds", "Times as fast"], rows)

@@ -1,35 +1,30 @@
 """What long and large runs depend on: checkpoints, ranks, the writer and memory."""
 
-import math
 import subprocess
 from functools import partial
 
 from harness import (
+    COMMAND,
     OUTPUT,
     RESULT,
-    Config,
+    fractal,
     process_seconds,
+    race,
     run,
     run_command,
     side_by_side,
-    span,
     stored,
     table,
 )
 
 
-def fractal(count: int, duration: float) -> Config:
-    axis = span(-math.pi, math.pi, count)
-    return {"sweep": {"theta1": axis, "theta2": axis}, "duration": duration, "measure": "flip"}
-
-
 def checkpoints() -> str:
     """The cost is far below the noise of a real map, so it is taken on the same cells, idle."""
     idle = fractal(1024, 0.25)
-    times = side_by_side(
-        {"with": partial(run, idle), "without": partial(run, idle, "--no-checkpoint")}, 15
+    kept, unkept = side_by_side(
+        partial(run, idle), partial(run, idle, "--no-checkpoint"), rounds=15
     )
-    cost, job = times["with"] - times["without"], run(fractal(1024, 100))
+    cost, job = kept - unkept, run(fractal(1024, 100))
     return table(
         ["Checkpoint (s)", "The whole map (s)", "Share"], [(cost, job, f"{cost / job:.1%}")]
     )
@@ -38,11 +33,8 @@ def checkpoints() -> str:
 def ranks() -> str:
     command = run_command(fractal(1024, 100), "--threads", "1")
     mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n"]
-    times = side_by_side({n: partial(process_seconds, *mpirun, n, *command) for n in "12"}, 2)
-    return table(
-        ["Ranks of one thread, 1024²", "Seconds", "Times as fast"],
-        [(n, t, times["1"] / t) for n, t in times.items()],
-    )
+    contenders = {n: partial(process_seconds, *mpirun, n, *command) for n in "12"}
+    return race("Ranks of one thread, 1024²", contenders, rounds=2)
 
 
 def writer() -> str:
@@ -53,16 +45,16 @@ def writer() -> str:
         run(fractal(2048, 100), "--shard", f"{i}/5", "--threads", "1")
         seconds.append(float(stored("wall_time")))
         RESULT.replace(shard)
-    program = run_command({})[0]
-    merge = partial(process_seconds, program, "merge", *shards, "-o", RESULT, "--force", "--quiet")
-    times = side_by_side(
-        {"merge": merge, "image": partial(process_seconds, program, "image", RESULT)}, 7
+    merge, image = side_by_side(
+        partial(process_seconds, COMMAND, "merge", *shards, "-o", RESULT, "--force", "--quiet"),
+        partial(process_seconds, COMMAND, "image", RESULT),
+        rounds=7,
     )
     cells = 2048**2
     rows = [
         ("Computing, µs per cell", 1e6 * sum(seconds) / cells),
-        ("Writing, µs per cell", 1e6 * (times["merge"] - times["image"]) / cells),
-        ("Image, µs per cell", 1e6 * times["image"] / cells),
+        ("Writing, µs per cell", 1e6 * (merge - image) / cells),
+        ("Image, µs per cell", 1e6 * image / cells),
         ("Result, bytes per cell", RESULT.stat().st_size / cells),
         ("Shards, bytes per cell", sum(shard.stat().st_size for shard in shards) / cells),
         ("Slowest of 5 shards over their mean", 5 * max(seconds) / sum(seconds)),

@@ -3,11 +3,9 @@
 import argparse
 from collections.abc import Callable
 
-import driven
 import exponents
 import flip_maps
 import long_runs
-import speedup
 import trust
 import work_precision
 from harness import OUTPUT
@@ -15,11 +13,10 @@ from harness import OUTPUT
 PARTS: dict[str, Callable[[], str]] = {
     "rk4": flip_maps.rk4,
     "taylor": flip_maps.taylor,
-    "speedup": speedup.speedup,
     "threads": flip_maps.threads,
     "steppers": work_precision.steppers,
     "lyapunov": exponents.lyapunov,
-    "driven": driven.driven,
+    "driven": flip_maps.driven,
     "precision": trust.precision,
     "trust": trust.trust,
     "checkpoints": long_runs.checkpoints,

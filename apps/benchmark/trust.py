@@ -4,7 +4,6 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from typing import Any
 
 import heyoka as hy
 import numpy as np
@@ -14,24 +13,20 @@ from harness import (
     Array,
     Config,
     engine_seconds,
+    fractal,
     is_wrong,
     one_core,
     run,
     side_by_side,
-    span,
     stored,
     table,
 )
 from heyoka_flip import VARIABLES, equations
-from work_precision import STARTS, orbit_config
+from work_precision import QUAD, STARTS, in_quad, orbit_config, quad_solver
 
 SIDE = 256
 IN_QUAD = 1500  # Cells drawn at random; the latest trusted flips come on top.
-MAP: Config = {
-    "sweep": {"theta1": span(-np.pi, np.pi, SIDE), "theta2": span(-np.pi, np.pi, SIDE)},
-    "duration": 100,
-    "measure": "flip",
-}
+MAP = fractal(SIDE, 100)
 METHODS: dict[str, Config] = {
     "rk4, dt 0.01": {"dt": 0.01},
     "rk4, dt 0.005": {"dt": 0.005},
@@ -42,22 +37,14 @@ METHODS: dict[str, Config] = {
 }
 
 
-def quad_solver(tolerance: float, **options: Any) -> Any:
-    quad = hy.real128
-    return hy.taylor_adaptive(
-        equations(), np.zeros(4, quad), tol=quad(tolerance), fp_type=quad, **options
-    )
-
-
 def quad_flips(angles: Array) -> Array:
-    quad = hy.real128
-    events = [hy.t_event(angle**2 - quad(np.pi) ** 2, fp_type=quad) for angle in VARIABLES[:2]]
-    solver = quad_solver(1e-24, t_events=events, compact_mode=True)
+    events = [hy.t_event(angle**2 - QUAD(np.pi) ** 2, fp_type=QUAD) for angle in VARIABLES[:2]]
+    solver = quad_solver(equations(), t_events=events, compact_mode=True)
     times = []
     for theta1, theta2 in angles:
-        solver.time, solver.state[:] = quad(0), np.array([theta1, theta2, 0, 0]).astype(quad)
+        solver.time, solver.state[:] = QUAD(0), np.array([theta1, theta2, 0, 0]).astype(QUAD)
         solver.reset_cooldowns()
-        ended = solver.propagate_until(quad(100))[0] == hy.taylor_outcome.time_limit
+        ended = solver.propagate_until(QUAD(100))[0] == hy.taylor_outcome.time_limit
         times.append(np.nan if ended else float(solver.time))
     return np.array(times)
 
@@ -73,33 +60,18 @@ def wrong_pixels() -> str:
     rows = []
     for name, integrator in (METHODS | {"taylor-cartesian, double-double": DOUBLE_DOUBLE}).items():
         config = MAP | {"integrator": integrator}
-        seconds = min(
-            engine_seconds(config) for _ in range(1 if integrator is DOUBLE_DOUBLE else 3)
-        )
+        is_reference = integrator is DOUBLE_DOUBLE
+        seconds = min(engine_seconds(config) for _ in range(1 if is_reference else 3))
         wrong = is_wrong(stored("flip_time"), truth)
-        row = [
-            name,
-            seconds,
-            f"{wrong[possible].mean():.2%}",
-            f"{wrong[sure & (truth > 10)].mean():.1%}",
-            "",
-            "",
-        ]
-        if integrator is not DOUBLE_DOUBLE:
+        shares = f"{wrong[possible].mean():.2%}", f"{wrong[sure & (truth > 10)].mean():.1%}"
+        verified = "", ""
+        if not is_reference:
             times, trusted = flips({"integrator": integrator})
-            row[4:] = (
-                f"{trusted[possible].mean():.2%}",
-                str(is_wrong(times, truth)[trusted & possible].sum()),
-            )
-        rows.append(row)
-    header = [
-        "Method",
-        "Seconds",
-        "Wrong",
-        "Wrong after 10 s",
-        "Trusted with `verify`",
-        "Trusted but wrong",
-    ]
+            missed = is_wrong(times, truth)[trusted & possible].sum()
+            verified = f"{trusted[possible].mean():.2%}", str(missed)
+        rows.append((name, seconds, *shares, *verified))
+    header = ["Method", "Seconds", "Wrong", "Wrong after 10 s"]
+    header += ["Trusted with `verify`", "Trusted but wrong"]
     return (
         table(header, rows)
         + f"{possible.sum():,} cells can flip; {(~sure).sum()} have no sure reference.\n\n"
@@ -132,39 +104,27 @@ def against_quad() -> str:
 
 
 def trust() -> str:
-    return wrong_pixels() + zooms.trusted_cells() + zooms.costs(MAP) + against_quad()
+    return wrong_pixels() + zooms.trusted_cells() + zooms.costs() + against_quad()
 
 
 def precision() -> str:
-    quad, duration = hy.real128, 5.0
-    solver = quad_solver(1e-30, compact_mode=False)
-    some = STARTS.T[::24]
+    duration, some = 5.0, STARTS[:, ::24]
+    solver = quad_solver(equations(), 1e-30, compact_mode=False)
 
     def peer() -> float:
         began = time.perf_counter()
-        for start in some:
-            solver.time, solver.state[:] = quad(0), start.astype(quad)
-            solver.propagate_until(quad(duration))
-        return (time.perf_counter() - began) / len(some)
+        in_quad(solver, some, duration)
+        return (time.perf_counter() - began) / len(some.T)
 
     def ours() -> float:
         return engine_seconds(orbit_config(DOUBLE_DOUBLE, duration)) / len(STARTS.T)
 
+    checks = {"false": False, "true": True, "refine": "refine"}
     with one_core():
-        steppers = side_by_side({"heyoka, quad": peer, "taylor-cartesian, double-double": ours})
-        checks = side_by_side(
-            {
-                str(how).lower(): partial(run, MAP | {"verify": how})
-                for how in (False, True, "refine")
-            }
-        )
-    return table(
-        ["Tolerance 1e-30", "µs per simulated second", "Times as fast"],
-        [
-            (name, round(1e6 * t / duration), steppers["heyoka, quad"] / t)
-            for name, t in steppers.items()
-        ],
-    ) + table(
-        ["`verify`", "Seconds", "Cost"],
-        [(name, t, t / checks["false"]) for name, t in checks.items()],
-    )
+        quad, double_double = side_by_side(peer, ours)
+        times = side_by_side(*(partial(run, MAP | {"verify": how}) for how in checks.values()))
+    steppers = {"heyoka, quad": quad, "taylor-cartesian, double-double": double_double}
+    speeds = [(name, round(1e6 * t / duration), quad / t) for name, t in steppers.items()]
+    costs = [(name, t, t / times[0]) for name, t in zip(checks, times, strict=True)]
+    header = ["Tolerance 1e-30", "µs per simulated second", "Times as fast"]
+    return table(header, speeds) + table(["`verify`", "Seconds", "Cost"], costs)

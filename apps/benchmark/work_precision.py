@@ -12,6 +12,7 @@ from heyoka_flip import equations
 from matplotlib.figure import Figure
 
 SIDE, ERROR_AFTER, COST_OVER = 24, 5.0, 50.0
+QUAD = hy.real128
 TAYLORS = ("taylor", "taylor-cartesian")
 SWEEP = {"theta1": span(1.5, 3, SIDE), "theta2": span(1.5, 3, SIDE)}
 ANGLES = np.meshgrid(np.linspace(1.5, 3, SIDE), np.linspace(1.5, 3, SIDE))
@@ -28,24 +29,26 @@ def cost_of(timed: Callable[[], float]) -> float:
     return 1e6 * min(timed() for _ in range(3)) / (SIDE**2 * COST_OVER)
 
 
-def in_quad(system: Any, starts: Array, duration: float) -> Array:
-    quad = hy.real128
-    solver = hy.taylor_adaptive(
-        system, np.zeros(len(starts), quad), tol=quad(1e-24), fp_type=quad, compact_mode=True
+def quad_solver(system: Any, tolerance: float = 1e-24, **options: Any) -> Any:
+    return hy.taylor_adaptive(
+        system, np.zeros(len(system), QUAD), tol=QUAD(tolerance), fp_type=QUAD, **options
     )
+
+
+def in_quad(solver: Any, starts: Array, duration: float) -> Array:
     ends = []
     for start in starts.T:
-        solver.time, solver.state[:] = quad(0), start.astype(quad)
-        solver.propagate_until(quad(duration))
+        solver.time, solver.state[:] = QUAD(0), start.astype(QUAD)
+        solver.propagate_until(QUAD(duration))
         ends.append(solver.state.astype(float))
     return np.array(ends).T
 
 
-def batches(system: Any, size: int, tolerance: float) -> list[Any]:
+def batches(system: Any, tolerance: float) -> list[Any]:
     """At the recommended width and at twice that, which is often faster."""
     widths = [k * hy.recommended_simd_size() for k in (1, 2)]
     return [
-        hy.taylor_adaptive_batch(system, np.zeros((size, n)), tol=tolerance, fast_math=True)
+        hy.taylor_adaptive_batch(system, np.zeros((len(system), n)), tol=tolerance, fast_math=True)
         for n in widths
     ]
 
@@ -76,7 +79,7 @@ def orbit_config(integrator: Config, duration: float) -> Config:
 
 
 def curves() -> dict[str, list[Point]]:
-    truth = in_quad(equations(), STARTS, ERROR_AFTER)
+    truth = in_quad(quad_solver(equations(), compact_mode=True), STARTS, ERROR_AFTER)
 
     def error(ends: Array) -> float:
         return float(np.median(np.abs(ends - truth).max(axis=0)))
@@ -90,7 +93,7 @@ def curves() -> dict[str, list[Point]]:
 
     found: dict[str, list[Point]] = {name: [] for name in ("heyoka", *TAYLORS)}
     for exponent in range(4, 17):
-        candidates = batches(equations(), 4, 10.0**-exponent)
+        candidates = batches(equations(), 10.0**-exponent)
         ends = propagate(candidates[0], STARTS, ERROR_AFTER)[0]
         found["heyoka"].append(Point(10.0**-exponent, error(ends), batch_cost(candidates, STARTS)))
         for factor in (1, 0.5, 0.2) if exponent < 14 else (1,):
@@ -135,11 +138,8 @@ def steppers() -> str:
     (OUTPUT / "work-precision.md").write_text(table(header, everything))
     rows = []
     for error in (1e-4, 1e-7, 1e-11):
-        peer, taylor = (
-            cost_at(found["heyoka"], error),
-            [cheapest(found[each], error) for each in TAYLORS],
-        )
-        fixed = [cost_at(found[name], error) for name in ("rk4", "odeint-rk4")]
+        *fixed, peer = (cost_at(found[name], error) for name in ("rk4", "odeint-rk4", "heyoka"))
+        taylor = [cheapest(found[name], error) for name in TAYLORS]
         rows.append((f"{error:.0e}", *fixed, peer, *taylor, peer / taylor[1]))
     return table(
         ["Error", "rk4", "odeint-rk4", "heyoka", *TAYLORS, "heyoka / taylor-cartesian"], rows

@@ -6,11 +6,10 @@ from functools import partial
 
 import numpy as np
 from harness import (
-    COMMAND,
     DOUBLE_DOUBLE,
-    RELEASE_1,
     Config,
     engine_seconds,
+    flip_map,
     is_wrong,
     run,
     side_by_side,
@@ -22,11 +21,7 @@ from harness import (
 Point = tuple[float, float]
 
 # The other half of the map is the mirror image of this one.
-HALF_MAP: Config = {
-    "sweep": {"theta1": span(0.01, 3.14, 480), "theta2": span(-3.14, 3.14, 960)},
-    "duration": 100,
-    "measure": "flip",
-}
+HALF_MAP = flip_map(span(0.01, 3.14, 480), span(-3.14, 3.14, 960))
 WIDTHS = [10.0**-power for power in range(3, 13)]
 # Around this point, runs in double precision often agree by chance.
 LUCKY: Point = (1.6948902450065977, 2.150925688806209)
@@ -35,12 +30,11 @@ INTEGRATORS: dict[str, Config] = {
     "taylor": {"method": "taylor"},
     "rk4, dt 0.005": {"dt": 0.005},
 }
-REFERENCE: Config = {"integrator": DOUBLE_DOUBLE, "verify": True}
 
 
 def window(center: Point, width: float, count: int = 96) -> Config:
-    axes = [{"center": each, "width": width, "count": count} for each in center]
-    return {"sweep": {"theta1": axes[0], "theta2": axes[1]}, "duration": 100, "measure": "flip"}
+    theta1, theta2 = ({"center": each, "width": width, "count": count} for each in center)
+    return flip_map(theta1, theta2)
 
 
 def along_a_boundary(center: Point) -> Iterator[Config]:
@@ -63,7 +57,7 @@ def trusted_cells() -> str:
     jumps = []
     unsure = 0
     for config in [HALF_MAP, *zooms]:
-        run(config | REFERENCE)
+        run(config | {"integrator": DOUBLE_DOUBLE, "verify": True})
         truth, sure = stored("flip_time"), stored("flip_trusted") == 1
         possible = stored("flip_outcome") != 2
         unsure += (~sure).sum()
@@ -90,27 +84,17 @@ def trusted_cells() -> str:
     )
 
 
-def costs(whole_map: Config) -> str:
+def costs() -> str:
     rows = []
     for name, integrator in INTEGRATORS.items():
-        refine = {"integrator": integrator, "verify": "refine"}
         # What the method itself falls back on.
-        precise = REFERENCE | {
-            "integrator": DOUBLE_DOUBLE | ({"method": "taylor"} if integrator else {})
-        }
-        deep = {width: window(LUCKY, width, 40) for width in (1e-10, 1e-12)}
-        for work, config, other, other_config, program in [
-            ("The map", whole_map, "version 0.1", refine, RELEASE_1),
-            *(
-                (f"A zoom of {width:g}", zoom, "verified double-double", precise, COMMAND)
-                for width, zoom in deep.items()
-            ),
-        ]:
-            seconds = side_by_side(
-                {
-                    "refine": partial(engine_seconds, config | refine),
-                    other: partial(engine_seconds, config | other_config, program),
-                }
+        fallback = DOUBLE_DOUBLE | ({"method": "taylor"} if integrator else {})
+        for width in (1e-10, 1e-12):
+            zoom = window(LUCKY, width, 40)
+            refine, precise = side_by_side(
+                partial(engine_seconds, zoom | {"integrator": integrator, "verify": "refine"}),
+                partial(engine_seconds, zoom | {"integrator": fallback, "verify": True}),
             )
-            rows.append((work, name, seconds["refine"], other, seconds["refine"] / seconds[other]))
-    return table(["`verify: refine` on", "Method", "Seconds", "Against", "Times as long"], rows)
+            rows.append((f"A zoom of {width:g}", name, refine, refine / precise))
+    header = ["`verify: refine` on", "Method", "Seconds", "Times as long as verified double-double"]
+    return table(header, rows)
