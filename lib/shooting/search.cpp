@@ -32,7 +32,7 @@ struct CloseReturn {
 };
 
 /// One continuous orbit, integrated segment by segment, and its close returns.
-struct Scan {
+struct ScannedOrbit {
   SegmentedOrbit orbit;
   std::vector<CloseReturn> returns{};
   TransverseJacobian jacobian{};  ///< Up to the start of the last segment.
@@ -74,7 +74,7 @@ class Searcher {
     Search search;
     if (!(energy_ > 1e-200) || is_only_rounding(radius_, start_)) co_return search;
     // A start that is off the orbit can come back later than the orbit does.
-    Scan scan = co_await scan_from(start_, 1.05 * longest, radius_);
+    ScannedOrbit scan = co_await scan_from(start_, 1.05 * longest, radius_);
     search.health = scan.health;
     if (scan.health.failure != Failure::none) co_return search;
     std::ranges::stable_sort(scan.returns, {}, &CloseReturn::rank);
@@ -97,10 +97,10 @@ class Searcher {
  private:
   /// Integrates from a state and collects its close returns. It stops early once errors have grown
   /// so much that no orbit of that period could pass the test of closure.
-  Task<Scan> scan_from(StateOf<double> from, double time, double radius) const {
+  Task<ScannedOrbit> scan_from(StateOf<double> from, double time, double radius) const {
     const double count = std::ceil(time / shooter_.segment_time(energy_));
     const double each = time / count;
-    Scan scan{{energy_}};
+    ScannedOrbit scan{{energy_}};
     std::vector<Segment>& segments = scan.orbit.segments;
     for (std::size_t n = 0; n < most_segments && static_cast<double>(n) < count; ++n) {
       segments.push_back(shooter_.segment(n == 0 ? from : segments.back().end.state, each, 2));
@@ -121,7 +121,7 @@ class Searcher {
     co_return scan;
   }
 
-  void record_return(Scan& scan, const OrbitPoint& approach, double segment_time) const {
+  void record_return(ScannedOrbit& scan, const OrbitPoint& approach, double segment_time) const {
     const Segment& first = scan.orbit.segments[0];
     const PhaseVector& rate = first.start.rate;
     if (!(dot(approach.rate, rate) >
@@ -155,7 +155,7 @@ class Searcher {
     if (distance > radius_ || is_only_rounding(size, point)) co_return std::nullopt;
 
     const double period = orbit.period() + last->period();
-    Scan scan = co_await scan_from(point, period, 1e-4 * size);
+    ScannedOrbit scan = co_await scan_from(point, period, 1e-4 * size);
     for (const CloseReturn& back : scan.returns) {
       const double rounds = period / back.time;
       if (rounds > 1.5 && abs(rounds - std::round(rounds)) < 1e-3)

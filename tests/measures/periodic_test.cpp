@@ -56,7 +56,7 @@ std::vector<double> unpadded(std::vector<double> values) {
 }
 
 /// Even a multiplier of 1e8 leaves its error far below the tolerances of these tests.
-Orbit precise_orbit(const Pendulum& pendulum, const State& start) {
+Orbit in_double_double(const Pendulum& pendulum, const State& start) {
   return {pendulum, start, {.tolerance = 1e-20, .double_double = true}};
 }
 
@@ -148,7 +148,7 @@ std::array<double, 2> traces_by_differences(const Pendulum& pendulum, const Stat
       auto start = std::bit_cast<Vector>(state);
       start[j] += step;
       const auto end =
-          std::bit_cast<Vector>(precise_orbit(pendulum, std::bit_cast<State>(start)).at(period));
+          std::bit_cast<Vector>(in_double_double(pendulum, std::bit_cast<State>(start)).at(period));
       for (std::size_t i = 0; i < 4; ++i) columns[j][i] += end[i] / (2 * step);
     }
   }
@@ -169,7 +169,7 @@ TEST(Periodic, OrbitsOfRandomPendulumsCloseAndHaveReciprocalMultipliers) {
       if (std::isnan(period)) return;
       ++count;
       const State first = stored_state(found, "periodic_");
-      Orbit orbit = precise_orbit(pendulum, first);
+      Orbit orbit = in_double_double(pendulum, first);
       for (const int parts : {3, 2}) EXPECT_GT(gap_between(first, orbit.at(period / parts)), 1e-5);
       const State last = orbit.at(period);
       EXPECT_LT(gap_between(first, last), 1e-6);
@@ -225,7 +225,7 @@ Values family(const std::string& from, double energy, int points, const std::str
 /// How far a stored orbit is from its state after its period.
 double closure_of(const Pendulum& pendulum, const Values& found, std::size_t i) {
   const State state = stored_state(found, "family_", i);
-  return gap_between(state, precise_orbit(pendulum, state).at(found["family_period"][i]));
+  return gap_between(state, in_double_double(pendulum, state).at(found["family_period"][i]));
 }
 
 TEST(Family, TheModesEndOnTheReferenceOrbits) {
