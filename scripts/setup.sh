@@ -68,10 +68,31 @@ need_python() {
   done
 }
 
-# Configures and builds a CMake preset.
+# Configures and builds a CMake preset. Further arguments go to the build.
 build() {
   cmake --preset "$1" --log-level=WARNING >/dev/null
-  cmake --build --preset "$1"
+  cmake --build --preset "$@"
+}
+
+# Installs the package as a user would, and uses it from outside the checkout.
+check_pip_install() {
+  local place
+  place=$(mktemp -d)
+  # A build folder beside the others lets the compiler cache serve it.
+  .venv/bin/pip install --quiet --disable-pip-version-check --no-deps --prefix "$place" \
+    --config-settings build-dir=build-pip .
+  (
+    cd "$place"
+    export PYTHONPATH
+    PYTHONPATH=$(echo "$place"/lib/*/site-packages)
+    bin/dpchaos run share/dpchaos/configs/swing.yaml --quiet
+    bin/dpchaos plot swing.h5
+    "$OLDPWD/.venv/bin/python" -c "import dpchaos
+assert dpchaos.__file__.startswith('$place')
+assert dpchaos.run('swing.h5').equals(dpchaos.open('swing.h5'))
+for name in dpchaos.__all__: getattr(dpchaos, name)"
+  )
+  rm -r "$place"
 }
 
 # Runs the unit tests of a build folder on all cores. Further arguments go to the tests.

@@ -202,7 +202,7 @@ void bind_config(py::module_& module) {
              return !run.axes.empty() && run.cases.empty() && !run.ensemble && !run.table &&
                     run.ties.empty();
            })
-      .def("is_verified", [](const Config& config) { return config.run.verify.has_value(); })
+
       .def("shape",
            [](const Config& config) {
              return shape_names[static_cast<std::size_t>(config.run.base.pendulum.shape)];

@@ -22,7 +22,7 @@ void check_axis(const Field& field, const Axis& axis, const Run& run) {
   if (std::ranges::any_of(axis.values, [](double value) { return std::isnan(value); }))
     field.refuse("must be finite");
   std::vector<double> sorted = axis.values;
-  std::ranges::sort(sorted);
+  if (!std::ranges::is_sorted(sorted)) std::ranges::sort(sorted);
   const Sign sign = axis.swept().sign;
   if (sign != Sign::any && sorted[0] < (sign == Sign::positive ? limits::smallest : 0))
     field.refuse(fmt::format("reaches {:g}, but must stay {} 0", sorted[0],

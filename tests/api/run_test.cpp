@@ -49,6 +49,83 @@ TEST(PublicRun, GivesTheSameInMemoryAsInAFile) {
   }
 }
 
+TEST(PublicRun, ATypedConfigIsTheRunOfItsYaml) {
+  const RunConfig typed{
+      .pendulum = {.shape = Shape::rod, .damping1 = 0.1},
+      .drive = {.frequency = 3, .shake_y = 0.1},
+      .start = {.theta1 = 2},
+      .sweep = {{"m2", evenly(0.1, 0.7, 3)}},
+      .ensemble = {.count = 2, .seed = 5, .spread = {{"theta2", 0.1}}},
+      .integrator = {.tolerance = 1e-10},
+      .duration = 3,
+      .measures = {{"flip", {{"arm", 2}}},
+                   {"divergence", {{"perturb", RunConfig::Offsets{{"l1", 1e-6}}}, {"every", 1}}},
+                   {"trajectory",
+                    {{"times", std::vector{1.0, 2.0}},
+                     {"variables", std::vector<std::string>{"x2"}}}},
+                   {"strobe", {{"points", 1}}}},
+      .verify = RunConfig::Verify::refine};
+  const Result found = run(typed);
+  const Result expected =
+      run("{pendulum: {shape: rod, damping1: 0.1}, drive: {frequency: 3, shake_y: 0.1}, start: "
+          "{theta1: 2}, "
+          "sweep: {m2: {from: 0.1, to: 0.7, count: 3}}, ensemble: {count: 2, seed: 5, spread: "
+          "{theta2: 0.1}}, "
+          "integrator: {tolerance: 1e-10}, duration: 3, verify: refine, measure: {flip: {arm: 2}, "
+          "divergence: {perturb: {l1: 1e-6}, every: 1}, trajectory: {times: [1, 2], variables: "
+          "x2}, strobe: {points: 1}}}");
+  ASSERT_EQ(found.names(), expected.names());
+  for (const std::string& name : found.names())
+    EXPECT_TRUE(same_bits({{name, expected[name].values}}, {{name, found[name].values}}));
+  EXPECT_EQ(run(found.config()).summary(), found.summary());
+}
+
+TEST(PublicRun, ATypedConfigIsHeldToTheSameRules) {
+  using Change = void (*)(RunConfig&);
+  for (const auto& [change, cause] : std::vector<std::pair<Change, std::string>>{
+           {[](RunConfig& c) { c.pendulum.l1 = 0; }, "pendulum.l1 must be above 0"},
+           {[](RunConfig& c) { c.start.omega1 = NAN; }, "start.omega1 must be finite"},
+           {[](RunConfig& c) {
+              c.sweep = {{"m3", {1}}};
+            },
+            "did you mean m1"},
+           {[](RunConfig& c) {
+              c.sweep = {{"m2", {1, -1}}};
+            },
+            "sweep.m2 reaches -1"},
+           {[](RunConfig& c) {
+              c.sweep = {{"g", {1}}, {"g", {2}}};
+            },
+            "swept twice"},
+           {[](RunConfig& c) {
+              c.sweep = {{"g", {}}};
+            },
+            "sweep.g must have 1 to"},
+           {[](RunConfig& c) {
+              c.sweep = {{"com1", {1}}};
+            },
+            "needs pendulum.shape: rigid"},
+           {[](RunConfig& c) { c.starts = {{INFINITY}}; }, "theta1 at index 0"},
+           {[](RunConfig& c) { c.ensemble.energy = 5; }, "ensemble.count"},
+           {[](RunConfig& c) { c.ensemble.count = 5; }, "needs a spread"},
+           {[](RunConfig& c) { c.duration = 0; }, "duration is required"},
+           {[](RunConfig& c) { c.duration = -1; }, "duration must be above 0"},
+           {[](RunConfig& c) { c.measures = {}; }, "measure is required"},
+           {[](RunConfig& c) { c.measures[0].options["arms"] = 1; }, "did you mean arm"},
+           {[](RunConfig& c) { c.measures[0].options["arm"] = 1.5; }, "flip.arm must be a word"},
+           {[](RunConfig& c) {
+              c.measures = {{"lyapunov", {{"transient", 5}}}};
+            },
+            "shorter than"},
+           {[](RunConfig& c) { c.measures = {{"attractor"}}; }, "needs damping"},
+           {[](RunConfig& c) { c.integrator = {.dt = 1e-12}; }, "the limit is"}}) {
+    RunConfig config{.duration = 1, .measures = {{"flip"}}};
+    change(config);
+    EXPECT_THAT([&] { run(config); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr(cause)));
+  }
+}
+
 TEST(PublicRun, ReportsProgressAndCanBeCancelled) {
   const std::string endless = "{start: {theta1: 2}, duration: 1e6, measure: lyapunov}";
   std::vector<double> seen;

@@ -112,7 +112,7 @@ TEST(PublicOrbit, SaysWhatIsWrong) {
   const auto refused = [](const char* cause) {
     return ThrowsMessage<InputError>(HasSubstr(cause));
   };
-  EXPECT_THAT([] { Orbit({.m2 = -1}, {}); }, refused("Orbit: pendulum.m2 must be above 0"));
+  EXPECT_THAT([] { Orbit({.m2 = -1}, {}); }, refused("pendulum.m2 must be above 0"));
   EXPECT_THAT([] { Orbit({}, {NAN}); }, refused("start.theta1 must be finite"));
   EXPECT_THAT([] { Orbit({}, {}, {.method = Method::rk4}); }, refused("dt is required"));
   EXPECT_THAT([] { Orbit({}, {}, {.dt = 0.1, .tolerance = 1e-9}); }, refused("no meaning for rk4"));

@@ -1,5 +1,8 @@
 """Files that releases wrote. They are never made again."""
 
+import hashlib
+import os
+
 import h5py
 import numpy as np
 import pytest
@@ -20,19 +23,33 @@ def test_format_1_is_read_by_every_reader(dpchaos, root):
 
 
 @pytest.mark.parametrize("name", STORED)
-def test_stored_shards_merge_and_stored_configs_rerun_bit_for_bit(dpchaos, root, bits, name):
+def test_stored_shards_merge_into_the_stored_result(dpchaos, root, bits, name):
     stored = root / f"tests/data/{name}.h5"
-    expected = bits(stored)
+    dpchaos("merge", *stored.parent.glob(f"{name}.*-of-*.h5"), "-o", "merged.h5")
+    expected, found = bits(stored), bits("merged.h5")
     if name == "format-1-cloud":
         # Its samples are the same, but release 1 labelled one of them 0.30000000000000004.
         del expected["time"]
-    dpchaos("merge", *stored.parent.glob(f"{name}.*-of-*.h5"), "-o", "merged.h5")
-    dpchaos("run", stored, "-o", "a.h5")
-    for made in ("merged.h5", "a.h5"):
-        found = bits(made)
-        assert [each for each in expected if found[each] != expected[each]] == []
+    assert [each for each in expected if found[each] != expected[each]] == []
     with h5py.File(stored) as old, h5py.File("merged.h5") as merged:
         assert list(merged) == list(old), "a merge makes up variables that the shards lack"
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_config_gives_its_values_again_in_this_versions_bits(dpchaos, root, bits, name):
+    """After a change that is meant to move last bits, run this once with RENEW_BITS=1."""
+    stored = root / f"tests/data/{name}.h5"
+    assert "last digits of this run may differ" in dpchaos("run", stored, "-o", "a.h5").stderr
+    assert "last digits" not in dpchaos("check", "a.h5").stderr
+    again = dp.open("a.h5")
+    for each, data in dp.open(stored).items():
+        # The runs are short, so chaos leaves nine digits. Estimates of errors are below that.
+        np.testing.assert_allclose(again[each], data, rtol=1e-9, atol=1e-9, err_msg=each)
+    digest = hashlib.sha256(repr(sorted(bits("a.h5").items())).encode()).hexdigest()
+    record = root / f"tests/data/bits/{name}.sha256"
+    if os.environ.get("RENEW_BITS"):
+        record.write_text(digest + "\n")
+    assert digest == record.read_text().strip()
 
 
 @pytest.mark.parametrize("name", STORED + STUDIES)

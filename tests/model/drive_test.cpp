@@ -243,13 +243,18 @@ TEST(Drive, RefusesWhatHasNoMeaningUnderIt) {
             2 * pi);
 }
 
-TEST(Drive, LeavesItsNamesToConfigsThatUseThemAsTheirOwn) {
-  const auto with = [](const char* name) {
-    return compute(fmt::format(
-        "sweep: {{{0}: [1, 2]}}\nstart: {{theta1: {0} + 1}}\nduration: 3\nmeasure: flip", name));
+TEST(Drive, ItsNamesThatAStoredConfigUsedAsItsOwnStillDriveNothing) {
+  const auto config = [](const char* name) {
+    return fmt::format(
+        "sweep: {{{0}: [1, 2]}}\nstart: {{theta1: {0} + 1}}\nduration: 3\nmeasure: flip", name);
   };
-  for (const char* name : {"phase", "frequency", "torque1", "shake_y"})
-    EXPECT_TRUE(same_bits(with("amplitude"), with(name))) << name;
+  for (const char* name : {"phase", "frequency"})
+    EXPECT_TRUE(same_bits(compute(config("amplitude")), compute(config(name)))) << name;
+  for (const char* name : {"torque1", "shake_y"}) {
+    const detail::Run run = detail::parse_config(config(name), "", {}, {.resolved = true}).run;
+    EXPECT_TRUE(run.has_own_name(name) && !run.forces().is_driven());
+    EXPECT_THAT(refusal(config(name)), testing::HasSubstr("drive.frequency"));
+  }
 }
 
 }  // namespace

@@ -36,8 +36,10 @@ TEST_P(SameBits, ForAnyThreadsAndInstructionSet) {
       other(2) + (other() == "g" ? ": [0, 10]}" : ": [0, 0.01]}"));
   const Values plain = compute(yaml, {.isa = "scalar"});
   for (const detail::Isa& isa : detail::available_isas()) {
-    for (const std::size_t threads : {1, 2, 7})
+    for (const std::size_t threads : {1, 2, 7}) {
+      if (threads == 1 && std::string_view(isa.name) == "scalar") continue;  // That is `plain`.
       EXPECT_TRUE(same_bits(plain, compute(yaml, {threads, isa.name}))) << isa.name;
+    }
   }
 }
 

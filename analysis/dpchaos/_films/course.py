@@ -21,23 +21,14 @@ class Window(NamedTuple):
     width: Array
 
     def of(self, config: Config, sides: Sequence[xr.DataArray], counts: Sequence[int]) -> Config:
-        changes = []
-        for side, center, width, count in zip(sides, self.center, self.width, counts, strict=True):
-            units = "" if side.units == "1" else f" {side.units}"
-            key = next(
-                each
-                for each in config.axes()
-                if side.name in (each, f"start_{each}", f"shell_{each}")
-            )
-            changes.append(
-                f"sweep.{key}={{center: {center}{units}, width: {width}{units}, count: {count}}}"
-            )
         try:
-            return Config.parse(config.yaml(), changes, None)
+            for side, center, width, count in zip(sides, *self, counts, strict=True):
+                config = config.with_window(side.key, center, width, count)
         except InputError as error:
             raise InputError(
                 f"--zoom is too deep for this map: {str(error).split(': ')[-1]}"
             ) from None
+        return config
 
 
 def whole_map(subject: Subject) -> Window:

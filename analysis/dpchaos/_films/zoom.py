@@ -48,14 +48,6 @@ def usual_seconds(shrinking: float) -> float:
     return max(round(-0.75 * np.log2(shrinking)), 2)
 
 
-def _with_verify(subject: Subject, verify: bool) -> Config:
-    config = subject.at_the_end()
-    is_set = any(key.startswith("verify") for key, _ in config.flat_keys())
-    wanted = verify and _engine.can_be_verified(config)
-    changes = [] if wanted and is_set else ["verify=refine"] if wanted else ["verify=false"]
-    return Config.parse(config.yaml(), changes, None)
-
-
 def _key_file(
     config: Config, folder: Path, number: int, threads: int, progress: OnProgress
 ) -> Path:
@@ -167,11 +159,12 @@ def reel(
     progress: OnProgress,
     announce: Callable[[str], object],
 ) -> Reel:
-    whole, config = whole_map(subject), _with_verify(subject, verify)
+    whole, config = whole_map(subject), subject.at_the_end().with_verify(verify)
     _engine.Coloring(config, subject.options_for(None))  # It refuses a mark with nothing to mark.
     if toward == "auto":
-        plain = _with_verify(subject, False)
-        target = find_target(subject, plain, shrinking, stage(progress, 0, 0.02))
+        target = find_target(
+            subject, config.with_verify(False), shrinking, stage(progress, 0, 0.02)
+        )
         announce(f"Zooming toward {target[0]},{target[1]}")
     elif toward is None:
         target = whole.center

@@ -4,7 +4,6 @@ A model is an array of B, C, P, Q, d1 and d2, each over A, and then the measured
 angles at which the model's are 0.
 """
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -49,15 +48,17 @@ def run_model(
 ) -> xr.Dataset:
     """A start that takes more steps than that has flown off, and fails."""
     pendulum = _engine.pendulum_with(coefficients(model), model[Q] / model[C], 0.5, None)
-    config = {
-        "pendulum": {"shape": "rigid", **pendulum},
-        "integrator": {"method": "taylor", "tolerance": 1e-12, "max_steps": int(most_steps)},
-        "measure": measure,
-    }
-    parsed = _engine.Config.parse(
-        json.dumps(config), [], np.clip(np.nan_to_num(starts), -1e6, 1e6).tobytes()
+    rows = np.clip(np.nan_to_num(starts), -1e6, 1e6).tobytes()
+    config = _engine.Config.build(
+        "rigid",
+        pendulum,
+        measure,
+        starts=rows,
+        tolerance=1e-12,
+        max_steps=int(most_steps),
+        in_angles=True,
     )
-    return in_memory(parsed, 0, lambda _: None)[0]
+    return in_memory(config, 0, lambda _: None)[0]
 
 
 def follow(model: Array, starts: Array, times: Array, step: float) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from .._engine import Config, InputError
+from .._engine import InputError
 from .._results import STATE, Array, ConfigSource, compute, config_of, has_trait, read_config
 from .fates import are_alike, fates_of
 
@@ -27,11 +27,10 @@ def uncertainty_exponent(
     differs, or the attractor. Returns `exponent` (α) with `exponent_stderr`, the boundaries'
     `dimension`, and `uncertain_fraction` and `local_slope`.
     """
-    if isinstance(source, xr.Dataset):
-        config = Config.parse(config_of(source).yaml(), overrides, None)
-    else:
-        config = read_config(source, overrides)
-    window, measures = config.axes(), config.measures()
+    config = read_config(
+        config_of(source).yaml() if isinstance(source, xr.Dataset) else source, overrides
+    )
+    window = config.axes()
     with_basins = [
         about["origin"] for about in config.declarations().values() if has_trait(about, "basin")
     ]
@@ -55,8 +54,8 @@ def uncertainty_exponent(
     starts = np.tile([config.numbers(0, {})[key] for key in STATE], (2, sizes.size, pairs, 1))
     starts[..., [STATE.index(key) for key in window]] = middles + halves, middles - halves
     measure = with_basins[0]
-    others = [f"measure.{name}=null" for name in measures if name != measure]
-    ends = compute(Config.parse(config.yaml(), others, starts.tobytes()))
+    own = [name for name, about in config.declarations().items() if about["origin"] == measure]
+    ends = compute(config.only_for(own).with_starts(starts.tobytes()))
     fates = fates_of(ends, measure)
     values = np.array([each.values.reshape(starts.shape[:3]) for each in fates], float)
     sound = ~ends.failed.values.reshape(starts.shape[:3]).any(axis=0)
