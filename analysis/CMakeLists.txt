@@ -11,15 +11,14 @@ if(NOT SKBUILD)
   set(package ${PROJECT_BINARY_DIR}/python/dpchaos)
   set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
   file(MAKE_DIRECTORY ${package})
-  file(GLOB entries CONFIGURE_DEPENDS dpchaos/*.py dpchaos/_commands dpchaos/_figures dpchaos/_numerics
-       dpchaos/_studies dpchaos/_films dpchaos/_fitting)
+  file(GLOB entries CONFIGURE_DEPENDS dpchaos/*.py dpchaos/py.typed dpchaos/_[a-z]*)
   foreach(entry IN LISTS entries)
     cmake_path(GET entry FILENAME name)
     file(CREATE_LINK ${entry} ${package}/${name} SYMBOLIC)
   endforeach()
   foreach(command plot film sensitivity compare fit)
     file(GENERATE OUTPUT ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/dpchaos-${command} CONTENT "#!/bin/sh
-PYTHONPATH='${PROJECT_BINARY_DIR}/python' exec '${Python_EXECUTABLE}' -m dpchaos._commands.${command} \"$@\"
+PYTHONPATH='${PROJECT_BINARY_DIR}/python' exec '${Python_EXECUTABLE}' -m dpchaos._commands ${command} \"$@\"
 " FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   endforeach()
 endif()

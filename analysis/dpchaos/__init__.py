@@ -3,40 +3,28 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ._engine import InputError
-from ._engine import version as __version__
+from ._engine import InputError as InputError
+from ._engine import version as _version
 
-__all__ = [
-    "InputError",
-    "__version__",
-    "animate",
-    "basins",
-    "compare",
-    "film",
-    "fit",
-    "open",
-    "plot",
-    "power_spectrum",
-    "run",
-    "sensitivity",
-    "uncertainty_exponent",
-]
+__version__ = _version
 
 if TYPE_CHECKING:
-    from ._figures import animate, plot
-    from ._films import film
-    from ._fitting import fit
-    from ._numerics.attractor import basins
-    from ._numerics.spectrum import power_spectrum
-    from ._numerics.uncertainty import uncertainty_exponent
-    from ._results import open, run
-    from ._studies.comparison import compare
-    from ._studies.sensitivity import sensitivity
+    from ._films import film as film
+    from ._fitting import fit as fit
+    from ._numerics.attractor import basins as basins
+    from ._numerics.spectrum import power_spectrum as power_spectrum
+    from ._numerics.uncertainty import uncertainty_exponent as uncertainty_exponent
+    from ._recipes import plot as plot
+    from ._results import open as open
+    from ._results import run as run
+    from ._studies.comparison import compare as compare
+    from ._studies.sensitivity import sensitivity as sensitivity
+    from ._video.animation import animate as animate
 else:
     # xarray and matplotlib take a second to import, and the commands must answer Ctrl-C before.
     _HOMES = {
-        "animate": "._figures",
-        "plot": "._figures",
+        "animate": "._video.animation",
+        "plot": "._recipes",
         "film": "._films",
         "fit": "._fitting",
         "open": "._results",
@@ -47,6 +35,7 @@ else:
         "power_spectrum": "._numerics.spectrum",
         "uncertainty_exponent": "._numerics.uncertainty",
     }
+    __all__ = sorted(["InputError", "__version__", *_HOMES])
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -1,10 +1,12 @@
-"""Plain text for summaries and labels."""
+"""Plain text for summaries and labels, and the attributes that describe a variable."""
 
 import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
+import numpy as np
 import xarray as xr
 
 ANGLE_UNITS = ("rad", "deg", "pi")
@@ -18,19 +20,31 @@ def power_of_ten(power: int) -> str:
     return "10" + str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
+def described(long_name: str, units: str = "1", **more: Any) -> dict[str, Any]:
+    return {"units": units, "long_name": long_name, **more}
+
+
+def coded(long_name: str, meanings: Sequence[str]) -> dict[str, Any]:
+    """The attributes of a variable whose values are indices into `meanings`."""
+    words = " ".join(each.replace(" ", "_") for each in meanings)
+    codes = np.arange(len(meanings), dtype=np.int8)
+    return described(long_name, flag_values=codes, flag_meanings=words)
+
+
 def units_of(data: xr.DataArray) -> str:
     units = data.attrs.get("units", "1")
     return "" if units == "1" else pretty(units)
 
 
+def with_units(name: str, units: str) -> str:
+    return name if units in ("", "1") else f"{name} ({units})"
+
+
 def is_angle(data: xr.DataArray) -> bool:
-    """Or its rate. A distance between states is none, and nor is a frequency."""
+    """Whether it is an angle or an angular velocity, and not a distance or a frequency."""
     is_distance = data.attrs.get("scale") == "log" and "origin" in data.attrs
-    return (
-        data.attrs.get("units") in ("rad", "rad/s")
-        and not is_distance
-        and "frequency" not in str(data.name)
-    )
+    is_other = is_distance or "frequency" in str(data.name)
+    return data.attrs.get("units") in ("rad", "rad/s") and not is_other
 
 
 def in_multiples_of_pi(value: float) -> str:
@@ -38,12 +52,10 @@ def in_multiples_of_pi(value: float) -> str:
     near = Fraction(value / math.pi).limit_denominator(12)
     if abs(near * math.pi - value) > 1e-12 * max(abs(value), 1e-3):
         return ""
-    count = str(abs(near.numerator)) * (abs(near.numerator) != 1)
-    return (
-        "−" * (near < 0) + f"{count}π" + f"/{near.denominator}" * (near.denominator > 1)
-        if near
-        else "0"
-    )
+    sign = "−" if near < 0 else ""
+    count = "" if abs(near.numerator) == 1 else abs(near.numerator)
+    divisor = f"/{near.denominator}" if near.denominator > 1 else ""
+    return f"{sign}{count}π{divisor}" if near else "0"
 
 
 def value_text(point: xr.DataArray, angles: str = "rad") -> str:
@@ -57,13 +69,10 @@ def value_text(point: xr.DataArray, angles: str = "rad") -> str:
 
 
 def _short(value: float) -> str:
-    """Four digits, or all if those are a near miss, as in a deep zoom."""
-    miss = abs(float(f"{value:.4g}") - value)
-    return (
-        f"{value:.15g}"
-        if 1e-14 * abs(value) < miss < 1e-6 * abs(value)
-        else f"{float(f'{value:.4g}'):g}"
-    )
+    """Four digits, or 15 if rounding would hide a tiny offset, as in a deep zoom."""
+    rounded = float(f"{value:.4g}")
+    has_offset = 1e-14 * abs(value) < abs(rounded - value) < 1e-6 * abs(value)
+    return f"{value:.15g}" if has_offset else f"{rounded:g}"
 
 
 def point_text(point: xr.DataArray, angles: str = "rad") -> str:
@@ -78,8 +87,13 @@ def position(result: xr.Dataset | xr.DataArray, axes: Sequence[str], angles: str
     return ", ".join(point_text(result[axis], angles) for axis in axes)
 
 
+def joined(*parts: str, by: str = ", ") -> str:
+    """Without the empty ones."""
+    return by.join(filter(None, parts))
+
+
 def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return joined(joined(*names[:-1]), *names[-1:], by=" and ")
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -20,21 +20,13 @@ def test_each_folder_of_lib_uses_only_those_above_it():
 
 
 def test_the_python_package_imports_downward():
-    layers = [
-        "_engine",
-        "_words",
-        "_results",
-        "_numerics",
-        "_studies",
-        "_fitting",
-        "_figures",
-        "_films",
-        "_commands",
-    ]
+    layers = ["_engine", "_words", "_results", "_options", "_numerics", "_studies", "_fitting"]
+    layers += ["_figures", "_recipes", "_video", "_films", "_commands"]
+    folder = ROOT / "analysis/dpchaos"
+    assert {path.stem for path in folder.glob("_[a-z]*")} == set(layers)
     for rank, layer in enumerate(layers[1:], 1):
-        folder = ROOT / "analysis/dpchaos"
         for path in [*folder.glob(f"{layer}.py"), *folder.glob(f"{layer}/**/*.py")]:
-            used = set(re.findall(r"from \.+(_\w+)", path.read_text()))
+            used = set(re.findall(r"from \.+(?: import )?(_\w+)", path.read_text()))
             assert used <= set(layers[: rank + 1]), path
 
 

@@ -1,122 +1,47 @@
 """`dpchaos plot`."""
 
-import argparse
 import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
-from .._engine import Content, Destination, InputError, find_cuts, with_ending
-from .shell import Parser, exit_status, items, pair, points, say
+from .. import _results
+from .._engine import Content, Destination, find_cuts, with_ending
+from .._figures.options import Tracked, sources_in
+from .._options import Forcing, Slicing, output_flag
+from .._recipes import PlotOptions, plot, save
+from .._video.animation import animate
+from .._words import position
+from . import say
+from .flags import read, refusing_damage
 
-_FILMS = (".gif", ".mp4")
+_ABOUT = """Draw a result as a figure with axes and units, or animate it
 
-
-def _arguments() -> argparse.Namespace:
-    from .._figures import KINDS
-    from .._words import ANGLE_UNITS
-
-    parser = Parser(
-        prog="dpchaos plot",
-        description="Draw a result as a figure with axes and units, or animate it",
-        epilog="Example: dpchaos plot swing.h5 --x theta1 --y omega1 --angles deg -o phase.pdf",
-    )
-    add = parser.add_argument
-    add("result", metavar="FILE.h5", type=Path, help="A result")
-    add(
-        "-o",
-        "--output",
-        metavar="FIG",
-        type=Path,
-        help=".png, .pdf or .svg; .gif or .mp4 animates (default: FILE.figure.png)",
-    )
-    add("--force", action="store_true", help="Replace a file that is not as dpchaos wrote it")
-    parser.add_variables("What to draw (default: each measure's main variables)")
-    add("--kind", choices=KINDS, help="The figure (default: the first that fits)")
-    parser.add_slices("Cut an axis at its nearest value, as in --slice m2=0.5")
-    add = parser.add_argument_group("what goes where").add_argument
-    add("--x", metavar="NAME", help="An axis or a variable")
-    add(
-        "--y",
-        metavar="NAME,...",
-        type=items,
-        action="extend",
-        help="The same, or several variables",
-    )
-    add("--color", metavar="NAME", help="The axis or variable that the colours show")
-    add("--lines", metavar="AXIS", help="Overlay its points; the remaining axes become panels")
-    add(
-        "--beside",
-        metavar="FILE.h5",
-        type=Path,
-        action="append",
-        help="With a family: another, or a sweep of energy shells; repeatable",
-    )
-    add = parser.add_argument_group("the look").add_argument
-    add("--width", metavar="LENGTH", help="The exact width, as in 3.375in or 8.6cm")
-    add(
-        "--font-size",
-        metavar="POINTS",
-        type=points,
-        help="The size of all text (default: 9)",
-    )
-    add("--angles", choices=ANGLE_UNITS, help="By default as the config wrote them")
-    add("--x-range", metavar="LOW,HIGH", type=pair, help="In the units shown, or as in -pi,90deg")
-    add("--y-range", metavar="LOW,HIGH", type=pair, help="The same for y")
-    add("--title", metavar="TEXT", help="In place of the caption; '' for none")
-    add("--style", metavar="FILE.mplstyle", help="A matplotlib style, by its file or its name")
-    parser.add_colors(add, "Any matplotlib colour map (default: magma for maps) or heyl")
-    return parser.read()
+dpchaos plot swing.h5 --x theta1 --y omega1 --angles deg -o phase.pdf"""
 
 
-def _draw(arguments: argparse.Namespace) -> str:
-    """Returns what it has written."""
-    from .. import _results
-    from .._figures import animate, plot
-    from .._figures.page import save
-    from .._words import position
-
-    cuts = find_cuts(arguments.result, arguments.slices)
-    result = _results.open(arguments.result).isel(cuts)
-    output: Path = arguments.output or with_ending(arguments.result, ".figure.png")
-    is_film = output.suffix.lower() in _FILMS
-    inputs = [arguments.result, *(arguments.beside or ()), *filter(None, [arguments.style])]
-    destination = Destination(
-        output, Content.film if is_film else Content.figure, inputs, arguments.force
-    )
-
-    options = {
-        name: value
-        for name, value in vars(arguments).items()
-        if name not in ("result", "output", "force", "slices")
-        and value is not None
-        and value is not False
-    }
-    if arguments.beside:
-        options["beside"] = [_results.open(each) for each in arguments.beside]
-    if not is_film:
-        save(plot(result, **options), destination)
-    elif options:
-        raise InputError(f"{min(options).replace('_', '-')} has no meaning for a film")
-    else:
-        animate(result, output, force=arguments.force)
-    at = position(result, list(cuts), arguments.angles or result.attrs.get("angles", "rad"))
-    return f"{output}, at {at}" if cuts else str(output)
+@dataclass(frozen=True, kw_only=True)
+class _Extras(Forcing, Slicing):
+    output: Annotated[
+        Path | None,
+        output_flag(".png, .pdf or .svg; .gif or .mp4 animates (default: FILE.figure.png)", "FIG"),
+    ] = None
 
 
-def _plot() -> None:
-    arguments = _arguments()
-    try:
-        say(f"Wrote {_draw(arguments)}", sys.stdout)
-    except OSError as error:
-        if error.errno is None:  # HDF5's errors have no number.
-            raise InputError(
-                f"cannot read {arguments.result}: it is damaged or cut short"
-            ) from None
-        raise
-
-
-def main() -> int:
-    return exit_status(_plot)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def main(words: list[str]) -> None:
+    options, extras = read(words, _ABOUT, PlotOptions, _Extras)
+    file = str(options.result)
+    output = extras.output or with_ending(file, ".figure.png")
+    content = Content.film if output.suffix.lower() in (".gif", ".mp4") else Content.figure
+    inputs = [file, *map(str, sources_in(options.beside)), *filter(None, [options.style])]
+    with refusing_damage(f"cannot read {file}: it"):
+        cuts = find_cuts(file, extras.slices)
+        result = _results.open(file).isel(cuts)
+        destination = Destination(output, content, inputs, extras.force)
+        if content == Content.film:
+            Tracked(options).refuse_unused("a film")
+            animate(result, output, force=extras.force)
+        else:
+            save(plot(**vars(replace(options, result=result))), destination)
+    at = position(result, list(cuts), options.angles or result.attrs.get("angles", "rad"))
+    say(f"Wrote {output}, at {at}" if cuts else f"Wrote {output}", sys.stdout)

@@ -9,16 +9,16 @@ from matplotlib.patches import Patch
 
 from .._numerics.members import mean_with_error, percentiles
 from .._results import Array
+from .._words import joined
 from . import torus
 from .additions import additions_for
 from .chart import Chart
 from .look import Look, ink
-from .page import Page, Place
+from .page import Keys, Page, Place
 from .scales import ColorScale, Panel, Scale, is_log, label, meanings_of
 from .selection import MEMBERS, masked, trust_of
 from .theory import draw_upright_bounds
 
-WORDS = "a map"
 _MOST_CELLS = 1400  # Along one axis; more than a figure has pixels.
 
 
@@ -34,9 +34,7 @@ def _edges(scale: Scale) -> Array:
     if scale.names:
         return np.arange(len(scale.names) + 1) - 0.5
     centers = np.log(scale(scale.data.values)) if scale.log else scale(scale.data.values)
-    padded = np.concatenate(
-        [[2 * centers[0] - centers[1]], centers, [2 * centers[-1] - centers[-2]]]
-    )
+    padded = np.pad(centers, 1, "reflect", reflect_type="odd")
     edges = (padded[1:] + padded[:-1]) / 2
     return np.asarray(np.exp(edges) if scale.log else edges)
 
@@ -44,12 +42,11 @@ def _edges(scale: Scale) -> Array:
 def _show(panel: Panel, colors: Array) -> None:
     across, up = _edges(panel.x), _edges(panel.y)
     is_even = all(np.ptp(np.diff(edges)) <= 0.01 * np.diff(edges).mean() for edges in (across, up))
-    # An image is resampled in floats at the full size, which a poster of few cells can spare.
+    # imshow resamples to every output pixel in floats, which takes gigabytes for a poster.
     is_poster = panel.axes.bbox.width > 2000 and colors.size < 1e6
     if is_even and not (panel.x.log or panel.y.log or is_poster):
-        panel.axes.imshow(
-            colors, origin="lower", extent=(*across[[0, -1]], *up[[0, -1]]), aspect="auto"
-        )
+        extent = (*across[[0, -1]], *up[[0, -1]])
+        panel.axes.imshow(colors, origin="lower", extent=extent, aspect="auto")
     else:
         panel.axes.pcolormesh(across, up, colors, rasterized=True)
     panel.axes.set(xlim=across[[0, -1]], ylim=up[[0, -1]])
@@ -58,14 +55,13 @@ def _show(panel: Panel, colors: Array) -> None:
 
 
 class _Cells:
-    """One panel's, with rising axes and no more than can be seen. Only those are read."""
+    """The cells of one panel, sorted along both sides. A large map is thinned before it is read."""
 
     def __init__(
         self, result: xr.Dataset, name: str, sides: list[str], also: Sequence[str]
     ) -> None:
-        result = result.isel(
-            {axis: slice(None, None, -(-result.sizes[axis] // _MOST_CELLS)) for axis in sides}
-        )
+        steps = {axis: -(-result.sizes[axis] // _MOST_CELLS) for axis in sides}
+        result = result.isel({axis: slice(None, None, step) for axis, step in steps.items()})
         self.members = [axis for axis in MEMBERS if axis in result[name].dims and axis not in sides]
         populations = additions_for(result[name]).populations(result) if self.members else {}
         self.population = next(iter(populations), "")
@@ -82,20 +78,17 @@ class _Cells:
         self.name, self.sides = name, sides
 
     def of(self, data: xr.DataArray) -> Array:
-        """Over members, the median or the commonest code. A missing time counts as the longest."""
+        """One value for each cell: over members, the commonest code, the mean or the median."""
         data = data.broadcast_like(self.result[self.sides]).transpose(*self.sides, ...)
         members = [axis for axis in MEMBERS if axis in data.dims and axis not in self.sides]
         if not members:
             return data.values
         if "flag_values" in data.attrs:
-            return np.asarray(
-                np.argmax([(data == code).sum(members) for code in data.attrs["flag_values"]], 0)
-            )
-        return (
-            mean_with_error(data, None, members)[0]
-            if self.population
-            else np.asarray(percentiles(data, [0.5], members)[0])
-        )
+            counts = [(data == code).sum(members) for code in data.attrs["flag_values"]]
+            return np.asarray(np.argmax(counts, 0))
+        if self.population:
+            return mean_with_error(data, None, members)[0]
+        return np.asarray(percentiles(data, [0.5], members)[0])
 
     def reasons(self, look: Look) -> tuple[Array, list[tuple[str, str]]]:
         """The code that colours a cell without a value, and each code's colour and words."""
@@ -119,84 +112,60 @@ class _Cells:
         return codes, [*keys, (look.code_color("failed"), "failed")]
 
 
+def _paint_codes(look: Look, cells: _Cells, values: Array, colors: Array) -> Keys:
+    """Paints over the cells that have a code in place of a value, or are untrusted or masked."""
+    result = cells.result
+    codes, meanings = cells.reasons(look)
+    is_coded = bool(meanings_of(result[cells.name])) or np.isnan(values)
+    layers = [((codes == code) & is_coded, *each) for code, each in enumerate(meanings)]
+    trusted = trust_of(result, cells.name, coded=True)
+    if trusted is not None and look.options.mark_untrusted:
+        is_untrusted = (cells.of(trusted) == 0) & (cells.of(result.failed) == 0)
+        layers.append((is_untrusted, look.code_color("untrusted"), "untrusted"))
+    if masked(result).any():
+        layers.append((cells.of(masked(result)), look.code_color("masked"), "masked"))
+    keys: Keys = {}
+    for chosen, color, meaning in layers:
+        if chosen.any():
+            colors[chosen] = 255 * to_rgba_array(color)
+            keys[meaning] = Patch(facecolor=color, edgecolor=ink(0.6), lw=0.5)
+    return keys
+
+
 def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> None:
     look, name, sides = page.look, str(chart.color), [chart.y[0], str(chart.x)]
-    angles = (
-        torus.ANGLES
-        if look.has_colors("angles")
-        and name == torus.ANGLES[0]
-        and torus.ANGLES[1] in chart.result
-        and not set(MEMBERS) & set(chart.result.dims)
-        else ()
-    )
+    whole = chart.result
+    has_angles = look.has_colors("angles") and name == torus.ANGLES[0] and torus.ANGLES[1] in whole
+    angles = torus.ANGLES if has_angles and not set(MEMBERS) & set(whole.dims) else ()
     all_cells = [_Cells(result, name, sides, angles) for result in results]
-    first = all_cells[0]
-    data = first.result[name]
-    if any(data.sizes[axis] < results[0].sizes[axis] for axis in sides):
-        page.say(
-            "{1:,} × {0:,} of {3:,} × {2:,} cells are shown".format(
-                *(each.sizes[axis] for each in (data, results[0]) for axis in sides)
-            )
-        )
-    cut = [
-        str(axis)
-        for axis in page.result[name].dims
-        if axis not in chart.result.dims
-        and axis in chart.result.coords
-        and not chart.result[axis].dims
-    ]
-    words = data.attrs.get("long_name", name) + f" at {look.position(chart.result, cut)}" * bool(
-        cut
-    )
+    first, data = all_cells[0], all_cells[0].result[name]
+    kept, full = (f"{each.sizes[sides[1]]:,} × {each.sizes[sides[0]]:,}" for each in (data, whole))
+    if kept != full:
+        page.say(f"{kept} of {full} cells are shown")
+    cuts = [str(axis) for axis in page.result[name].dims if axis in whole.coords]
+    at = look.position(whole, [axis for axis in cuts if not whole[axis].dims])
     values = np.array([cells.of(cells.result[name]) for cells in all_cells], dtype=float)
     scale = None
     if meanings_of(data):
-        place.key_title = label(data) + ", commonest" * bool(first.members)
+        place.key_title = joined(label(data), "commonest" if first.members else "")
     elif angles:
-        page.say(f"both angles at {look.position(chart.result, cut)}" * bool(cut))
+        page.say(f"both angles at {at}" if at else "")
     else:
-        words += (
-            f", mean of the {first.population}"
-            if first.population
-            else ", median" * bool(first.members)
-        )
+        words = joined(data.attrs.get("long_name", name), at, by=" at ")
+        if first.members:
+            words += f", mean of the {first.population}" if first.population else ", median"
         scale = ColorScale(look, data, values, "magma", noise=chart.noise, name=words)
         page.say(scale.scale.remark)
-    y, x = (
-        Scale(look, first.result[axis], option=option, as_list=_is_list(first.result[axis]))
-        for axis, option in zip(sides, ("y_range", "x_range"), strict=True)
-    )
+    up, across = (first.result[axis] for axis in sides)
+    y = Scale(look, up, side="y", as_list=_is_list(up))
+    x = Scale(look, across, side="x", as_list=_is_list(across))
     for axes, cells, shown in zip(place.axes, all_cells, values, strict=True):
-        result = cells.result
-        colors = (
-            scale.to_rgba(scale.shown(shown), bytes=True)
-            if scale
-            else torus.colors_of(*(cells.of(cells.result[each]) for each in angles))
-            if angles
-            else np.zeros((*shown.shape, 4), np.uint8)
-        )
-        codes, meanings = cells.reasons(look)
-        layers = [
-            ((codes == code) & (bool(meanings_of(data)) or np.isnan(shown)), *each)
-            for code, each in enumerate(meanings)
-        ]
-        if (trusted := trust_of(result, name, coded=True)) is not None and look.take(
-            "mark_untrusted"
-        ):
-            layers.append(
-                (
-                    (cells.of(trusted) == 0) & (cells.of(result.failed) == 0),
-                    look.code_color("untrusted"),
-                    "untrusted",
-                )
-            )
-        if masked(result).any():
-            layers.append((cells.of(masked(result)), look.code_color("masked"), "masked"))
-        for chosen, color, meaning in layers:
-            if chosen.any():
-                colors[chosen] = 255 * to_rgba_array(color)
-                place.keys[meaning] = Patch(facecolor=color, edgecolor=ink(0.6), lw=0.5)
-        panel = Panel(axes, result, x, y)
+        if angles:
+            colors = torus.colors_of(*(cells.of(cells.result[each]) for each in angles))
+        else:
+            colors = scale.colors_of(shown, True) if scale else np.zeros((*shown.shape, 4), "u1")
+        place.keys |= _paint_codes(look, cells, shown, colors)
+        panel = Panel(axes, cells.result, x, y)
         _show(panel, colors)
         place.keys |= additions_for(data).on_map(panel) | draw_upright_bounds(panel)
     if scale:

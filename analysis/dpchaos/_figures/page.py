@@ -15,16 +15,19 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from .._engine import Destination, InputError
 from .._results import config_of
-from .._words import pretty
+from .._words import joined, pretty
 from .look import Look, ink
+from .options import FigureOptions
 from .scales import ColorScale
 from .ticks import make_room, set_plain_log_ticks
 
-Keys = dict[str, Artist]  # Of a legend.
+Keys = dict[str, Artist]  # The entries of a legend, by their labels.
+Style = dict[str, Any]  # Keyword arguments for matplotlib.
 MOST_PANELS = 12
 
 
@@ -64,40 +67,35 @@ class Place:
     figure: Figure | SubFigure | None
     axes: list[Axes]
     columns: int = 1
-    is_cramped: bool = False  # Whether the panels need all of the width.
+    is_cramped: bool = False  # If so, the colour bar goes below the panels.
     keys: Keys = field(default_factory=dict)
     key_title: str | None = None
 
     def share(self, sides: str) -> None:
         """Gives the panels one range along these sides, and labels only the outer ones."""
-        for i, axes in enumerate(self.axes if self.figure else ()):
+        if self.figure is None:
+            return
+        for i, axes in enumerate(self.axes):
             inner = {"x": i + self.columns < len(self.axes), "y": i % self.columns > 0}
             for side, ticks in (("x", "labelbottom"), ("y", "labelleft")):
                 if inner[side]:
                     axes.set(**{f"{side}label": ""})
                 if side in sides:
                     axes.tick_params("both", which="both", **{ticks: not inner[side]})
-        for side in sides if self.figure else "":
+        for side in sides:
             limits = [getattr(axes, f"get_{side}lim")() for axes in self.axes if axes.has_data()]
             for axes in self.axes if len(limits) > 1 else ():
                 axes.set(**{f"{side}lim": (np.min(limits), np.max(limits))})
 
     def add_color_bar(self, colors: ColorScale) -> None:
         rows = -(-len(self.axes) // self.columns)
-        figure = self.axes[0].figure
+        figure, whole = self.axes[0].figure, self.axes[0].figure.figure
         if self.is_cramped:
-            figure.figure.set_figheight(
-                figure.figure.get_figheight() + mpl.rcParams["font.size"] / 14
-            )
-        bar = figure.colorbar(
-            colors,
-            ax=self.axes,
-            label=colors.scale.label,
-            extend=colors.extend,
-            aspect=20 + 8 * rows,
-            pad=0.02,
-            location="bottom" if self.is_cramped else "right",
-        )
+            whole.set_figheight(whole.get_figheight() + mpl.rcParams["font.size"] / 14)
+        location = "bottom" if self.is_cramped else "right"
+        layout: Style = {"location": location, "aspect": 20 + 8 * rows, "pad": 0.02}
+        label, extend = colors.scale.label, colors.extend
+        bar = figure.colorbar(colors, ax=self.axes, label=label, extend=extend, **layout)
         colors.scale.set_ticks(bar.ax.xaxis if self.is_cramped else bar.ax.yaxis)
 
     def add_legend(self) -> Legend | None:
@@ -110,9 +108,8 @@ class Place:
             legend = self._legend(self.axes[0], letters)
             legend.set_in_layout(False)
             return legend
-        for columns in sorted(
-            {-(-len(self.keys) // rows) for rows in range(1, len(self.keys) + 1)}, reverse=True
-        ):
+        count = len(self.keys)
+        for columns in dict.fromkeys(-(-count // rows) for rows in range(1, count + 1)):
             legend = self._legend(self.figure, letters, loc="outside lower center", ncols=columns)
             if columns == 1 or legend.get_window_extent().width < 0.98 * room:
                 break
@@ -124,11 +121,9 @@ class Place:
         title = self.key_title and textwrap.fill(self.key_title, letters)
         legend = to.legend(list(self.keys.values()), ["."] * len(self.keys), title=title, **options)
         for line in legend.get_lines():
-            line.set(
-                linewidth=line.get_linewidth() and max(line.get_linewidth(), 1),
-                markersize=max(line.get_markersize(), 3),
-            )
-            line.set_alpha(line.get_alpha() if line.get_linewidth() > 2 else None)
+            width = line.get_linewidth()  # The thinnest lines and dots would show no colour.
+            line.set(linewidth=width and max(width, 1), markersize=max(line.get_markersize(), 3))
+            line.set_alpha(line.get_alpha() if width > 2 else None)
         for text, words in zip(legend.get_texts(), self.keys, strict=True):
             text.set(text=textwrap.fill(words, max(letters, 10)), parse_math=False)
         return legend
@@ -140,69 +135,79 @@ def set_title(axes: Axes, text: str) -> None:
         axes.set_title(text, parse_math=False)
 
 
+def write_in_middle(axes: Axes, text: str) -> None:
+    """For a panel that has nothing to show."""
+    axes.text(0.5, 0.5, text, ha="center", transform=axes.transAxes)
+
+
+def line_key(color: Any, **style: Any) -> Line2D:
+    """A line that is only in the legend."""
+    return Line2D([], [], color=color, **style)
+
+
 def _wrap(text: Text, room: float, upright: bool = False) -> None:
-    """Into as few lines as fit `room` pixels, of even length."""
+    """Breaks it into as few lines as fit `room` pixels."""
     lines = text.get_text().split("\n")
     letters = max(map(len, lines))
     while letters > 10 and text.get_window_extent().size[int(upright)] > room:
         letters -= 1 + letters // 12
-        text.set_text(
-            "\n".join(
-                textwrap.fill(line, letters, break_long_words=letters > 30, break_on_hyphens=False)
-                for line in lines
-            )
-        )
+        rule = textwrap.TextWrapper(letters, break_long_words=letters > 30, break_on_hyphens=False)
+        text.set_text("\n".join(map(rule.fill, lines)))
 
 
 class Page:
-    """Draw inside `matplotlib.rc_context(page.settings)`."""
+    """One figure while it is made. Draw inside `matplotlib.rc_context(page.settings)`."""
 
-    def __init__(self, result: xr.Dataset, look: Look) -> None:
-        self.result, self.look = result, look
-        for name in ("width", "font_size", "style") if look.has("ax") else ():
-            if look.has(name):
+    def __init__(self, result: xr.Dataset, given: FigureOptions) -> None:
+        self.result, self.look = result, Look(result, given)
+        self._has_own_axes = given.ax is not None
+        self._has_caption = given.title is None and given.ax is None
+        fixed_by_ax = {"width": given.width, "font_size": given.font_size, "style": given.style}
+        for name, value in fixed_by_ax.items():
+            if self._has_own_axes and value is not None:
                 raise InputError(f"{name} cannot go with ax, whose figure has its own")
-        self.settings = {} if look.has("ax") else look.settings()
+        self.settings = {} if self._has_own_axes else self.look.settings()
+        self._foreign: set[Axes] = set()  # The other axes of the user's figure.
         self.places: list[Place] = []
         self._notes: dict[str, None] = {}
         self._rows_of_places = 1
 
     def say(self, note: str, warn: bool = False) -> None:
-        """What a reader must know, such as what is left out."""
+        """Adds a note to the caption, once. An empty one is ignored."""
         if note and note not in self._notes:
             self._notes[note] = None
-            if warn and not self._is_bare():
+            if warn and self._has_caption:
                 warnings.warn(f"{note}; slice the result to choose", stacklevel=2)
 
-    def _is_bare(self) -> bool:
-        return self.look.has("title") or self.look.has("ax")
+    def say_shown(self, shown: int, count: int, things: str, warn: bool = False) -> None:
+        """Says so if fewer are shown than there are."""
+        if shown < count:
+            self.say(f"{shown:,} of {count:,} {things} are shown", warn)
 
     def is_narrow(self) -> bool:
+        """Whether the figure is about one column of a journal wide."""
         return bool((self.look.width or np.inf) < 0.6 * mpl.rcParams["font.size"])
 
     def new_figure(self, width: float, height: float) -> Figure:
         """The sizes, in inches, suit 9-point text. A width that the user chose scales both."""
-        if self.look.has("ax"):
+        if self._has_own_axes:
             raise InputError(
                 "this figure has a layout of its own, so it cannot go into ax; choose x and y"
             )
-        scale = (
-            self.look.width / width if self.look.width else max(mpl.rcParams["font.size"] / 10, 1)
-        )
-        self.figure = StyledFigure(
-            (self.look.width or scale * width, scale * height), layout="constrained"
-        )
+        chosen = self.look.width
+        scale = chosen / width if chosen else max(mpl.rcParams["font.size"] / 10, 1)
+        self.figure = StyledFigure((chosen or scale * width, scale * height), layout="constrained")
         self.figure.settings = self.settings
         return self.figure
 
     def whole(self) -> Place:
-        """For a figure whose panels were laid out by hand."""
+        """All panels of a figure from `new_figure`, as one place with one legend."""
         self.places.append(Place(self.figure, self.figure.axes))
         return self.places[-1]
 
     def lay_out(self, counts: Sequence[int], square: bool) -> list[Place]:
-        """A place for each count of panels."""
-        if self.look.has("ax"):
+        """Makes the figure, with a place for each count of panels."""
+        if self._has_own_axes:
             return self._in_own_axes(counts)
         most = max(counts)
         side_by_side = min(len(counts), 2) if most == 1 and not self.is_narrow() else 1
@@ -212,20 +217,18 @@ class Page:
         natural = 6.5 * side_by_side**0.77 if most == 1 else 3.6 * columns + 0.8
         width = self.look.width or natural
         each = width / columns / side_by_side
-        height = (
-            (0.84 if columns == 1 or not self.look.width else 0.95) * each
-            if square
-            else 0.7 * each * min(3.4 / each, 1.3) ** 0.3
-        )
+        if square:
+            height = (0.84 if columns == 1 or not self.look.width else 0.95) * each
+        else:
+            height = 0.7 * each * min(3.4 / each, 1.3) ** 0.3
         rows = [-(-count // columns) for count in counts[::side_by_side]]
-        heights = [down * (height + 0.12 * (most > 1)) + 0.25 * (most > 1) for down in rows]
+        gap, margin = (0.12, 0.25) if most > 1 else (0, 0)  # For the panels' titles and labels.
+        heights = [down * (height + gap) + margin for down in rows]
         figure = self.new_figure(width, sum(heights))
         self._rows_of_places = len(rows)
-        parts = (
-            figure.subfigures(len(rows), side_by_side, False, height_ratios=heights).flat
-            if len(counts) > 1
-            else [figure]
-        )
+        parts: Any = [figure]
+        if len(counts) > 1:
+            parts = figure.subfigures(len(rows), side_by_side, False, height_ratios=heights).flat
         for part, count in zip(parts, counts, strict=False):
             across = min(columns, count)
             axes = [part.add_subplot(-(-count // across), across, i + 1) for i in range(count)]
@@ -233,7 +236,7 @@ class Page:
         return self.places
 
     def _in_own_axes(self, counts: Sequence[int]) -> list[Place]:
-        given = list(np.ravel(self.look.take("ax")))
+        given = list(np.ravel(np.array(self.look.options.ax, object)))
         if len(given) != sum(counts) or not all(isinstance(each, Axes) for each in given):
             raise InputError(
                 f"this figure needs {sum(counts)} Axes in ax, and got {len(given)}; "
@@ -241,67 +244,56 @@ class Page:
             )
         self.figure = given[0].figure.figure
         self.look.colors_taken = len({str(line.get_color()) for line in given[0].lines})
-        self._before = set(self.figure.axes) - set(given)
-        self.places = [
-            Place(None, list(each)) for each in np.split(np.array(given), np.cumsum(counts)[:-1])
-        ]
+        self._foreign = set(self.figure.axes) - set(given)
+        groups = np.split(np.array(given), np.cumsum(counts)[:-1])
+        self.places = [Place(None, list(each)) for each in groups]
         return self.places
 
     def _say_what_is_missing(self) -> None:
         failed = self.result.get("failed")
         # A large map shows its failures in colour, and counting them would read all of it.
         codes = failed.values if failed is not None and failed.size < 2e7 else np.zeros(1)
-        for words, each in (
-            ("failed, and have no values", codes > 0),
-            ("are masked", np.isnan(codes)),
-        ):
+        missing = {"failed, and have no values": codes > 0, "are masked": np.isnan(codes)}
+        for words, each in missing.items():
             if each.any():
                 self.say(f"{each.sum():,} of {each.size:,} starts {words}")
 
     def _caption(self) -> str:
-        """A title of the user's own leaves no room for the notes, so they become warnings."""
-        if self._is_bare():
-            for note in self._notes:
-                warnings.warn(f"for the caption: {note}", stacklevel=4)
-            return str(self.look.take("title", ""))
+        """Under the user's own title, or in their axes, the notes become warnings instead."""
         result = self.result
-        with_pendulum = "config" in result.attrs and not self.look.width
-        with_pendulum &= result.attrs.get("kind") != "fit"  # Its masses were not measured.
-        cuts = self.look.position(
-            result, [str(name) for name, each in result.coords.items() if not each.dims]
-        )
-        lines = (
-            pretty(config_of(result).pendulum_text()) if with_pendulum else "",
-            f"drive: {drive}"
-            if with_pendulum and (drive := config_of(result).drive_text())
-            else "",
-            cuts,
-            "; ".join(self._notes),
-        )
-        return "\n".join(filter(None, lines))
+        if not self._has_caption:
+            for note in self._notes:
+                warnings.warn(f"for the caption: {note}", stacklevel=5)
+            return self.look.options.title or ""
+        lines = []
+        # A fit's config has masses that were never measured.
+        if "config" in result.attrs and not self.look.width and result.attrs.get("kind") != "fit":
+            drive = config_of(result).drive_text()
+            lines = [pretty(config_of(result).pendulum_text()), drive and f"drive: {drive}"]
+        cuts = [str(name) for name, each in result.coords.items() if not each.dims]
+        return joined(*lines, self.look.position(result, cuts), "; ".join(self._notes), by="\n")
 
-    def finish(self, kind: str) -> Figure:
-        """Raises InputError for an option that this kind of figure has not used."""
+    def finish(self, words: str) -> Figure:
+        """Adds the legends and caption. Refuses an unused option, calling the figure `words`."""
         figure = self.figure
         self._say_what_is_missing()
         caption = self._caption()
-        self.look.refuse_unused(kind)
+        self.look.refuse_unused(words)
         legends = [legend for place in self.places if (legend := place.add_legend())]
-        for axes in set(figure.axes) - (self._before if self.look.has("ax") else set()):
+        ours = set(figure.axes) - self._foreign
+        for axes in ours:
             set_plain_log_ticks(axes.xaxis)
             set_plain_log_ticks(axes.yaxis)
-        if self.look.has("ax"):
-            for axes in set(figure.axes) - self._before:
+        if self._has_own_axes:
+            for axes in ours:
                 make_room(axes.xaxis)
             set_title(self.places[0].axes[0], caption)
             return figure
-        extra = self._rows_of_places * max(
-            (each.get_window_extent().height for each in legends), default=0
-        )
+        heights = [each.get_window_extent().height for each in legends]
+        extra = self._rows_of_places * max(heights, default=0)
         if caption:
-            title = figure.suptitle(
-                caption, parse_math=False, color=ink(1 if self._is_bare() else 0.7)
-            )
+            color = ink(0.7 if self._has_caption else 1)
+            title = figure.suptitle(caption, parse_math=False, color=color)
             _wrap(title, 0.97 * figure.bbox.width)
             extra += title.get_window_extent().height
         figure.set_figheight(figure.get_figheight() + extra / figure.dpi)
@@ -309,6 +301,7 @@ class Page:
         return figure
 
     def _fit_text(self) -> None:
+        """Wraps each title and label to its panel, and thins the ticks that overlap."""
         layout: Any = self.figure.get_layout_engine()
         spare = 4 * self.figure.dpi / 72  # Within the margin that the layout keeps.
         texts = {

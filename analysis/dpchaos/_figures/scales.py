@@ -1,8 +1,7 @@
 """How a quantity is shown along a side of a panel, or as colours."""
 
 import textwrap
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,12 +14,13 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from .._engine import InputError, band_range, color_range, parse_number
+from .._options import Range
 from .._results import Array, config_of, has_trait
-from .._words import power_of_ten, units_of
+from .._words import power_of_ten, units_of, with_units
 from .look import Look
 from .ticks import set_angle_ticks
 
-Range = Sequence[float | str]
+Side = Literal["x", "y"]
 _SPACE = "\N{NO-BREAK SPACE}"
 # How the values along each side were converted, in case another result is drawn over them.
 _CONVERSIONS: WeakKeyDictionary[Axis, tuple[object, ...]] = WeakKeyDictionary()
@@ -31,10 +31,12 @@ def is_log(data: xr.DataArray) -> bool:
 
 
 def is_narrow(values: Array, share: float = 1e-3) -> bool:
+    """Whether they differ, but by less than this share of their size."""
     return bool(0 < np.ptp(values) < share * np.abs(values).max())
 
 
 def meanings_of(data: xr.DataArray) -> list[str]:
+    """The words for each code, or none if the variable is a number."""
     words = data.attrs.get("flag_meanings", "").replace("_-", "_−").split()
     return [each.replace("_", " ") for each in words]
 
@@ -44,11 +46,11 @@ def label(data: xr.DataArray) -> str:
 
 
 def _with_units(name: str, units: str) -> str:
-    return f"{name} ({units.replace(' ', _SPACE)})" if units else name
+    return with_units(name, units.replace(" ", _SPACE))
 
 
 def limits_of(given: Range, data: xr.DataArray, factor: float, what: str) -> tuple[float, float]:
-    """In the stored units. A plain number is `factor` times that; 90deg and pi/2 say their own."""
+    """In the stored units. An end that has no units of its own is divided by `factor`."""
     units = data.attrs.get("units", "")
     try:
         typed = [
@@ -65,21 +67,29 @@ def limits_of(given: Range, data: xr.DataArray, factor: float, what: str) -> tup
     return low, high
 
 
-def range_of(look: Look, option: str, data: xr.DataArray) -> tuple[float, float]:
-    """The x_range or the y_range, in the stored units."""
-    factor = look.factor_of(data)
-    return limits_of(look.take_for(option, data), data, factor, option.replace("_", "-"))
+def range_of(look: Look, side: Side, data: xr.DataArray) -> tuple[float, float] | None:
+    """The user's x_range or y_range for this quantity, in the stored units."""
+    given = look.options.x_range if side == "x" else look.options.y_range
+    if given is None:
+        return None
+    first = look.ranged.setdefault(side, data)
+    if first.attrs.get("units") != data.attrs.get("units"):
+        raise InputError(
+            f"{side}-range would apply to both {first.name} and {data.name}, "
+            "whose units differ; choose one variable"
+        )
+    return limits_of(given, data, look.factor_of(data), f"{side}-range")
 
 
 class Scale:
-    """Turns stored values into those that are drawn. Its label says all that it does to them.
+    """Turns stored values into those that are drawn. Its label states any offset or factor.
 
     Args:
         data: Gives the name and the units.
         values: All that will be drawn. By default, those of `data`.
-        option: The name of the option that has its range.
-        noise: The relative variation below which a quantity is shown as the constant that it is.
-        least_span: The narrowest view.
+        side: Whose range option applies, if any.
+        noise: The relative variation below which a quantity is shown as a constant.
+        least_span: The smallest range to show, in the stored units.
         as_list: Whether each value of an axis gets a place of the same size, and its own tick.
     """
 
@@ -89,7 +99,7 @@ class Scale:
         data: xr.DataArray,
         values: ArrayLike | None = None,
         *,
-        option: str = "",
+        side: Side | None = None,
         noise: float = 0,
         least_span: float = 0,
         as_list: bool = False,
@@ -111,8 +121,8 @@ class Scale:
         shown = shown[np.isfinite(shown)]
         is_axis = data.dims == (data.name,)
         self.log = not as_list and (is_log(data) or (is_axis and _spans_decades(shown)))
-        if look.has(option):
-            self.limits = range_of(look, option, data)
+        self.limits = range_of(look, side, data) if side else None
+        if self.limits:
             shown = shown if as_list else np.array(self.limits)
             self.log = self.log and self.limits[0] > 0
         elif shown.size and np.ptp(shown) < least_span:
@@ -130,6 +140,7 @@ class Scale:
             self.limits = None
 
     def _fit(self, shown: Array, narrow: float, noise: float) -> None:
+        """Chooses an offset and a power of ten that keep the tick labels short."""
         span, size, middle = np.ptp(shown), np.abs(shown).max(), (shown.min() + shown.max()) / 2
         if is_narrow(shown, noise):
             self.limits = (min(0, 1.25 * middle) / self.factor, max(0, 1.25 * middle) / self.factor)
@@ -141,9 +152,8 @@ class Scale:
             self.power = int(np.floor(np.log10(size)))
 
     def _scaled(self, values: ArrayLike) -> Array:
-        return np.asarray(
-            (self.factor * np.asarray(values, float) - self.offset) / 10.0**self.power
-        )
+        shifted = self.factor * np.asarray(values, float) - self.offset
+        return np.asarray(shifted / 10.0**self.power)
 
     def __call__(self, values: ArrayLike) -> Array:
         if self.listed is None:
@@ -158,7 +168,7 @@ class Scale:
         if self.offset:
             sign = "−" if self.offset > 0 else "+"
             name += " " + f"{sign} {abs(self.offset)!r} {units}".strip().replace(" ", _SPACE)
-        power = f"{power_of_ten(self.power)} " * (self.power != 0)
+        power = f"{power_of_ten(self.power)} " if self.power else ""
         return _with_units(name, (power + units).strip())
 
     def set_ticks(self, axis: Axis) -> None:
@@ -169,8 +179,8 @@ class Scale:
         elif self.data.attrs.get("units") == "rad" and not (self.log or self.offset or self.power):
             set_angle_ticks(axis, self.angles)
 
-    def apply(self, axes: Axes, side: str) -> None:
-        """Sets up the side "x" or "y". Limits that are not set here follow what is drawn."""
+    def apply(self, axes: Axes, side: Side) -> None:
+        """Sets the label, the ticks and any fixed limits."""
         axis = getattr(axes, f"{side}axis")
         conversion = (self.data.attrs.get("units"), self.factor, self.offset, self.power)
         if axis.get_label_text() and _CONVERSIONS.get(axis, conversion) != conversion:
@@ -190,7 +200,7 @@ class Scale:
 
 
 def _spans_decades(values: Array) -> bool:
-    """Whether an axis is spaced more like ratios than like steps."""
+    """Whether an axis is closer to a geometric progression than to an arithmetic one."""
     if values.size < 4 or not 0 < 30 * values.min() <= values.max():
         return False
     return bool(np.median(values) < values.max() / 4)
@@ -212,11 +222,12 @@ class ColorScale(ScalarMappable):
         values = np.asarray(values, float)
         finite = values[np.isfinite(values)]
         is_axis = data.dims == (data.name,)
+        units, given = data.attrs.get("units", "1"), look.given.color_range is not None
         if look.has_colors("heyl"):
-            limits = band_range(config_of(look.result), data.attrs.get("units", "1"))
+            limits = band_range(config_of(look.result), units)
             data = data.assign_attrs(scale="log")
-        elif look.has("color_range"):
-            limits = limits_of(look.take("color_range"), data, 1, "the colour range")
+        elif look.options.color_range is not None:
+            limits = limits_of(look.options.color_range, data, 1, "the colour range")
             if is_log(data) and limits[0] <= 0:
                 raise InputError(
                     "the colour range needs LOW < HIGH, both above 0 on this log scale"
@@ -224,29 +235,21 @@ class ColorScale(ScalarMappable):
         elif is_axis or (finite.size and is_narrow(finite, noise)):
             limits = finite.min(), finite.max()
         else:
-            limits = color_range(finite.tobytes(), is_log(data), data.attrs.get("units", "1"))
+            limits = color_range(finite.tobytes(), is_log(data), units)
         if has_trait(data.attrs, "signed"):
             default, reach = "RdBu_r", max(np.abs(limits))
-            limits = limits if look.has("color_range") else (-reach, reach)
-        self.scale = Scale(
-            look,
-            data,
-            finite if is_axis and not look.has("color_range") else limits,
-            noise=noise,
-            name=name,
-        )
+            limits = limits if given else (-reach, reach)
+        spanned = finite if is_axis and not given else limits
+        self.scale = Scale(look, data, spanned, noise=noise, name=name)
         self.limits = self.scale.limits or limits
         below, above = (finite < self.limits[0]).any(), (finite > self.limits[1]).any()
-        self.extend = (
-            "both" if below and above else "min" if below else "max" if above else "neither"
-        )
-        super().__init__(
-            (LogNorm if self.scale.log else Normalize)(*self.scale(self.limits)),
-            look.colormap(default),
-        )
+        self.extend = ("both" if above else "min") if below else ("max" if above else "neither")
+        norm = (LogNorm if self.scale.log else Normalize)(*self.scale(self.limits))
+        super().__init__(norm, look.colormap(default))
 
-    def shown(self, values: ArrayLike) -> Array:
-        return self.scale(np.clip(values, *self.limits))
+    def colors_of(self, values: ArrayLike, as_bytes: bool = False) -> Array:
+        """RGBA, from stored values."""
+        return self.to_rgba(self.scale(np.clip(values, *self.limits)), bytes=as_bytes)
 
 
 class Panel(NamedTuple):
@@ -263,5 +266,5 @@ class Panel(NamedTuple):
         return self
 
     def plot(self, x: ArrayLike, y: ArrayLike, *form: str, **style: Any) -> Line2D:
-        """From stored values."""
+        """As `Axes.plot`, but from stored values."""
         return self.axes.plot(self.x(x), self.y(y), *form, **style)[0]

@@ -1,6 +1,7 @@
 """The axes of a result, and the part of it that a figure shows."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 
 import numpy as np
 import xarray as xr
@@ -9,6 +10,11 @@ from .._engine import InputError
 from .._results import Array, as_declared, config_of, has_trait, without_padding
 
 MEMBERS = ("member", "start")  # Axes whose order means nothing.
+
+
+def is_run(result: xr.Dataset) -> bool:
+    """As opposed to a study of runs, such as the differences that `compare` stores."""
+    return "kind" not in result.attrs
 
 
 def time_axis(data: xr.DataArray) -> str | None:
@@ -28,7 +34,7 @@ def swept_axes(data: xr.DataArray | xr.Dataset) -> list[str]:
 
 
 def masked(result: xr.Dataset) -> xr.DataArray:
-    """The starts that `where` has blanked. Codes that are still integers need not be read."""
+    """The starts that xarray's `where` has blanked. That also turns the codes into floats."""
     return result.failed.isnull() if result.failed.dtype.kind == "f" else xr.DataArray(False)
 
 
@@ -45,7 +51,10 @@ def _without_masked_members(result: xr.Dataset) -> xr.Dataset:
 
 
 def _without_inherited_attributes(result: xr.Dataset) -> xr.Dataset:
-    """xarray gives the cosine of an angle that angle's name and units. Changes `result`."""
+    """Resets, in place, the labels that a user's variable has inherited through xarray.
+
+    Otherwise the cosine of an angle would be labelled as that angle, and converted to degrees.
+    """
     declared = config_of(result).declarations()
     labels = {(each["long_name"], each["units"]) for each in declared.values()}
     for name in set(result) - set(declared):
@@ -57,7 +66,11 @@ def _without_inherited_attributes(result: xr.Dataset) -> xr.Dataset:
 
 
 def squeezed(result: xr.Dataset) -> xr.Dataset:
-    """In the file's order, without axes of one start, and without what no longer describes it."""
+    """The result as figures expect it, whatever the user has done to it with xarray.
+
+    Its axes are in the file's order, and those with one start are dropped. So are the statistics
+    of an ensemble from which members have been removed.
+    """
     members = config_of(result).members()
     result = _without_inherited_attributes(as_declared(result))
     if "failed" not in result:
@@ -73,31 +86,48 @@ def squeezed(result: xr.Dataset) -> xr.Dataset:
         )
     result = without_padding(result)
     order = [axis for axis in config_of(result).start_axes() if axis in result.dims]
-    result = result.transpose(
-        *(axis for axis in start_axes(result) if axis not in order), *order, ...
-    )
+    others = [axis for axis in start_axes(result) if axis not in order]
+    result = result.transpose(*others, *order, ...)
     for axis, index in result.indexes.items():
         if str(axis).startswith("time") and not index.is_monotonic_increasing:
             result = result.sortby(axis)
     if set(MEMBERS) & set(result.dims) and masked(result).any():
         result = _without_masked_members(result)
     if members and result.sizes.get("member") != members:
-        result = result.drop_vars(
-            [name for name in result if has_trait(result[name].attrs, "pooled")]
-        )
+        pooled = [name for name in result if has_trait(result[name].attrs, "pooled")]
+        result = result.drop_vars(pooled)
     return result.isel({axis: 0 for axis in start_axes(result) if result.sizes[axis] == 1})
 
 
-def parts(result: xr.Dataset, axes: Sequence[str], most: int) -> Iterator[xr.Dataset]:
+def count_of(result: xr.Dataset | xr.DataArray, axes: Sequence[str]) -> int:
+    """The number of points that these axes span."""
+    return math.prod(result.sizes[axis] for axis in axes)
+
+
+def spread_evenly(count: int, most: int) -> Array:
+    """At most `most` indices below `count`, from the first to the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def point_at(result: xr.Dataset, axes: Sequence[str], flat_index: int) -> xr.Dataset:
+    indices = np.unravel_index(flat_index, [result.sizes[axis] for axis in axes])
+    return result.isel(dict(zip(axes, indices, strict=True)))
+
+
+def parts(result: xr.Dataset, axes: Sequence[str], most: int) -> list[xr.Dataset]:
     """The result at each point of the axes, or at `most` points spread evenly over them."""
-    shape = [result.sizes[axis] for axis in axes]
-    count = int(np.prod(shape))
-    for flat in np.linspace(0, count - 1, min(count, most)).round().astype(int):
-        yield result.isel(dict(zip(axes, np.unravel_index(flat, shape), strict=True)))
+    return [point_at(result, axes, each) for each in spread_evenly(count_of(result, axes), most)]
+
+
+def thinned(result: xr.Dataset, axes: Sequence[str], most: int) -> xr.Dataset:
+    """Halves the longest of the axes until they span at most `most` points."""
+    while count_of(result, axes) > max(most, 1):
+        result = result.isel({max(axes, key=result.sizes.__getitem__): slice(None, None, 2)})
+    return result
 
 
 def trust_of(result: xr.Dataset, name: str, coded: bool) -> xr.DataArray | None:
-    """What `verify` found of a variable: a code for each start or, if not `coded`, a time."""
+    """What `verify` stored for a variable: a pass or fail if `coded`, else how long it holds."""
     verdict = result.get(result[name].attrs.get("trusted_by"))
     return verdict if verdict is not None and ("flag_values" in verdict.attrs) == coded else None
 
@@ -106,13 +136,9 @@ def varied_keys(result: xr.Dataset) -> list[str]:
     """The variables that hold the keys in which the rows of a table differ."""
     if "start" not in result.dims:
         return []
-    stored = [
-        name
-        for key in config_of(result).table_keys()
-        for name in (f"initial_{key}", f"drawn_{key}")
-        if name in result
-    ]
-    return [name for name in stored if np.ptp(_column(result, name)) > 0]
+    keys = config_of(result).table_keys()
+    names = [f"{prefix}_{key}" for key in keys for prefix in ("initial", "drawn")]
+    return [name for name in names if name in result and np.ptp(_column(result, name)) > 0]
 
 
 def _column(result: xr.Dataset, name: str) -> Array:
@@ -120,14 +146,14 @@ def _column(result: xr.Dataset, name: str) -> Array:
 
 
 def along_its_line(result: xr.Dataset) -> xr.Dataset:
-    """Listed starts that follow a line are a sweep of their first key, and are drawn as one."""
+    """Turns listed starts into a sweep of their first key, if every key is monotonic in that."""
     keys = [] if "member" in result.coords else varied_keys(result)
     if not keys:
         return result
     columns = np.array([_column(result, name) for name in keys])
     steps = np.diff(columns[:, np.argsort(columns[0])])
-    is_steady = ((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1)).all()
-    if not (is_steady and steps[0].all()) or (len(keys) > 1 and steps.shape[1] < 2):
+    is_monotonic = ((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1)).all()
+    if not (is_monotonic and steps[0].all()) or (len(keys) > 1 and steps.shape[1] < 2):
         return result
     about = {key: result[keys[0]].attrs[key] for key in ("units", "long_name")}
     line = result.drop_vars(keys[0]).assign_coords({keys[0]: ("start", columns[0], about)})

@@ -7,6 +7,7 @@ import xarray as xr
 
 from .._numerics.members import mean_with_error, percentiles
 from .._results import Array
+from .._words import joined
 from .additions import additions_for
 from .scales import meanings_of
 from .selection import MEMBERS
@@ -19,34 +20,31 @@ class Series(NamedTuple):
     interval_words: str = ""
     is_error: bool = False  # Whether the interval is a standard error.
 
+    def labelled(self, words: str) -> "Series":
+        return self._replace(words=joined(words, self.words))
+
 
 def _with_error(y: Array, error: Array, words: str, about: str) -> Series:
     return Series(y, words, (y - error, y + error), about, True)
 
 
 def _of_members(result: xr.Dataset, name: str, members: list[str]) -> list[Series]:
+    """The share of each code, or the mean of each population, or else percentiles."""
     data = result[name]
     if meanings := meanings_of(data):
-        return [
-            Series((data == code).mean(members).values, words)
-            for code, words in enumerate(meanings)
-            if (data == code).any()
-        ]
+        shares = ((data == code).mean(members).values for code in range(len(meanings)))
+        return [each for each in map(Series, shares, meanings) if each.y.any()]
     if populations := additions_for(data).populations(result):
         own = result.get(data.attrs.get("standard_error"))
+        about = "mean, with its standard error"
         return [
-            _with_error(
-                *mean_with_error(data.where(chosen), own, members),
-                words,
-                "mean, with its standard error",
-            )
+            _with_error(*mean_with_error(data.where(chosen), own, members), words, about)
             for words, chosen in populations.items()
             if chosen.any()
         ]
     low, median, high = percentiles(data, [0.05, 0.5, 0.95], members)
-    words = "median, and 5% to 95% of the members" + " (left out if too few have a value)" * bool(
-        np.isnan(high).any()
-    )
+    words = "median, and 5% to 95% of the members"
+    words += " (left out if too few have a value)" if np.isnan(high).any() else ""
     return [Series(median, "", (low, high), words)]
 
 
@@ -55,7 +53,7 @@ def series_of(result: xr.Dataset, name: str, x: str | None) -> list[Series]:
     data = result[name]
     if (own := data.attrs.get("own_axis")) in data.dims and own != x:
         return [
-            each._replace(words=", ".join(filter(None, (f"{own} {point:g}", each.words))))
+            each.labelled(f"{own} {point:g}")
             for point in data[own].values
             for each in series_of(result.sel({own: point}), name, x)[:1]
         ]
@@ -70,8 +68,6 @@ def series_of(result: xr.Dataset, name: str, x: str | None) -> list[Series]:
         first = Series(data.values, "", (low.values, high.values), "95% interval")
     elif error is not None:
         first = _with_error(data.values, error.values, "", "standard error")
-    return (
-        [first]
-        if other is None
-        else [first._replace(words=data.long_name), Series(other.values, other.long_name)]
-    )
+    if other is None:
+        return [first]
+    return [first.labelled(data.long_name), Series(other.values, other.long_name)]

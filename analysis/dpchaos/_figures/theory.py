@@ -3,15 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from matplotlib.lines import Line2D
 
 from .._results import Array, case_of, config_of
 from .look import line_width
-from .page import Keys
+from .page import Keys, line_key
 from .scales import Panel, Scale
 from .selection import MEMBERS
 
-# For a case and columns of keys, a number for each row that passes 0 on the line.
+# Takes a case and a column of values for each key. Each row's result changes sign at the boundary.
 Margins = Callable[[int, Mapping[str, Sequence[float]]], list[float]]
 _COLOR = "#3ddc84"
 
@@ -34,7 +33,7 @@ def _margins_at(panel: Panel, margins: Margins, grid: dict[object, Array]) -> Ar
 
 
 def draw_boundary(panel: Panel, margins: Margins, words: str) -> Keys:
-    """On a map, or across a curve. There is none unless each point has one known start."""
+    """A contour on a map, or upright lines on a curve, if each point stands for one known start."""
     result, config = panel.result, config_of(panel.result)
     sides = [side for side in (panel.x, panel.y) if side.data.name in result.dims]
     known = {
@@ -42,7 +41,7 @@ def draw_boundary(panel: Panel, margins: Margins, words: str) -> Keys:
         for name, axis in result.coords.items()
         if not axis.dims or any(name == side.data.name for side in sides)
     }
-    varied = {*config.axes(), *["case"] * bool(config.cases())}
+    varied = {*config.axes(), *(["case"] if config.cases() else [])}
     if set(MEMBERS) & set(config.start_axes()) or varied - known:
         return {}
     if not sides or any(side.names for side in sides):
@@ -58,11 +57,11 @@ def draw_boundary(panel: Panel, margins: Margins, words: str) -> Keys:
     else:
         for x in panel.x(points[0][1:][np.ma.filled(np.diff(margin > 0), False)]):
             panel.axes.axvline(x, color=_COLOR, lw=line_width(0.8))
-    return {words: Line2D([], [], color=_COLOR)}
+    return {words: line_key(_COLOR)}
 
 
 def draw_upright_bounds(panel: Panel) -> Keys:
-    """For starts near upright, under any measure."""
+    """Where shaking begins and ceases to hold the pendulum upright, for starts near there."""
     if not config_of(panel.result).is_shaken():
         return {}
     return draw_boundary(panel, config_of(panel.result).upright_margins, "Mathieu's bounds")

@@ -5,20 +5,15 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from matplotlib import ticker
 from matplotlib.axis import Axis
-from matplotlib.ticker import (
-    AutoLocator,
-    FixedLocator,
-    LogFormatterSciNotation,
-    LogLocator,
-    MaxNLocator,
-    NullFormatter,
-)
 
 from .._words import in_multiples_of_pi
 
+_MANY_HALF_TURNS = np.outer(10.0 ** np.arange(1, 12), (1, 2, 5)).ravel()
 
-class _AngleLocator(AutoLocator):
+
+class _AngleLocator(ticker.AutoLocator):
     """Simple fractions of a half turn, if the view is wide enough for them."""
 
     def __init__(self, half_turn: float) -> None:
@@ -31,16 +26,7 @@ class _AngleLocator(AutoLocator):
             return super().tick_values(vmin, vmax)
         room: Any = self.axis
         least = (high - low) / np.clip(room.get_tick_space(), 2, 7)
-        steps = (
-            1 / 12,
-            1 / 6,
-            1 / 4,
-            1 / 2,
-            1,
-            2,
-            4,
-            *np.outer(10.0 ** np.arange(1, 12), (1, 2, 5)).flat,
-        )
+        steps = (1 / 12, 1 / 6, 1 / 4, 1 / 2, 1, 2, 4, *_MANY_HALF_TURNS)
         fitting = [each for each in steps if np.floor(high / each) > np.ceil(low / each)]
         step = next((each for each in fitting if each >= least), fitting[-1])
         return list(self.half_turn * step * np.arange(np.floor(low / step), high / step + 1))
@@ -64,26 +50,23 @@ def _plain(value: float, _: float = 0) -> str:
 def set_plain_log_ticks(axis: Axis) -> None:
     """A short log axis reads better as 2, 5, 10 than in powers of ten."""
     low, high = sorted(axis.get_view_interval())
-    if axis.get_scale() != "log" or isinstance(axis.get_major_locator(), FixedLocator):
+    if axis.get_scale() != "log" or isinstance(axis.get_major_locator(), ticker.FixedLocator):
         return
-    if max(high / 3e4, 1e-3) < low < 1e4:
-        subs = (1,) if high > 200 * low else (1, 2, 5)
-        axis.set_major_locator(
-            LogLocator(subs=subs) if high > 6 * low else MaxNLocator("auto", steps=[1, 2, 5])
-        )
-        axis.set_major_formatter(_plain)
-    elif high < 30 * low:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 6 * low else MaxNLocator(3))
-        axis.set_major_formatter(LogFormatterSciNotation(minor_thresholds=(np.inf, np.inf)))
-    axis.set_minor_formatter(NullFormatter())
+    is_plain = max(high / 3e4, 1e-3) < low < 1e4
+    if is_plain or high < 30 * low:
+        linear = ticker.MaxNLocator("auto", steps=[1, 2, 5]) if is_plain else ticker.MaxNLocator(3)
+        decades = ticker.LogLocator(subs=(1,) if high > 200 * low else (1, 2, 5))
+        powers = ticker.LogFormatterSciNotation(minor_thresholds=(np.inf, np.inf))
+        axis.set_major_locator(decades if high > 6 * low else linear)
+        axis.set_major_formatter(_plain if is_plain else powers)
+    axis.set_minor_formatter(ticker.NullFormatter())
 
 
 def _crowded(axis: Axis) -> bool:
     low, high = sorted(axis.get_view_interval())
+    pixels_per_point = axis.axes.figure.dpi / 72
     boxes = [
-        text.get_window_extent().padded(
-            0.1 * float(text.get_fontsize()) * axis.axes.figure.dpi / 72
-        )
+        text.get_window_extent().padded(0.1 * float(text.get_fontsize()) * pixels_per_point)
         for at, text in zip(axis.get_majorticklocs(), axis.get_majorticklabels(), strict=False)
         if low <= at <= high and text.get_text()
     ]
@@ -91,14 +74,14 @@ def _crowded(axis: Axis) -> bool:
 
 
 def make_room(axis: Axis) -> None:
-    """Where labels touch, names are turned on end and numbers are thinned."""
+    """If tick labels touch, turns names upright, and then drops ticks until none do."""
     if not _crowded(axis):
         return
-    if isinstance(axis.get_major_locator(), FixedLocator) and axis is axis.axes.xaxis:
+    if isinstance(axis.get_major_locator(), ticker.FixedLocator) and axis is axis.axes.xaxis:
         axis.set_tick_params(labelrotation=90)
     low, high = sorted(axis.get_view_interval())
     ticks = [at for at in axis.get_majorticklocs() if low <= at <= high]
     anchor = int(np.argmin(np.abs(ticks)))
     for every in range(2, len(ticks) + 1):
         if _crowded(axis):
-            axis.set_major_locator(FixedLocator(ticks[anchor % every :: every]))
+            axis.set_major_locator(ticker.FixedLocator(ticks[anchor % every :: every]))

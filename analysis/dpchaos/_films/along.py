@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import _engine
 from .._engine import Config, InputError, suggestion
+from .._figures.selection import spread_evenly
 from .._words import point_text
 from .subject import (
     OnProgress,
@@ -37,14 +38,12 @@ def usual_seconds(subject: Subject, name: str, fps: float) -> float:
 def reel(subject: Subject, name: str, count: int, progress: OnProgress) -> Reel:
     """All frames share one colour range, which comes from coarse maps."""
     config, axis = subject.at_the_end(), axes_of(subject.config)[name]
-    if count >= axis.size:
-        places = np.arange(count) * axis.size // count
-    else:
-        places = np.linspace(0, axis.size - 1, count).round().astype(int)
+    is_long = count >= axis.size
+    places = np.arange(count) * axis.size // count if is_long else spread_evenly(axis.size, count)
     points, repeats = np.unique(places, return_counts=True)
     limits = subject.coloring.range()
     if not subject.has_limits:
-        few = np.unique(points[np.linspace(0, points.size - 1, 12).round().astype(int)])
+        few = points[spread_evenly(points.size, 12)]
         coarse = (_engine.thinned(_engine.cut_config(config, name, each), 4096) for each in few)
         limits = subject.limits_for(np.array([subject.values_of(each) for each in coarse]))
 
@@ -55,9 +54,8 @@ def reel(subject: Subject, name: str, count: int, progress: OnProgress) -> Reel:
             picture = subject.paint(_engine.cut_config(config, name, point), limits, part)
             failures += picture.failures
             trust.append(trust_of(subject, picture))
-            yield from [
-                Shot(picture.rgb, point_text(axis[point], _engine.typed_angles(config)), limits)
-            ] * repeat
+            words = point_text(axis[point], _engine.typed_angles(config))
+            yield from [Shot(picture.rgb, words, limits)] * repeat
         film.notes += failure_notes(failures) + trust_notes(trust)
 
     film = Reel(shots(), f"at {points.size:,} of the {axis.size:,} values of {name}")

@@ -50,7 +50,7 @@ def _sample(config: Config, times: Array, threads: int) -> xr.Dataset:
 
 
 def _horizon_notes(subject: Subject, times: Array) -> list[str]:
-    """From a sample of the cells: what `verify` finds or, without it, double-double."""
+    """How long a sample of the cells can be believed, by `verify` or else by double-double."""
     config = _engine.thinned(_engine.with_trajectory(subject.config, STATE[:2]), 1024)
     found = _sample(config, times, subject.threads)
     if verdict := found[STATE[0]].attrs.get("trusted_by"):
@@ -64,7 +64,7 @@ def _horizon_notes(subject: Subject, times: Array) -> list[str]:
     shares = np.minimum.accumulate(is_right.reshape(-1, times.size), axis=1).mean(axis=0)
     share = "all" if shares[-1] == 1 else f"{np.floor(100 * shares[-1]):g}%"
     until = times[max(int((shares >= 0.99).sum()) - 1, 0)]
-    earlier = f", and 99% until {until:.3g} s" * bool(shares[-1] < 0.99)
+    earlier = f", and 99% until {until:.3g} s" if shares[-1] < 0.99 else ""
     return [f"Of a sample of {found.failed.size:,} cells, {share} {words} to the end{earlier}."]
 
 
@@ -84,9 +84,8 @@ def _history(subject: Subject, count: int, progress: OnProgress) -> Reel:
         for first in range(0, count, batch):
             some = times[first : first + batch]
             middle = (first + some.size / 2) / count
-            frames.paint(
-                list(some), pixels, subject.threads, stage(progress, first / count, middle)
-            )
+            part = stage(progress, first / count, middle)
+            frames.paint(list(some), pixels, subject.threads, part)
             for i, time in enumerate(some):
                 yield Shot(pixels[i], _clock(time, times[1]), limits)
                 progress(middle + (i + 1) / count / 2)
@@ -107,9 +106,8 @@ def _filling(subject: Subject, count: int, progress: OnProgress) -> Reel:
         pixels = np.where(np.isnan(whole.values)[..., None], whole.rgb, waiting)
         order = np.argsort(whole.values, axis=None)
         early = np.nan_to_num(whole.values.flat[order[order.size // 25]])
-        times = np.geomspace(
-            np.clip(early, subject.duration / 1000, subject.duration / 4), subject.duration, count
-        )
+        first = np.clip(early, subject.duration / 1000, subject.duration / 4)
+        times = np.geomspace(first, subject.duration, count)
         ends = np.searchsorted(whole.values.ravel()[order], times, "right")
         for i, (time, new) in enumerate(zip(times, np.split(order, ends), strict=False)):
             pixels.reshape(-1, 3)[new] = whole.rgb.reshape(-1, 3)[new]

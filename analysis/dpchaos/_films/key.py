@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from .._results import Array
-from .._words import power_of_ten, pretty, units_of
+from .._words import power_of_ten, pretty, units_of, with_units
 from .subject import Limits, Shot, Subject
 
 SMALLEST = 160  # A frame with a shorter side has no room.
@@ -19,16 +19,15 @@ def _round_length(most: float) -> tuple[float, str]:
     power = int(np.floor(np.log10(most)))
     digit = max(each for each in (1, 2, 5) if each * 10.0**power <= most * (1 + 1e-9))
     length = digit * 10.0**power
-    tens = power_of_ten(power)
-    return length, f"{length:g}" if -3 < power < 4 else f"{digit}×" * (digit > 1) + tens
+    tens = f"{digit}×{power_of_ten(power)}" if digit > 1 else power_of_ten(power)
+    return length, f"{length:g}" if -3 < power < 4 else tens
 
 
 def _ends(limits: Limits) -> list[str]:
     """With enough digits to tell them apart."""
     digits = 2 + max(int(np.log10(max(map(abs, limits)) / (limits[1] - limits[0]))), 0)
-    return [
-        f"{float(f'{each:.{digits}g}'):.{max(digits, 6)}g}".replace("-", "−") for each in limits
-    ]
+    rounded = (float(f"{each:.{digits}g}") for each in limits)
+    return [f"{each:.{max(digits, 6)}g}".replace("-", "−") for each in rounded]
 
 
 class Key:
@@ -59,18 +58,16 @@ class Key:
         pixels = length / width * self.width
         panel, pen = self._panel(max(pixels, self.font.getlength(text)), 2.2)
         self._write(pen, 0, 0.8, text)
-        pen.rectangle(
-            (self.em / 2, 1.6 * self.em, self.em / 2 + pixels - 1, 1.8 * self.em), "white"
-        )
+        left = self.em / 2
+        pen.rectangle((left, 1.6 * self.em, left + pixels - 1, 1.8 * self.em), "white")
         return panel
 
     def _torus(self) -> Image.Image:
         side, steps = 4 * self.em, round(len(self.colors) ** 0.5)
         colors = np.roll(self.colors.reshape(steps, steps, 3), steps // 2, (0, 1))[::-1]
         panel, pen = self._panel(side + 1.6 * self.em, 6.1)
-        panel.paste(
-            Image.fromarray(colors).resize((side, side)), (round(2.1 * self.em), self.em // 2)
-        )
+        square = Image.fromarray(colors).resize((side, side))
+        panel.paste(square, (round(2.1 * self.em), self.em // 2))
         for line, text in ((1, "π"), (2.5, "θ₂"), (4, "−π")):
             self._write(pen, 1.4 * self.em, line, text, "rm")
         for x, text, anchor in ((1.4, "−π", "lm"), (3.8, "θ₁", "mm"), (5.6, "π", "rm")):
@@ -79,9 +76,8 @@ class Key:
 
     def _codes(self) -> Image.Image:
         names = [each.replace("_", " ") for each in self.subject.about["flag_meanings"].split()]
-        panel, pen = self._panel(
-            1.3 * self.em + max(map(self.font.getlength, names)), 1.3 * len(names) + 0.4
-        )
+        longest = max(map(self.font.getlength, names))
+        panel, pen = self._panel(1.3 * self.em + longest, 1.3 * len(names) + 0.4)
         for i, (name, color) in enumerate(zip(names, self.colors, strict=True)):
             top = (1.3 * i + 0.4) * self.em
             pen.rectangle((self.em / 2, top, 1.4 * self.em, top + 0.9 * self.em), tuple(color))
@@ -89,15 +85,14 @@ class Key:
         return panel
 
     def _bar(self, limits: Limits) -> Image.Image:
-        units = pretty(self.subject.about.get("units", "1"))
-        title = self.subject.name + f" ({units})" * (units != "1") + ", log" * self.subject.is_log
+        title = with_units(self.subject.name, pretty(self.subject.about.get("units", "1")))
+        title += ", log" if self.subject.is_log else ""
         low, high = _ends(limits)
         width = round(max(8 * self.em, *map(self.font.getlength, (title, f"{low}  {high}"))))
         panel, pen = self._panel(width, 3.7)
         self._write(pen, 0, 0.8, title)
-        bar = Image.fromarray(self.colors[None]).resize(
-            (width, round(0.7 * self.em)), Image.Resampling.NEAREST
-        )
+        size = width, round(0.7 * self.em)
+        bar = Image.fromarray(self.colors[None]).resize(size, Image.Resampling.NEAREST)
         panel.paste(bar, (self.em // 2, round(1.5 * self.em)))
         self._write(pen, 0, 2.9, low)
         self._write(pen, width, 2.9, high, "rm")
@@ -106,10 +101,8 @@ class Key:
     def _colors(self, limits: Limits | None) -> Image.Image:
         if self._kept is None or self._kept[0] != limits:
             is_angles = self.subject.coloring.kind() == "angles"
-            self._kept = (
-                limits,
-                self._bar(limits) if limits else self._torus() if is_angles else self._codes(),
-            )
+            panel = self._bar(limits) if limits else self._torus() if is_angles else self._codes()
+            self._kept = limits, panel
         return self._kept[1]
 
     def drawn_on(self, rgb: Array, shot: Shot) -> Array:
@@ -117,9 +110,8 @@ class Key:
         colors = self._colors(shot.limits)
         panels = [(colors, max(self.width - colors.width, 0), max(self.height - colors.height, 0))]
         if shot.words or shot.width:
-            panels.append(
-                (self._words(shot.words) if shot.words else self._scale(shot.width), 0, 0)
-            )
+            corner = self._words(shot.words) if shot.words else self._scale(shot.width)
+            panels.append((corner, 0, 0))
         for panel, x, y in panels:
             part = frame[y : y + panel.height, x : x + panel.width]
             under = Image.fromarray(part)

@@ -10,9 +10,10 @@ import xarray as xr
 from .. import _engine
 from .._engine import Coloring, Config, ImageOptions, InputError, suggestion
 from .._figures.look import rgb_table
-from .._figures.scales import Range
-from .._results import STATE, Array, has_trait
+from .._options import Range, as_list
+from .._results import STATE, Array, has_trait, thread_count
 from .._words import listed
+from .options import FilmOptions
 
 Limits = tuple[float, float]
 OnProgress = Callable[[float], object]
@@ -60,17 +61,15 @@ def axes_of(config: Config) -> dict[str, xr.DataArray]:
 def _only_for(config: Config, variable: str, is_angles: bool) -> Config:
     """With only the measure that is filmed. Any map can be filmed as a trajectory."""
     if is_angles or variable in _engine.trajectory_variables():
-        if (
-            not next(iter(config.measures().values()))["duration"]
-            and "trajectory" not in config.measures()
-        ):
+        measures = config.measures()
+        if "trajectory" not in measures and not next(iter(measures.values()))["duration"]:
             raise InputError(
                 "a film of the motion needs a duration, and this config's measure has none"
             )
         return _engine.with_trajectory(config, STATE[:2] if is_angles else [variable])
     declared = config.declarations()
     if variable not in declared:
-        advice = "; a history needs every" * variable.endswith("history")
+        advice = "; a history needs every" if variable.endswith("history") else ""
         known = [*declared, *_engine.trajectory_variables()]
         raise InputError(
             f"there is no variable {variable!r}{advice}; {suggestion(variable, known)}"
@@ -84,35 +83,26 @@ def _only_for(config: Config, variable: str, is_angles: bool) -> Config:
 class Subject:
     """Raises InputError unless the config is a map of that variable, apart from the axis `over`."""
 
-    def __init__(
-        self,
-        config: Config,
-        variable: str | None,
-        colors: str | None,
-        color_range: Range | None,
-        code_colors: Sequence[str],
-        mark_untrusted: bool,
-        threads: int,
-        over: str | None,
-    ) -> None:
+    def __init__(self, config: Config, options: FilmOptions, over: str | None) -> None:
         declared = config.declarations()
-        is_chosen = colors is not None
-        if colors is None:
+        variable, color_range = options.variable, options.color_range
+        colors = ",".join(as_list(options.colors))
+        if options.colors is None:
             has_angles = set(STATE[:2]) <= set(declared)
             colors = "angles" if has_angles and not variable and not color_range else "magma"
         is_angles = colors.lower() == "angles"
         self.variable = variable or ("" if is_angles else next(iter(declared)))
         self.config = _only_for(config, self.variable, is_angles)
-        self.colors, self.code_colors, self.mark_untrusted = colors, code_colors, mark_untrusted
-        self.threads = threads
+        self.colors, self.code_colors = colors, as_list(options.code_colors)
+        self.mark_untrusted, self.threads = options.mark_untrusted, thread_count(options.threads)
         self.coloring = Coloring(self.config, self.options(color_range, False))
         self.name = self.coloring.variable()
         self.about: dict[str, Any] = self.config.declarations()[self.name]
-        # The second has a colour for each of the colouring's meanings.
+        # The palette has the colours of the values, and then one for each code.
         self.value_colors, self.code_palette = np.split(
             rgb_table(self.coloring.palette()), [-len(self.coloring.meanings)]
         )
-        if is_chosen and self.coloring.kind() == "codes":
+        if options.colors and self.coloring.kind() == "codes":
             raise InputError(f"{self.name} has codes, so it takes --code-colors and not --colors")
         self.has_limits = self.coloring.range() is not None or self.coloring.kind() != "scale"
         self._given = color_range
@@ -178,9 +168,8 @@ def painted(parts: tuple[int, bytes, bytes, bytes, bytes]) -> Painted:
 
 
 def failure_notes(count: int) -> list[str]:
-    return [f"The integration failed in {count:,} cells, which have that code's colour."] * (
-        count > 0
-    )
+    note = f"The integration failed in {count:,} cells, which have that code's colour."
+    return [note] if count else []
 
 
 def share_text(part: int, whole: int) -> str:
@@ -203,4 +192,4 @@ def trust_notes(counts: Sequence[tuple[int, int] | None]) -> list[str]:
     worst = np.argmin(trusted / cells)
     words = f"{share_text(trusted.sum(), cells.sum())} of the cells can be believed"
     least = f", and {share_text(trusted[worst], cells[worst])} in the worst map"
-    return [words + least * (len(counts) > 1) + "."]
+    return [f"{words}{least}." if len(counts) > 1 else f"{words}."]

@@ -1,16 +1,18 @@
 """From a record of measured motion to its pendulum, and how long that predicts the motion."""
 
 import warnings
-from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from .._engine import Content, Destination, InputError, with_ending
+from .._options import Flag, Working, output_flag, takes
 from .._results import ConfigSource, FilePath, progress_bar
 from .._studies.files import write_whole
 from . import verdict
@@ -19,57 +21,44 @@ from .errors import Errors
 from .guess import Guess, Unusable, first_guess
 from .known import Known, implied_length, pendulum_for, read_known
 from .prediction import predict
-from .reading import Choices, Pair, read_record
+from .reading import Choices, read_record
 from .record import Record
 from .report import Findings, config_text, dataset
-from .shooting import LEAST_IN_PIECE, Solution, best_shot, usual_piece, with_length_known
+from .shooting import LEAST_IN_PIECE, OnStep, Solution, best_shot, usual_piece, with_length_known
 
-__all__ = ["fit"]
+__all__ = ["FitOptions", "fit"]
 
 
-def fit(
-    data: FilePath | pd.DataFrame,
-    *,
-    time: str | int | None = None,
-    rate: float | None = None,
-    angles: Pair | None = None,
-    degrees: bool = False,
-    relative: bool = False,
-    joint: Pair | None = None,
-    tip: Pair | None = None,
-    pivot: Pair | None = None,
-    piece: float | None = None,
-    config: ConfigSource | None = None,
-    output: FilePath | None = None,
-    force: bool = False,
-    progress: bool = True,
-) -> xr.Dataset:
+@dataclass(frozen=True)
+class FitOptions(Choices, Working):
+    data: Annotated[
+        FilePath | pd.DataFrame, Flag("A table with a row for each frame", "DATA", Path)
+    ]
+    _: KW_ONLY
+    output: Annotated[
+        FilePath | None,
+        output_flag(
+            "A file for the result, with the pendulum's config beside it as FILE.yaml. "
+            "The command's default is DATA.fit.h5, in this folder",
+            "FILE.h5",
+        ),
+    ] = None
+    config: Annotated[
+        ConfigSource | None, Flag("Its pendulum has the keys that you know", "KNOWN.yaml", Path)
+    ] = None
+    piece: Annotated[float | None, Flag("The length of the fitted pieces, in s", "S", float)] = None
+
+
+@takes(FitOptions)
+def fit(options: FitOptions) -> xr.Dataset:
     """Fits a pendulum to measured free motion, and tests it on motion that it was not fitted to.
 
-    The result's attribute `summary` says what was found, and `config` is YAML of the pendulum,
-    which `run` takes. `plot` and `animate` draw it. A poor fit gives a warning, and a `fit_verdict`
-    of 1.
-
-    Args:
-        data: A text file or a DataFrame, with a row for each frame. A column is a name, or a number
-            from 1.
-        time: The column of times, in s. With `rate`, a column that counts frames.
-        rate: Frames a second.
-        angles: The columns of the two angles, as in "a,b" or (2, 3).
-        degrees: Whether those are in degrees.
-        relative: Whether the second counts from the direction of arm 1.
-        joint, tip, pivot: In place of angles, the columns x and y of each marker. The pivot may be
-            left out.
-        piece: The length of the pieces that the record is cut into, in s.
-        config: A config whose `pendulum` has the keys that are known, and no others.
-        output: A file for the result. The config is then written beside it, as FILE.yaml.
-        force: Whether those two may be replaced.
-        progress: Whether a fit of over a second shows its progress.
-
-    Raises:
-        InputError: If the file cannot be read, or allows no fit.
+    `data` is a text file or a DataFrame, and a column is a name or a number from 1. The result's
+    attribute `summary` says what was found, and `config` is YAML of the pendulum, which `run`
+    takes. `plot` and `animate` draw it. A poor fit gives a warning, and a `fit_verdict` of 1. Data
+    that cannot be read, or allow no fit, raise InputError.
     """
-    choices = Choices(time, rate, angles, degrees, relative, joint, tip, pivot)
+    data, config, output, force = options.data, options.config, options.output, options.force
     known = read_known(config)
     inputs = [each for each in (data, config) if isinstance(each, str | PathLike)]
     if output is not None:
@@ -77,13 +66,13 @@ def fit(
         config_file = Destination(with_ending(output, ".yaml"), Content.config, inputs, force)
     began = perf_counter()
     with np.errstate(all="ignore"):  # NaN marks lost frames, and wild trial models overflow.
-        record = read_record(data, choices)
-        with progress_bar(None, progress, "fitting: step {n}, {elapsed}") as bar:
-            findings = _investigate(record, choices, piece, known, bar.update)
+        record = read_record(data, options)
+        with progress_bar(None, options.progress, "fitting: step {n}, {elapsed}") as bar:
+            findings = _investigate(record, options, known, bar.update)
         text = config_text(findings)
         result = dataset(findings, text, perf_counter() - began)
     for words in record.warnings + [f"the fit is poor, because {each}" for each in findings.causes]:
-        warnings.warn(words, stacklevel=2)
+        warnings.warn(words, stacklevel=3)
 
     def write_both(partial: Path) -> None:
         partial.write_text(text, "utf-8")
@@ -95,9 +84,10 @@ def fit(
 
 
 def _first_fit(
-    record: Record, choices: Choices, piece: float | None, on_step: Callable[[], object]
+    record: Record, options: FitOptions, on_step: OnStep
 ) -> tuple[Guess, Solution, list[str]]:
     """Also gives why it is poor, if it was misread. Refuses a record that allows no fit."""
+    piece = options.piece
     if piece is not None and not LEAST_IN_PIECE * record.step <= piece < np.inf:
         raise InputError(
             f"--piece must hold {LEAST_IN_PIECE} frames, which is "
@@ -105,7 +95,7 @@ def _first_fit(
         )
     # Degrees taken for radians look like noise, on which a fit would spend long.
     is_wild = np.ptp(record.angles) > 30 and verdict.coarseness(record, None)
-    if is_wild and (mistake := verdict.misreading(record, choices, None, on_step)):
+    if is_wild and (mistake := verdict.misreading(record, options, None, on_step)):
         raise InputError(f"any fit would be poor, because {mistake}")
     guess, found, obstacle = None, None, ""
     try:
@@ -113,30 +103,22 @@ def _first_fit(
         found = best_shot(record, guess, piece or usual_piece(record, guess), on_step)
     except Unusable as error:
         obstacle = str(error)
-    mistake = verdict.misreading(record, choices, found, on_step)
+    mistake = verdict.misreading(record, options, found, on_step)
     coarse = verdict.coarseness(record, guess)
     if guess is None or found is None:
         raise InputError(f"any fit would be poor, because {mistake or coarse or obstacle}")
     if coarse and verdict.has_large_residuals(found, min(guess.noise, 0.015)):
         raise InputError(f"any fit would be poor, because {mistake or coarse}")
-    return guess, found, [mistake] * bool(mistake)
+    return guess, found, [mistake] if mistake else []
 
 
-def _investigate(
-    record: Record,
-    choices: Choices,
-    piece: float | None,
-    known: Known,
-    on_step: Callable[[], object],
-) -> Findings:
+def _investigate(record: Record, options: FitOptions, known: Known, on_step: OnStep) -> Findings:
     """Adds to the record's warnings."""
-    guess, found, causes = _first_fit(record, choices, piece, on_step)
+    guess, found, causes = _first_fit(record, options, on_step)
     errors = Errors(found, np.eye(8))
     if not causes:
-        causes += filter(
-            None,
-            [verdict.vagueness(errors) or verdict.swapping(found, guess, errors, known, on_step)],
-        )
+        doubt = verdict.vagueness(errors) or verdict.swapping(found, guess, errors, known, on_step)
+        causes = [doubt] if doubt else []
     has_large_residuals = verdict.has_large_residuals(found, guess.noise)
     rate, is_sure = verdict.wrong_rate(record, found.model, known)
     if rate and not causes and not has_large_residuals:
@@ -162,10 +144,8 @@ def _investigate(
             f"the residuals are {found.rms / guess.noise:.0f} times the noise, so the values may "
             f"be off by more than their errors; {verdict.SUSPECTS}"
         )
-    pendulum, conflicts = pendulum_for(
-        found.model, known, record.lengths and record.lengths[1] / record.lengths[0]
-    )
+    arm_ratio = record.lengths and record.lengths[1] / record.lengths[0]
+    pendulum, conflicts = pendulum_for(found.model, known, arm_ratio)
     record.warnings.extend(conflicts)
-    return Findings(
-        found, errors, decay, predict(errors), guess.noise, length, known, pendulum, causes
-    )
+    predictions = predict(errors)
+    return Findings(found, errors, decay, predictions, guess.noise, length, known, pendulum, causes)

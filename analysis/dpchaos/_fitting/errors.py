@@ -25,22 +25,12 @@ class Errors:
         self.found, self.free, self.linear = found, free, found.linear()
         good = np.flatnonzero(found.is_good)
         stretches = np.array_split(good, min(_STRETCHES, good.size))
-        moves = np.array(
-            [solve_within(free, *self._sums(np.setdiff1d(good, each))) for each in stretches]
-        )
-        moves = (moves - moves.mean(axis=0)) * np.sqrt(1 - 1 / len(moves))
-        across = self.linear.across[good]
-        of_pivot = [
-            solve_within(
-                free,
-                self._sums(good)[0],
-                np.einsum(
-                    "prm,pr->m", across, each[found.pieces.samples[good]].reshape(good.size, -1)
-                ),
-            )
-            for each in found.pieces.record.doubts
-        ]
-        self._moves = [*moves, *of_pivot]
+        without = [solve_within(free, *self._sums(np.setdiff1d(good, each))) for each in stretches]
+        self._moves = list((without - np.mean(without, axis=0)) * np.sqrt(1 - 1 / len(without)))
+        for doubt in found.pieces.record.doubts:  # Of where the pivot is.
+            changes = doubt[found.pieces.samples[good]].reshape(good.size, -1)
+            slope = np.einsum("prm,pr->m", self.linear.across[good], changes)
+            self._moves.append(solve_within(free, self._sums(good)[0], slope))
         self._width = float(stdtrit(len(stretches) - 1, 0.975))
 
     def _sums(self, pieces: Array) -> tuple[Array, Array]:
@@ -49,10 +39,8 @@ class Errors:
     def of(self, quantity: Callable[[Array], Array]) -> Estimate:
         """For any function of the model."""
         value = quantity(self.found.model)
-        changes = [
-            (quantity(self.found.model + 1e-3 * move) - value) / 1e-3 for move in self._moves
-        ]
-        stderr = np.sqrt(np.sum(np.square(changes), axis=0))
+        nudged = np.array([quantity(self.found.model + 1e-3 * move) for move in self._moves])
+        stderr = np.linalg.norm((nudged - value) / 1e-3, axis=0)
         return Estimate(value, stderr, value - self._width * stderr, value + self._width * stderr)
 
     def move_without(self, pieces: Array) -> Array:

@@ -41,9 +41,8 @@ def _without_spikes(angles: Array) -> Array:
     for _ in range(2):
         misses = np.diff(angles, 4, axis=0) / 6
         size = np.pad(abs(misses), ((1, 1), (0, 0)))
-        is_spike = (size[1:-1] > np.maximum(size[2:], size[:-2])) & (
-            size[1:-1] > 6 * np.percentile(size, 90, axis=0)
-        )
+        is_peak = size[1:-1] > np.maximum(size[2:], size[:-2])
+        is_spike = is_peak & (size[1:-1] > 6 * np.percentile(size, 90, axis=0))
         angles[2:-2] -= np.where(is_spike, misses, 0)
     return angles
 
@@ -80,27 +79,18 @@ def _regression(motions: list[Array], width: float) -> tuple[Array, float]:
 
     def terms(zeros: Array) -> Array:
         """By row, coefficient and equation. Smoothing the terms keeps the equations true."""
-        shift = np.pad(zeros, (0, 4))
-        each_run = (
-            np.frombuffer(equation_terms((each - shift).tobytes())).reshape(-1, 7, 2)
-            for each in motions
-        )
-        edge = int(2 * width) + 1
-        return np.concatenate(
-            [
-                gaussian_filter1d(each, width, axis=0)[edge : -edge : 1 + int(width)]
-                for each in each_run
-            ]
-        )
+        shift, edge, runs = np.pad(zeros, (0, 4)), int(2 * width) + 1, []
+        for motion in motions:
+            raw = np.frombuffer(equation_terms((motion - shift).tobytes())).reshape(-1, 7, 2)
+            runs.append(gaussian_filter1d(raw, width, axis=0)[edge : -edge : 1 + int(width)])
+        return np.concatenate(runs)
 
     # A sine with an unknown zero is a sum of a sine and a cosine.
-    plain, turned1, turned2 = (
-        terms(np.array(each)) for each in ((0, 0), (np.pi / 2, 0), (0, np.pi / 2))
-    )
+    plain = terms(np.zeros(2))
     if len(plain) < 16:
         raise Unusable("too few frames follow each other without a gap")
     zeros = np.zeros(2)
-    for arm, turned in enumerate((turned1, turned2)):
+    for arm, turned in enumerate(map(terms, np.pi / 2 * np.eye(2))):
         rows = np.stack([each[:, 1 + i, arm] for i in (P + arm, C) for each in (plain, turned)], 1)
         found = _solve(rows, -plain[:, arm, arm])[0]
         zeros[arm] = np.arctan2(found[1], found[0])

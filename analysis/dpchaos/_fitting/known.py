@@ -46,12 +46,9 @@ def _candidate(model: Array, known: Known, g: float, share: float) -> dict[str, 
     given = [key for key in ("m2", "inertia2", "m1", "inertia1") if known.get(key) and unit[key]]
     factor = known[given[0]] / unit[given[0]] if given else 1 / unit["m2"]
     m1 = known.get("m1")
-    if (
-        m1 is None
-        and known.get("com1")
-        and (mass := factor * unit["m1"] * unit["com1"] / known["com1"]) > 0
-    ):
-        m1 = mass
+    if m1 is None and known.get("com1"):
+        mass = factor * unit["m1"] * unit["com1"] / known["com1"]
+        m1 = mass if mass > 0 else None
     return pendulum_with([factor * each for each in coefficients(model)], g, share, m1)
 
 
@@ -73,14 +70,10 @@ def pendulum_for(
     g = known["l1"] * model[Q] / model[C] if "l1" in known else known.get("g", STANDARD_GRAVITY)
 
     def badness(share: float) -> float:
-        pendulum = _candidate(model, known, g, share)
-        misses = [
-            miss * (10 if key[0] == "m" else 1) for key, miss in _misses(pendulum, known).items()
-        ]
-        return float(
-            np.linalg.norm(misses)
-            + 1e-4 * abs(share - (1 if known.get("shape") == "point" else 0.5))
-        )
+        misses = _misses(_candidate(model, known, g, share), known)
+        weighted = [miss * (10 if key[0] == "m" else 1) for key, miss in misses.items()]
+        usual = 1 if known.get("shape") == "point" else 0.5
+        return float(np.linalg.norm(weighted) + 1e-4 * abs(share - usual))
 
     shares = np.linspace(0.002, 1, 500)
     for _ in range(4):

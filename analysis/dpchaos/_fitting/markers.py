@@ -59,9 +59,8 @@ def best_order(markers: list[Array]) -> tuple[int, ...]:
         if pivot and np.nanstd(pivot[0]) > min(np.nanstd(joint), np.nanstd(tip)):
             return np.inf
         # In a gentle swing the tip also keeps near a circle, but a larger one.
-        return float(
-            np.hypot(_scatter(first), _scatter(tip - joint)) * np.sqrt(np.nanmedian(abs(first)))
-        )
+        scatter = np.hypot(_scatter(first), _scatter(tip - joint))
+        return float(scatter * np.sqrt(np.nanmedian(abs(first))))
 
     return min(permutations(range(len(markers))), key=misfit)
 
@@ -69,26 +68,16 @@ def best_order(markers: list[Array]) -> tuple[int, ...]:
 def arms_of(joint: Array, tip: Array, pivot: Array | None = None) -> Arms:
     first, errors = _first_arm(joint, pivot)
     arms = np.stack([first, tip - joint], 1)
-    for arm, words in zip(
-        arms.T, ("the joint and the pivot", "the tip and the joint"), strict=True
-    ):
-        if not _scatter(arm) < 0.25 * np.nanstd(arm) or _scatter(arm) > 0.08 * np.nanmedian(
-            abs(arm)
-        ):
-            is_swapped = best_order([joint, tip]) == (1, 0)
-            raise InputError(
-                f"any fit would be poor, because {words} do not keep their distance; "
-                + (
-                    "--joint and --tip seem to be swapped"
-                    if is_swapped
-                    else "check the columns, and that the markers move"
-                )
-            )
     lengths = np.nanmedian(abs(arms), axis=0)
+    for i, words in enumerate(("the joint and the pivot", "the tip and the joint")):
+        if not _scatter(arms[:, i]) < min(0.25 * np.nanstd(arms[:, i]), 0.08 * lengths[i]):
+            advice = "check the columns, and that the markers move"
+            if best_order([joint, tip]) == (1, 0):
+                advice = "--joint and --tip seem to be swapped"
+            cause = f"{words} do not keep their distance"
+            raise InputError(f"any fit would be poor, because {cause}; {advice}")
     misses = abs(abs(arms) - lengths)
-    is_sound = np.all(
-        misses <= 10 * np.nanmedian(misses, axis=0) + 0.03 * lengths, 1, keepdims=True
-    )
+    is_sound = (misses <= 10 * np.nanmedian(misses, axis=0) + 0.03 * lengths).all(1, keepdims=True)
     angles = np.where(is_sound, np.angle(1j * arms), np.nan)
     # In a picture's own coordinates y points down, and the motion would be its mirror image.
     mean = np.nanmean(first)

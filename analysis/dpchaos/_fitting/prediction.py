@@ -41,10 +41,8 @@ def _predict(errors: Errors, piece: int, longest: float, swing: float) -> Predic
     pieces, record = found.pieces, found.pieces.record
     first, known = pieces.first[piece], pieces.end[piece] - 1
     trial_end = np.searchsorted(record.trial, record.trial[first], "right")
-    samples = np.arange(
-        known + 1,
-        known + np.searchsorted(record.time[known:trial_end], record.time[known] + longest),
-    )
+    reach = np.searchsorted(record.time[known:trial_end], record.time[known] + longest)
+    samples = np.arange(known + 1, known + reach)
     if samples.size < 5:
         return None
     unseen = (pieces.first > first) & (pieces.first <= samples[-1])
@@ -56,19 +54,17 @@ def _predict(errors: Errors, piece: int, longest: float, swing: float) -> Predic
         return None
     times = record.time[samples] - record.time[first]
     angles = follow(model, start[None], times[None], record.step)[0, :, :2]
-    error = np.nan_to_num(
-        abs(wrapped(record.angles[samples] - model[ZEROS] - angles)).max(axis=1), nan=np.pi
-    )
+    misses = abs(wrapped(record.angles[samples] - model[ZEROS] - angles))
+    error = np.nan_to_num(misses.max(axis=1), nan=np.pi)
     # One stray frame is no parting.
     error = np.median([np.r_[error[0], error[:-1]], error, np.r_[error[1:], error[-2]]], axis=0)
     parted = np.flatnonzero(error > THRESHOLD)
-    horizon = record.time[samples[parted[0] if parted.size else -1]] - record.time[known]
+    began = record.time[known]
+    horizon = record.time[samples[parted[0] if parted.size else -1]] - began
     # The first swings only turn the displacement towards the direction in which it grows.
     lyapunov = {"duration": 12 * swing, "transient": 2 * swing}
     exponent = run_model(model, start[None], {"lyapunov": lyapunov}, 2e4).lyapunov.item()
-    return Prediction(
-        record.time[known], samples, angles, error, horizon, parted.size > 0, exponent
-    )
+    return Prediction(began, samples, angles, error, horizon, parted.size > 0, exponent)
 
 
 def _median_horizon(each: list[Prediction]) -> tuple[float, bool]:
@@ -96,15 +92,8 @@ def predict(errors: Errors) -> Predictions | None:
     if not each:
         return None
     leads = np.linspace(0, left.max(), _LEADS + 1)[1:]
-    table = [
-        np.interp(
-            leads,
-            record.time[one.samples] - one.began,
-            np.maximum.accumulate(one.error),
-            right=np.nan,
-        )
-        for one in each
-    ]
+    curves = ((record.time[one.samples] - one.began, one.error) for one in each)
+    table = [np.interp(leads, x, np.maximum.accumulate(y), right=np.nan) for x, y in curves]
     exponent = float(np.median([one.exponent for one in each]))
     start_error = found.rms * float(np.sqrt(np.median(errors.linear.leverages[chosen])))
     # A regular orbit's neighbours part in proportion to the time, which looks like this much.

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 
 from .._engine import InputError
+from .._options import Flag
 from .._results import Array, FilePath
 from .clock import frames_from, in_trials, without_rounding
 from .markers import arms_of, best_order
@@ -20,18 +22,41 @@ _MOST_REPEATED_TIMES = 0.02  # As a share of the frames.
 _RATE_TOLERANCE = 0.05  # Between --rate and the file's own clock.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Choices:
     """The options of `fit` that say how to read."""
 
-    time: str | int | None = None
-    rate: float | None = None
-    angles: Pair | None = None
-    degrees: bool = False
-    relative: bool = False
-    joint: Pair | None = None
-    tip: Pair | None = None
-    pivot: Pair | None = None
+    time: Annotated[
+        str | int | None,
+        Flag(
+            "The column of times, in seconds; with rate, in frames",
+            "COLUMN",
+            heading="the time (default: the column t or time)",
+        ),
+    ] = None
+    rate: Annotated[float | None, Flag("Frames a second", "HZ", float)] = None
+    angles: Annotated[
+        Pair | None,
+        Flag(
+            "The columns of both arms' angles, from any zero, as in 2,3",
+            "A,B",
+            heading="angles (default: the columns theta1 and theta2)",
+        ),
+    ] = None
+    degrees: Annotated[bool, Flag("Read the angles as degrees")] = False
+    relative: Annotated[bool, Flag("Count the second angle from the direction of arm 1")] = False
+    joint: Annotated[
+        Pair | None,
+        Flag(
+            "The columns of the marker between the arms",
+            "X,Y",
+            heading="or markers (default: the pairs of columns x and y)",
+        ),
+    ] = None
+    tip: Annotated[Pair | None, Flag("Those of a marker on arm 2", "X,Y")] = None
+    pivot: Annotated[Pair | None, Flag("By default, it is found from the joint's path", "X,Y")] = (
+        None
+    )
 
     def check(self) -> None:
         has_markers = any(each is not None for each in (self.joint, self.tip, self.pivot))
@@ -59,18 +84,10 @@ def _ask_for(table: Table, what: str, flags: str) -> InputError:
 
 def _motion_columns(table: Table, choices: Choices) -> list[Column]:
     """Two angles, or x and y of each marker."""
-    flags = {
-        "--angles": choices.angles,
-        "--joint": choices.joint,
-        "--tip": choices.tip,
-        "--pivot": choices.pivot,
-    }
-    given = [
-        each
-        for flag, pair in flags.items()
-        if pair is not None
-        for each in _pair(table, pair, flag)
-    ]
+    pairs = choices.angles, choices.joint, choices.tip, choices.pivot
+    given = []
+    for flag, pair in zip(("--angles", "--joint", "--tip", "--pivot"), pairs, strict=True):
+        given += [] if pair is None else _pair(table, pair, flag)
     if given:
         return given
     first, second, xs, ys = map(table.named, (*ANGLES, *SIDES))
@@ -78,16 +95,10 @@ def _motion_columns(table: Table, choices: Choices) -> list[Column]:
         return first + second
     if len(xs) == len(ys) in (2, 3) and not (choices.degrees or choices.relative):
         return [each for pair in zip(xs, ys, strict=True) for each in pair]
-    raise _ask_for(
-        table,
-        "the motion of both arms",
-        "--angles A,B or --joint X,Y --tip X,Y"
-        + (
-            ""
-            if table.named(TIME) or choices.time or choices.rate
-            else ", and --time COLUMN or --rate HZ"
-        ),
-    )
+    flags = "--angles A,B or --joint X,Y --tip X,Y"
+    if not (table.named(TIME) or choices.time or choices.rate):
+        flags += ", and --time COLUMN or --rate HZ"
+    raise _ask_for(table, "the motion of both arms", flags)
 
 
 def _check_count(count: int, table: Table) -> None:
@@ -100,11 +111,8 @@ def _check_count(count: int, table: Table) -> None:
 
 def _clocks_among(table: Table, motion: list[Column]) -> list[Column]:
     """Those of tracks that each have their own time."""
-    return [
-        each
-        for each in table.named(TIME)
-        if min(motion) < each < max(motion) and each not in motion
-    ]
+    clocks = table.named(TIME)
+    return [each for each in clocks if min(motion) < each < max(motion) and each not in motion]
 
 
 def _clock_column(table: Table, choices: Choices, motion: list[Column]) -> Column | None:
@@ -183,12 +191,8 @@ def _from_angles(time: Array, values: Array, columns: list[Column], choices: Cho
             "they are an encoder's counts, convert them first"
         )
     angles = np.radians(values) if choices.degrees else values
-    return Record(
-        time,
-        angles.cumsum(axis=1) if choices.relative else angles,
-        np.zeros(0),
-        f"angles in columns {columns[0]} and {columns[1]}",
-    )
+    words = f"angles in columns {columns[0]} and {columns[1]}"
+    return Record(time, angles.cumsum(axis=1) if choices.relative else angles, np.zeros(0), words)
 
 
 def _from_markers(time: Array, values: Array, columns: list[Column], choices: Choices) -> Record:
@@ -251,6 +255,5 @@ def read_record(data: FilePath | pd.DataFrame, choices: Choices) -> Record:
         time, warnings = _time_by_rate(values, clock, choices.rate, counts)
         words = f"frames counted in column {clock}; " if counts else ""
     record = (_from_angles if len(columns) == 2 else _from_markers)(time, motion, columns, choices)
-    return _without_lost_frames(
-        replace(record, words=words + record.words, warnings=warnings), table
-    )
+    record = replace(record, words=words + record.words, warnings=warnings)
+    return _without_lost_frames(record, table)

@@ -42,10 +42,5 @@ class Record:
         return list(map(slice, [0, *breaks], [*breaks, self.time.size]))
 
     def first(self, count: int) -> "Record":
-        return replace(
-            self,
-            time=self.time[:count],
-            angles=self.angles[:count],
-            trial=self.trial[:count],
-            doubts=(),
-        )
+        time, angles, trial = self.time[:count], self.angles[:count], self.trial[:count]
+        return replace(self, time=time, angles=angles, trial=trial, doubts=())

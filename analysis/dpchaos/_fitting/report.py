@@ -9,8 +9,7 @@ import xarray as xr
 
 from .._numerics.angles import wrapped
 from .._results import STATE, Array, in_memory, read_config
-from .._studies.files import coded
-from .._words import aligned, listed
+from .._words import aligned, coded, described, listed, with_units
 from .decay import Decay
 from .errors import Errors, Estimate
 from .known import Known, has_scale
@@ -19,6 +18,7 @@ from .prediction import THRESHOLD, Predictions
 from .shooting import Solution
 
 _WIDTH = 98
+_LINKS = {"standard_error": "_stderr", "lower_bound": "_low", "upper_bound": "_high"}
 _RATIOS = (("B", "1"), ("C", "1"), ("P", "1/s^2"), ("Q", "1/s^2"), ("d1", "1/s"), ("d2", "1/s"))
 
 
@@ -38,31 +38,17 @@ class Findings:
         """By variable: its words, its units and its value."""
         model = self.errors.of(lambda each: each)
         model.low[4:6] = np.maximum(model.low[4:6], 0)
-        rows = {
-            f"{symbol.lower()}_over_a": (
-                f"{symbol}/A",
-                units,
-                Estimate(*(each[i] for each in model)),
-            )
-            for i, (symbol, units) in enumerate(_RATIOS)
-        }
-        zeros = wrapped(model.value[ZEROS]) - model.value[ZEROS]
+        rows = {}
+        for i, (symbol, units) in enumerate(_RATIOS):
+            ratio = Estimate(*(each[i] for each in model))
+            rows[f"{symbol.lower()}_over_a"] = f"{symbol}/A", units, ratio
+        turns = wrapped(model.value[ZEROS]) - model.value[ZEROS]
+        zeros = self.errors.of(lambda each: each[ZEROS] + turns)
+        modes = self.errors.of(mode_frequencies)
         return rows | {
-            "mode_frequency": (
-                "angular frequency of the normal mode",
-                "rad/s",
-                self.errors.of(mode_frequencies),
-            ),
-            "implied_l1": (
-                "length of arm 1 that the motion implies",
-                "m",
-                self.length,
-            ),
-            "angle_zero": (
-                "measured angle at which the model's is 0",
-                "rad",
-                self.errors.of(lambda each: each[ZEROS] + zeros),
-            ),
+            "mode_frequency": ("angular frequency of the normal mode", "rad/s", modes),
+            "implied_l1": ("length of arm 1 that the motion implies", "m", self.length),
+            "angle_zero": ("measured angle at which the model's is 0", "rad", zeros),
         }
 
 
@@ -91,18 +77,11 @@ def config_text(findings: Findings) -> str:
         f"A pendulum that moves as the measured one does. {_about_masses(findings.known)}", _WIDTH
     )
     lines += [f"The start is the record's state at {round(times[0], 9) + 0:.10g} s."]
-    return "\n".join(
-        [
-            *(f"# {line}" for line in lines),
-            "pendulum:",
-            "  shape: rigid",
-            *(f"  {key}: {value:.15g}" for key, value in findings.pendulum.items()),
-            "start:",
-            *(f"  {key}: {value:.15g}" for key, value in zip(STATE, start, strict=True)),
-            f"duration: {times[-1] - times[0]:.6g}",
-            f"measure:\n  trajectory: {{every: {record.step:.6g}}}\n",
-        ]
-    )
+    yaml = [f"# {line}" for line in lines] + ["pendulum:", "  shape: rigid"]
+    yaml += [f"  {key}: {value:.15g}" for key, value in findings.pendulum.items()]
+    yaml += ["start:", *(f"  {key}: {at:.15g}" for key, at in zip(STATE, start, strict=True))]
+    yaml += [f"duration: {times[-1] - times[0]:.6g}", "measure:"]
+    return "\n".join([*yaml, f"  trajectory: {{every: {record.step:.6g}}}\n"])
 
 
 def _with_error(value: float, error: float) -> list[str]:
@@ -118,9 +97,7 @@ def _table(findings: Findings) -> list[str]:
         for i, label in enumerate(names.get(name, (words,))):
             value, error, low, high = (float(np.ravel(each)[i]) for each in estimate)
             interval = " to ".join(_with_error(each, error)[0] for each in (low, high))
-            rows.append(
-                [label + f" ({units})" * (units != "1"), *_with_error(value, error), interval]
-            )
+            rows.append([with_units(label, units), *_with_error(value, error), interval])
     return aligned(rows)
 
 
@@ -135,18 +112,17 @@ def _about_prediction(found: Predictions | None) -> list[str]:
         + (f", and the shortest time is {min(parted):.3g} s." if parted else ".")
     ]
     if np.isnan(found.allowed):
-        return [
-            *lines,
+        limit = ", and errors of the model set that limit, not the noise"
+        outlook = (
             f"Its Lyapunov exponent is {found.exponent:.2g} 1/s, so most of this motion is not "
-            "chaotic"
-            + ", and errors of the model set that limit, not the noise" * found.is_median_known
-            + ".",
-        ]
-    return [
-        *lines,
-        f"The Lyapunov exponent of {found.exponent:.2g} 1/s, and starts that the noise leaves "
-        f"uncertain by {found.start_error:.2g} rad, would allow about {found.allowed:.2g} s.",
-    ]
+            f"chaotic{limit if found.is_median_known else ''}."
+        )
+    else:
+        outlook = (
+            f"The Lyapunov exponent of {found.exponent:.2g} 1/s, and starts that the noise leaves "
+            f"uncertain by {found.start_error:.2g} rad, would allow about {found.allowed:.2g} s."
+        )
+    return [*lines, outlook]
 
 
 def summary(findings: Findings) -> str:
@@ -159,23 +135,17 @@ def summary(findings: Findings) -> str:
         (strays, "stray frame", ""),
         (int((~found.is_good).sum()), "piece", " that did not fit, as where a hand holds it"),
     ]
-    gaps = listed([f"{n:,} {noun}{'s' * (n > 1)}{more}" for n, noun, more in left_out if n])
+    gaps = listed([f"{n:,} {noun}{'s' if n > 1 else ''}{more}" for n, noun, more in left_out if n])
     used = [key for key in known if key != "shape" and not key.startswith("damping")]
+    samples = f"{record.time.size:,} samples at {1 / record.step:.4g} a second"
+    noise = f"the noise from frame to frame is {findings.noise:.2g} rad"
     rows = [
-        [
-            "Record",
-            f"{record.time.size:,} samples at {1 / record.step:.4g} a second"
-            + f", in {trials} trials" * (trials > 1),
-        ],
+        ["Record", f"{samples}, in {trials} trials" if trials > 1 else samples],
         *(["", each] for each in record.words.split("; ")),
         *([["Left out", gaps]] if gaps else []),
         *([["Known", ", ".join(f"{key} {known[key]:g}" for key in used)]] if used else []),
         ["Fit", f"{found.is_good.sum():,} pieces of {pieces.length:g} s"],
-        [
-            "Residuals",
-            f"{found.rms:.2g} rad (rms), and the noise from frame to frame is "
-            f"{findings.noise:.2g} rad",
-        ],
+        ["Residuals", f"{found.rms:.2g} rad (rms), and {noise}"],
     ]
     g = known.get("g", STANDARD_GRAVITY)
     length = " ".join(_with_error(*map(float, findings.length[:2])))
@@ -186,17 +156,13 @@ def summary(findings: Findings) -> str:
         *(f"Note that {words}." for words in record.warnings),
         *(f"The fit is poor, because {cause}." for cause in findings.causes),
     ]
-    return "\n\n".join(
-        [
-            "\n".join(line[2:] for line in aligned(rows)),
-            "\n".join(_table(findings)),
-            *(textwrap.fill(each, _WIDTH, break_on_hyphens=False) for each in paragraphs),
-        ]
-    )
+    tables = ["\n".join(line[2:] for line in aligned(rows)), "\n".join(_table(findings))]
+    prose = [textwrap.fill(each, _WIDTH, break_on_hyphens=False) for each in paragraphs]
+    return "\n\n".join(tables + prose)
 
 
-def _variable(axes: Any, values: Any, units: str, words: str, **more: Any) -> xr.Variable:
-    return xr.Variable(axes, values, {"units": units, "long_name": words, "origin": "fit"} | more)
+def _variable(axes: Any, values: Any, units: str, words: str) -> xr.Variable:
+    return xr.Variable(axes, values, described(words, units, origin="fit"))
 
 
 def _on_samples(findings: Findings) -> dict[str, xr.Variable]:
@@ -234,43 +200,26 @@ def _on_samples(findings: Findings) -> dict[str, xr.Variable]:
 
 
 def _of_predictions(found: Predictions) -> dict[str, xr.Variable]:
-    each = found.each
-    return {
-        "horizon": _variable(
-            (), found.median, "s", "median time for which a prediction holds", threshold=THRESHOLD
-        ),
-        "horizon_is_bound": xr.Variable(
-            (),
-            np.int8(not found.is_median_known),
-            coded("whether the horizon is only a lower bound", ("no", "yes")),
-        ),
-        "allowed_horizon": _variable(
-            (), found.allowed, "s", "horizon that the exponent and the noise allow"
-        ),
-        "lyapunov": _variable((), found.exponent, "1/s", "median Lyapunov exponent of the model"),
-        "start_error": _variable(
-            (), found.start_error, "rad", "uncertainty of a prediction's start"
-        ),
-        "prediction_start": _variable(
-            "prediction", [one.began for one in each], "s", "start of the prediction"
-        ),
-        "prediction_horizon": _variable(
-            "prediction",
-            [one.horizon if one.has_parted else np.nan for one in each],
-            "s",
-            "time for which the prediction holds",
-            nan_means="it holds to the end of its test",
-        ),
-        "prediction_error": _variable(
-            ("prediction", "lead"),
-            found.errors,
-            "rad",
-            "largest error of the prediction so far",
-            scale="log",
-        ),
-        "lead": xr.Variable(
-            "lead", found.leads, {"units": "s", "long_name": "time since the prediction began"}
-        ),
+    began = [each.began for each in found.each]
+    horizons = [each.horizon if each.has_parted else np.nan for each in found.each]
+    is_bound = coded("whether the horizon is only a lower bound", ("no", "yes"))
+    numbers = {
+        "horizon": (found.median, "s", "median time for which a prediction holds"),
+        "allowed_horizon": (found.allowed, "s", "horizon that the exponent and the noise allow"),
+        "lyapunov": (found.exponent, "1/s", "median Lyapunov exponent of the model"),
+        "start_error": (found.start_error, "rad", "uncertainty of a prediction's start"),
+    }
+    variables = {name: _variable((), *each) for name, each in numbers.items()}
+    variables["horizon"].attrs["threshold"] = THRESHOLD
+    held = _variable("prediction", horizons, "s", "time for which the prediction holds")
+    held.attrs["nan_means"] = "it holds to the end of its test"
+    about = described("largest error of the prediction so far", "rad", origin="fit", scale="log")
+    return variables | {
+        "horizon_is_bound": xr.Variable((), np.int8(not found.is_median_known), is_bound),
+        "prediction_start": _variable("prediction", began, "s", "start of the prediction"),
+        "prediction_horizon": held,
+        "prediction_error": xr.Variable(("prediction", "lead"), found.errors, about),
+        "lead": xr.Variable("lead", found.leads, described("time since the prediction began", "s")),
     }
 
 
@@ -278,35 +227,29 @@ def dataset(findings: Findings, config: str, seconds: float) -> xr.Dataset:
     found, decay = findings.found, findings.decay
     pieces = found.pieces
     variables = {}
-    for name, (words, units, (value, stderr, low, high)) in findings.estimates().items():
+    for name, (words, units, (value, *spread)) in findings.estimates().items():
         axes = {"mode_frequency": "mode", "angle_zero": "arm"}.get(name, ())
-        links = {
-            "standard_error": f"{name}_stderr",
-            "lower_bound": f"{name}_low",
-            "upper_bound": f"{name}_high",
-        }
-        variables[name] = _variable(axes, value, units, words, **links)
-        for (link, linked), each in zip(links.items(), (stderr, low, high), strict=True):
-            variables[linked] = _variable(axes, each, units, f"{words}, {link.replace('_', ' ')}")
+        variables[name] = _variable(axes, value, units, words)
+        for (link, end), each in zip(_LINKS.items(), spread, strict=True):
+            variables[name].attrs[link] = name + end
+            variables[name + end] = _variable(
+                axes, each, units, f"{words}, {link.replace('_', ' ')}"
+            )
     first = decay.measured[found.is_good][0]
+    measured, modelled = decay.measured / first, decay.modelled / first
     middles = pieces.record.time[(pieces.first + pieces.end - 1) // 2]
+    verdict = coded("verdict on the fit", ("good", "poor"))
+    verdict["comment"] = next(iter(findings.causes), "")
     variables |= {
         "fit_rms": _variable((), found.rms, "rad", "root mean square of the residuals"),
         "fit_noise": _variable((), findings.noise, "rad", "noise from frame to frame"),
         "fit_piece": _variable((), pieces.length, "s", "length of a piece"),
-        "fit_verdict": xr.Variable(
-            (),
-            np.int8(bool(findings.causes)),
-            coded("verdict on the fit", ("good", "poor"))
-            | {"comment": next(iter(findings.causes), "")},
-        ),
+        "fit_verdict": xr.Variable((), np.int8(bool(findings.causes)), verdict),
         "piece_time": _variable("piece", middles, "s", "time"),
         "piece_trial": _variable("piece", pieces.record.trial[pieces.first], "1", "trial"),
-        "measured_energy": _variable(
-            "piece", decay.measured / first, "1", "energy over that of the first piece"
-        ),
+        "measured_energy": _variable("piece", measured, "1", "energy over that of the first piece"),
         "modelled_energy": _variable(
-            "piece", decay.modelled / first, "1", "the same, as the fitted dampings lower it"
+            "piece", modelled, "1", "the same, as the fitted dampings lower it"
         ),
         **_on_samples(findings),
         **(_of_predictions(findings.predictions) if findings.predictions else {}),

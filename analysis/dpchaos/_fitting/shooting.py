@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from .guess import Guess, Unusable
 from .model import D1, D2, ZEROS, B, C, P, Q, follow, is_physical, mode_frequencies
 from .record import Record
 
+OnStep = Callable[[], object]  # Shows progress.
 LEAST_IN_PIECE = 5
 LEAST_PIECES = 4
 
@@ -22,19 +24,15 @@ class Pieces:
 
     def __init__(self, record: Record, length: float) -> None:
         self.record, self.length = record, length
-        borders = []
+        borders: list[tuple[int, int]] = []
         for run in record.runs(max(length / 2, 2.5 * record.step)):
             number = ((record.time[run] - record.time[run.start]) / length + 1e-6).astype(int)
             cuts = [0]
             for cut in np.flatnonzero(np.diff(number)) + 1:
                 if min(cut - cuts[-1], number.size - cut) >= LEAST_IN_PIECE:
                     cuts.append(int(cut))
-            ends = [*cuts[1:], number.size]
-            borders += [
-                (run.start + a, run.start + b)
-                for a, b in zip(cuts, ends, strict=True)
-                if b - a >= LEAST_IN_PIECE
-            ]
+            borders += pairwise(run.start + cut for cut in [*cuts, number.size])
+        borders = [(first, end) for first, end in borders if end - first >= LEAST_IN_PIECE]
         if len(borders) < LEAST_PIECES:
             raise Unusable(f"the record is too short for {LEAST_PIECES} pieces of {length:.3g} s")
         self.first, self.end = np.array(borders).T
@@ -120,13 +118,8 @@ class Solution:
             return np.asarray((change * weights / step).reshape(count, -1))
 
         nudges = 1e-7 * pieces.record.spread * np.array([1, 1, self.pace, self.pace])
-        own = np.stack(
-            [
-                derivative(pieces.follow(self.model, self.starts + nudge), nudge.max())
-                for nudge in np.diag(nudges)
-            ],
-            -1,
-        )
+        nudged = [pieces.follow(self.model, self.starts + each) for each in np.diag(nudges)]
+        own = np.stack(list(map(derivative, nudged, nudges)), -1)
         columns = []
         for i, step in enumerate(1e-7 * self.scales()[:6]):
             model = self.model + step * np.eye(8)[i]
@@ -139,17 +132,9 @@ class Solution:
         moves = np.linalg.pinv(triangle) @ along
         products = both[..., :8].swapaxes(1, 2) @ both
         last = 2 * (self.kept * np.arange(self.kept.shape[1])).argmax(axis=1)
-        leverages = (
-            sum((basis[np.arange(count), last + arm] ** 2).sum(axis=1) for arm in range(2)) / 2
-        )
-        return Linear(
-            products[..., :8],
-            products[..., 8],
-            moves[..., 8],
-            -moves[..., :8],
-            both[..., :8],
-            np.asarray(leverages),
-        )
+        at_end = [(basis[np.arange(count), last + arm] ** 2).sum(axis=1) for arm in range(2)]
+        curvatures, slopes, leverages = products[..., :8], products[..., 8], np.mean(at_end, axis=0)
+        return Linear(curvatures, slopes, moves[..., 8], -moves[..., :8], both[..., :8], leverages)
 
 
 def _squares(residuals: Array, kept: Array) -> Array:
@@ -199,9 +184,7 @@ def _improved(now: Solution, free: Array) -> tuple[Solution, float]:
         after = np.minimum(squares[best], caps).sum()
         if after <= before:
             rescued = (squares[best] < 0.5 * _squares(now.residuals, now.kept))[~good].any()
-            found = Solution(
-                pieces, model, choices[best], np.array(states)[best], now.kept, now.pace
-            )
+            found = replace(now, model=model, starts=choices[best], states=np.array(states)[best])
             return found, 1 if rescued else 1 - after / (before + 1e-300)
     return now, 0
 
@@ -210,12 +193,10 @@ def _without_stray_frames(now: Solution) -> Solution:
     size = np.linalg.norm(now.residuals, axis=2)
     own = np.nanmedian(np.where(now.pieces.filled, size, np.nan), axis=1, keepdims=True)
     limit = np.maximum(6 * np.maximum(own, np.median(own)), 0.02 * now.pieces.record.spread)
-    return Solution(
-        now.pieces, now.model, now.starts, now.states, now.pieces.filled & (size <= limit), now.pace
-    )
+    return replace(now, kept=now.pieces.filled & (size <= limit))
 
 
-def refine(now: Solution, free: Array, finely: bool, on_step: Callable[[], object]) -> Solution:
+def refine(now: Solution, free: Array, finely: bool, on_step: OnStep) -> Solution:
     """Until a step gains nothing that the noise would not hide."""
     enough = 0.05 / now.kept.sum() if finely else 0.01
     for _ in range(25):
@@ -245,7 +226,7 @@ def usual_piece(record: Record, guess: Guess) -> float:
     return float(f"{seconds:.2g}")
 
 
-def shoot(record: Record, guess: Guess, length: float, on_step: Callable[[], object]) -> Solution:
+def shoot(record: Record, guess: Guess, length: float, on_step: OnStep) -> Solution:
     """Short pieces forgive a rough guess, so it begins with those and doubles their length."""
     if not is_physical(guess.model):
         raise Unusable("no double pendulum moves like this")
@@ -253,18 +234,15 @@ def shoot(record: Record, guess: Guess, length: float, on_step: Callable[[], obj
     model, at_samples = guess.model, guess.states - np.pad(guess.model[ZEROS], (0, 2))
     for halvings in range(max(round(np.log2(length / shortest)), 0), -1, -1):
         pieces = Pieces(record, length / 2**halvings)
-        found = refine(
-            _begin(pieces, model, at_samples, guess.pace), np.eye(8), halvings == 0, on_step
-        )
+        first = _begin(pieces, model, at_samples, guess.pace)
+        found = refine(first, np.eye(8), halvings == 0, on_step)
         model = found.model
         good = pieces.filled & found.is_good[:, None]
         at_samples[pieces.samples[good]] = found.states[:, :-1][good]
     return found
 
 
-def best_shot(
-    record: Record, guess: Guess, length: float, on_step: Callable[[], object]
-) -> Solution:
+def best_shot(record: Record, guess: Guess, length: float, on_step: OnStep) -> Solution:
     """Noise makes the regression underrate the coupling, so a doubtful fit tries stronger ones."""
     best = shoot(record, guess, length, on_step)
     for share in (0.3, 0.1):
@@ -281,9 +259,7 @@ def best_shot(
     return best
 
 
-def with_length_known(
-    found: Solution, q_over_c: float, on_step: Callable[[], object]
-) -> tuple[Solution, Array]:
+def with_length_known(found: Solution, q_over_c: float, on_step: OnStep) -> tuple[Solution, Array]:
     """Fits again with Q / C fixed. Also gives the directions in which the model is then free."""
     free = np.delete(np.eye(8), Q, axis=1)
     free[Q, C] = q_over_c
@@ -293,7 +269,5 @@ def with_length_known(
     eased = move + bounded_move(found.model + move, free, curvature, -curvature @ move)
     move = eased if is_physical(found.model + eased) else move
     model, starts = found.model + move, found.starts + linear.responses @ move
-    moved = Solution(
-        found.pieces, model, starts, found.pieces.follow(model, starts), found.kept, found.pace
-    )
+    moved = replace(found, model=model, starts=starts, states=found.pieces.follow(model, starts))
     return refine(moved, free, True, on_step), free

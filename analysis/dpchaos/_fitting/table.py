@@ -10,6 +10,7 @@ import pandas as pd
 
 from .._engine import InputError, TextTable, column_name, read_text_file
 from .._results import Array, FilePath
+from .._words import joined
 
 MOST_BYTES = 200_000_000
 MOST_ROWS = 1_000_000
@@ -28,7 +29,7 @@ class Column(NamedTuple):
     base: str  # The unit that its own converts to, or empty if it has none that is known.
 
     def __str__(self) -> str:
-        words = ".".join(filter(None, (self.track, self.heading)))
+        words = joined(self.track, self.heading, by=".")
         return f"{self.number} ({words!r})" if words else str(self.number)
 
 

@@ -1,12 +1,13 @@
 """Whether a fit is poor, and its likely cause."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from .._results import Array
+from .._words import joined
 from .decay import Decay
 from .errors import Errors
 from .guess import Guess, Unusable, first_guess
@@ -14,7 +15,7 @@ from .known import Known, implied_length
 from .model import STANDARD_GRAVITY, ZEROS, B, C, P, Q, mode_frequencies
 from .reading import Choices
 from .record import Record
-from .shooting import Solution, shoot, usual_piece
+from .shooting import OnStep, Solution, shoot, usual_piece
 
 _TRIAL_SAMPLES = 6000  # That another reading of the angles is tried on.
 _FEWEST_FRAMES = 5  # In a period of the typical motion.
@@ -28,20 +29,17 @@ SUSPECTS = (
 def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
     """The usual mistakes, each with the matrix that would undo it."""
     degree = np.pi / 180
-    units = {"": 1.0} | (
-        {"the angles are in radians; leave out --degrees": 1 / degree}
-        if choices.degrees
-        else {"the angles are in degrees, and not in radians; add --degrees": degree}
-    )
+    if choices.degrees:
+        units = {"": 1.0, "the angles are in radians; leave out --degrees": 1 / degree}
+    else:
+        units = {"": 1.0, "the angles are in degrees, and not in radians; add --degrees": degree}
     summed = np.triu(np.ones((2, 2)))
     as_given = np.linalg.inv(summed) if choices.relative else np.eye(2)
-    other = (
-        "is not relative to arm 1; leave out" if choices.relative else "is relative to arm 1; add"
-    )
+    other = "not relative to arm 1; leave out" if choices.relative else "relative to arm 1; add"
     backward, swapped = np.diag([1, -1]), np.eye(2)[::-1]
     layouts = {
         "": np.eye(2),
-        f"the second angle {other} --relative": as_given if choices.relative else summed,
+        f"the second angle is {other} --relative": as_given if choices.relative else summed,
         "the second angle counts the other way round; negate that column, and give --relative": (
             as_given @ backward @ summed
         ),
@@ -52,7 +50,7 @@ def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
     for first, factor in units.items():
         for second, matrix in layouts.items():
             if first or second:
-                yield ", and ".join(filter(None, (first, second))), factor * matrix
+                yield joined(first, second, by=", and "), factor * matrix
 
 
 def _badness(found: Solution) -> float:
@@ -61,12 +59,10 @@ def _badness(found: Solution) -> float:
     return float(np.percentile(found.piece_rms, 75) / (np.minimum(motion, 1).mean() + 1e-300))
 
 
-def misreading(
-    record: Record, choices: Choices, found: Solution | None, on_step: Callable[[], object]
-) -> str:
+def misreading(record: Record, choices: Choices, found: Solution | None, on_step: OnStep) -> str:
     """The mistake whose undoing gives a clearly better fit, if there is one."""
     if record.lengths:
-        return record.suspicion * (found is None or _badness(found) > 0.02)
+        return record.suspicion if found is None or _badness(found) > 0.02 else ""
     record = record.first(_TRIAL_SAMPLES)
     guesses: list[tuple[str, Record, Guess]] = []
     for words, matrix in [("", np.eye(2)), *_other_readings(choices)]:
@@ -87,17 +83,13 @@ def misreading(
 def coarseness(record: Record, guess: Guess | None) -> str:
     """Why the record's frames are too far apart, if they are."""
     steps = np.diff(record.angles, axis=0)[np.diff(record.time) < 1.5 * record.step]
-    turn = (
-        float(np.percentile(abs(np.angle(np.exp(1j * steps))).max(axis=1), 95)) if steps.size else 0
-    )
+    turns = abs(np.angle(np.exp(1j * steps))).max(axis=1)
+    turn = float(np.percentile(turns, 95)) if turns.size else 0
     frames = 2 * np.pi / (guess.pace * record.step) if guess else np.inf
     if turn < 1 and frames > _FEWEST_FRAMES:
         return ""
-    evidence = (
-        f"an arm often turns by {turn:.2g} rad or more between two"
-        if turn >= 1
-        else f"a swing has only {frames:.2g}"
-    )
+    evidence = f"an arm often turns by {turn:.2g} rad or more between two"
+    evidence = evidence if turn >= 1 else f"a swing has only {frames:.2g}"
     return (
         f"the record is too coarse: it has {1 / record.step:.3g} frames a second, and {evidence}; "
         "film it at a higher rate, or use a gentler swing"
@@ -113,14 +105,10 @@ def _in_order(model: Array) -> float:
     return float(model[P] * model[B] / (model[C] * model[Q]))
 
 
-def swapping(
-    found: Solution, guess: Guess, errors: Errors, known: Known, on_step: Callable[[], object]
-) -> str:
+def swapping(found: Solution, guess: Guess, errors: Errors, known: Known, on_step: OnStep) -> str:
     """The equations are the same for swapped arms, but for friction. The pendulum is then odd."""
     record, model = found.pieces.record, found.model
-    other = np.concatenate(
-        [np.array([1, model[C], model[Q], model[P]]) / model[B], [0, 0], model[ZEROS][::-1]]
-    )
+    other = np.r_[np.array([1, model[C], model[Q], model[P]]) / model[B], 0, 0, model[ZEROS][::-1]]
     order = errors.of(lambda each: np.array(_in_order(each)))
     if record.lengths or known.get("com1", 1) <= 0 or model[P] <= 0:
         return ""
@@ -128,12 +116,10 @@ def swapping(
         return ""
     with suppress(Unusable):
         exchanged = replace(guess, model=other, states=guess.states[:, [1, 0, 3, 2]])
-        again = shoot(
-            replace(record, angles=record.angles[:, ::-1]), exchanged, found.pieces.length, on_step
-        )
-        if (
-            (again.rms / found.rms) ** 2 - 1
-        ) * 2 * found.used.sum() > 25 and again.rms > 1.02 * found.rms:
+        swapped = replace(record, angles=record.angles[:, ::-1])
+        ratio = shoot(swapped, exchanged, found.pieces.length, on_step).rms / found.rms
+        chi_squared_lost = (ratio**2 - 1) * 2 * found.used.sum()
+        if chi_squared_lost > 25 and ratio > 1.02:
             return ""
     return (
         "the two columns seem to be swapped: arm 1 would need a counterweight; give "
@@ -144,19 +130,14 @@ def swapping(
 def wrong_rate(record: Record, model: Array, known: Known) -> tuple[str, bool]:
     """A wrong rate fits as well, but implies another length. Also gives whether it is sure."""
     implied = implied_length(model, known)
-    tracked = (
-        record.lengths[0]
-        if record.lengths and (record.is_in_metres or 0.02 < record.lengths[0] < 3)
-        else None
-    )
-    length = known.get("l1", tracked)
-    words = (
-        f"with g = {known.get('g', STANDARD_GRAVITY):g} m/s^2 the motion needs an arm 1 of "
-        f"{implied:.3g} m"
-    )
+    tracked = record.lengths[0] if record.lengths else 0
+    length = known.get("l1", tracked if record.is_in_metres or 0.02 < tracked < 3 else None)
+    g = known.get("g", STANDARD_GRAVITY)
+    words = f"with g = {g:g} m/s^2 the motion needs an arm 1 of {implied:.3g} m"
     if length is None:
-        is_absurd = not 0.01 < implied < 10
-        return f"the rate or the unit of time is probably wrong: {words}" * is_absurd, is_absurd
+        if 0.01 < implied < 10:
+            return "", False
+        return f"the rate or the unit of time is probably wrong: {words}", True
     if abs(np.log(implied / length)) < 0.06:
         return "", False
     if "l1" in known and min(abs(np.log(each * implied / length)) for each in (100, 1000)) < 0.06:
@@ -187,10 +168,8 @@ def wrong_friction(decay: Decay, found: Solution) -> tuple[str, bool]:
     if not decay.viscous_misfit > max(2 * decay.other_misfit, 0.01) or found.is_good.sum() < 12:
         return "", False
     swing = 2 * np.pi / mode_frequencies(found.model)[0]
-    loss = -np.nanmean(np.diff(decay.measured)[found.pieces.to_next[:-1] > 0]) / np.nanmean(
-        decay.measured
-    )
-    loss_in_swing = loss * swing / found.pieces.length
+    loss = -np.nanmean(np.diff(decay.measured)[found.pieces.to_next[:-1] > 0])
+    loss_in_swing = loss / np.nanmean(decay.measured) * swing / found.pieces.length
     return (
         "the friction is not purely viscous: the energy falls as it would with "
         f"{decay.other_law}, so the dampings are only effective values",

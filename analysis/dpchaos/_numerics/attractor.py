@@ -8,6 +8,7 @@ import xarray as xr
 
 from .._engine import InputError
 from .._results import Array, config_of
+from .._words import coded
 from .fates import fates_of, largest_basins
 
 _MOST_BASINS = 11  # Colours that can be told apart.
@@ -16,7 +17,7 @@ _MOST_PARTS = 12
 
 def _signed(number: float) -> str:
     fraction = Fraction(number).limit_denominator(64)
-    return "+" * (fraction > 0) + str(fraction)
+    return f"+{fraction}" if fraction > 0 else str(fraction)
 
 
 def _words(fate: dict[object, float], arms: str) -> str:
@@ -26,9 +27,8 @@ def _words(fate: dict[object, float], arms: str) -> str:
         angles = np.degrees([fate[f"attractor_theta{arm}"] for arm in arms]).round() % 360
         return "at rest at " + " and ".join(f"{each:.0f}°" for each in angles)
     turns = [fate[f"rotation{arm}"] for arm in arms]
-    return f"period {fate['attractor_period']:.0f} " + (
-        "with rotation " + " and ".join(map(_signed, turns)) if any(turns) else "swing"
-    )
+    motion = "with rotation " + " and ".join(map(_signed, turns)) if any(turns) else "swing"
+    return f"period {fate['attractor_period']:.0f} {motion}"
 
 
 def _named_basins(fates: list[xr.DataArray], values: Array, arms: str) -> dict[str, Array]:
@@ -36,9 +36,10 @@ def _named_basins(fates: list[xr.DataArray], values: Array, arms: str) -> dict[s
     found = largest_basins(fates, values, _MOST_BASINS)
     names = [each.name for each in fates]
     words = [_words(dict(zip(names, values[:, each[0]], strict=True)), arms) for each in found]
+    letters = [chr(ord("A") + words[:i].count(each)) for i, each in enumerate(words)]
     return {
-        each + f" ({chr(ord('A') + words[:i].count(each))})" * (words.count(each) > 1): found[i]
-        for i, each in enumerate(words)
+        f"{each} ({letter})" if words.count(each) > 1 else each: basin
+        for each, letter, basin in zip(words, letters, found, strict=True)
     }
 
 
@@ -92,23 +93,12 @@ def basins(result: xr.Dataset) -> xr.Dataset:
         for name in set(part) & set(names):
             codes[i, np.flatnonzero(is_settled[i])[part[name]]] = names.index(name)
 
-    about = {
-        "long_name": "kind of attractor" if by_kind else "attractor",
-        "units": "1",
-        "origin": "attractor",
-        "flag_values": np.arange(len(names), dtype=np.int8),
-        "flag_meanings": " ".join(each.replace(" ", "_") for each in names),
-    }
+    words = "kind of attractor" if by_kind else "attractor"
     if "turns1" in result:
-        about["long_name"] = (
-            "turns of " + ("arms 1 and 2" if arms == "12" else "the arm") + " to rest"
-        )
+        words = "turns of arms 1 and 2 to rest" if arms == "12" else "turns of the arm to rest"
+    about = coded(words, names) | {"origin": "attractor"}
     shape = [outcome.sizes[axis] for axis in order]
     shares = np.array([np.bincount(each, minlength=len(names)) / each.size for each in codes])
-    return xr.Dataset(
-        {
-            "basin": xr.Variable(order, codes.reshape(shape), about).transpose(*outcome.dims),
-            "share": ([*apart, "attractor"], shares.reshape(*shape[: len(apart)], -1)),
-        },
-        {**outcome.coords, "attractor": names},
-    )
+    basin = xr.Variable(order, codes.reshape(shape), about).transpose(*outcome.dims)
+    share = xr.Variable([*apart, "attractor"], shares.reshape(*shape[: len(apart)], -1))
+    return xr.Dataset({"basin": basin, "share": share}, {**outcome.coords, "attractor": names})

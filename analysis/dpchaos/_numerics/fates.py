@@ -13,11 +13,8 @@ _NEAR = 5e-3
 
 
 def fates_of(result: xr.Dataset, measure: str) -> list[xr.DataArray]:
-    return [
-        each
-        for each in result.values()
-        if has_trait(each.attrs, "basin") and each.attrs["origin"] == measure
-    ]
+    fates = (each for each in result.values() if has_trait(each.attrs, "basin"))
+    return [each for each in fates if each.attrs["origin"] == measure]
 
 
 def are_alike(fates: Sequence[xr.DataArray], a: Array, b: Array) -> Array:

@@ -7,6 +7,7 @@ import xarray as xr
 
 from .._engine import InputError
 from .._results import STATE, Array, config_of
+from .._words import described
 
 
 def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int = 5) -> xr.Dataset:
@@ -22,15 +23,12 @@ def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int =
 
     is_single = "config" in getattr(result, "attrs", ()) and config_of(result).is_single()
     variable = variable or ("omega1" if is_single else "omega2")
-    if (
-        not isinstance(result, xr.Dataset)
-        or variable not in result
-        or "time" not in result[variable].dims
-    ):
+    data = result.get(variable) if isinstance(result, xr.Dataset) else None
+    if data is None or "time" not in data.dims:
         raise InputError(
             f"a spectrum needs a whole result with {variable} from the measure trajectory"
         )
-    series = result[variable].transpose(..., "time")
+    series = data.transpose(..., "time")
     gaps = np.diff(series["time"].values)
     if gaps.size < 16 or not is_evenly_sampled(series["time"].values):
         raise InputError("a spectrum needs at least 17 evenly spaced samples")
@@ -39,13 +37,10 @@ def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int =
 
     def strongest(density: Array) -> Array:
         level = np.log(np.maximum(density, 1e-300))
-        # The window's side lobes lie 92 dB down.
-        # A peak near an end would otherwise be measured against that end alone.
-        floor = level.max() - 18
-        at = (
-            signal.find_peaks(np.pad(level, 1, constant_values=floor - 2), floor, prominence=2)[0]
-            - 1
-        )
+        floor = level.max() - 18  # The window's side lobes lie 92 dB down.
+        # Without padding, a peak near an end would be measured against that end alone.
+        padded = np.pad(level, 1, constant_values=floor - 2)
+        at = signal.find_peaks(padded, floor, prominence=2)[0] - 1
         at = at[np.argsort(-level[at])][: peaks if density.max() > 0 else 0]
         before, top, after = (np.pad(level, 1, "reflect")[at + i] for i in range(3))
         shift = (before - after) / np.minimum(2 * (before - 2 * top + after), -1e-300)
@@ -65,15 +60,13 @@ def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int =
         )
     rest = series.dims[:-1]
     units = f"({series.attrs.get('units', '1')})² s/rad"
-    return xr.Dataset(
-        {
-            "power": ((*rest, "frequency"), power, _about(f"power of {variable}", units)),
-            "peak_frequency": ((*rest, "peak"), found[..., 0, :], _about("peak", "rad/s")),
-            "peak_power": ((*rest, "peak"), found[..., 1, :], _about("power at the peak", units)),
-        },
-        {name: each for name, each in series.coords.items() if name != "time"}
-        | {"frequency": ("frequency", frequency, _about("angular frequency", "rad/s"))},
-    )
+    variables = {
+        "power": ((*rest, "frequency"), power, described(f"power of {variable}", units)),
+        "peak_frequency": ((*rest, "peak"), found[..., 0, :], described("peak", "rad/s")),
+        "peak_power": ((*rest, "peak"), found[..., 1, :], described("power at the peak", units)),
+    }
+    axis = xr.Variable("frequency", frequency, described("angular frequency", "rad/s"))
+    return xr.Dataset(variables, {**series.drop_vars("time").coords, "frequency": axis})
 
 
 def is_evenly_sampled(time: Array) -> bool:
@@ -88,9 +81,8 @@ def _periodogram(values: Array, gap: float) -> tuple[Array, Array]:
     window = signal.get_window("blackmanharris", values.shape[-1])
     # Taking out the plain mean would leave a false peak next to zero.
     values = values - np.average(values, -1, window, keepdims=True)
-    frequency, power = signal.periodogram(
-        values, 2 * np.pi / gap, window, 4 * window.size, detrend=False
-    )
+    rate, length = 2 * np.pi / gap, 4 * window.size
+    frequency, power = signal.periodogram(values, rate, window, length, detrend=False)
     return frequency, power
 
 
@@ -122,7 +114,3 @@ def _is_aliased(result: xr.Dataset, series: xr.DataArray, peak_bins: Array) -> A
             aliased |= (exact * doubled).sum(-1) > 0.01 * exact.sum(-1)
             aliased |= (np.abs(omega) * gap > np.pi).any(-1)
     return aliased
-
-
-def _about(long_name: str, units: str) -> dict[str, str]:
-    return {"long_name": long_name, "units": units}

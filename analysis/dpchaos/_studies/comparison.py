@@ -1,10 +1,11 @@
 """How two results differ, found a piece at a time."""
 
 import itertools
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from contextlib import ExitStack
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import xarray as xr
@@ -12,62 +13,55 @@ import xarray as xr
 from .. import _results
 from .._engine import Content, Destination, InputError, OutputFile
 from .._numerics.differences import AGREEMENTS, Differences, agreement_of
+from .._options import Flag, Names, Working, as_list, items, output_flag, takes
 from .._results import Array, FilePath, as_declared, config_of, has_trait, progress_bar
-from .._words import aligned, listed, units_of
-from .files import add_variable, coded, piece_shape, write_in_pieces, write_piece
+from .._words import aligned, coded, listed, units_of, with_units
+from .files import add_variable, main_trait, piece_shape, write_in_pieces, write_piece
 
 Source = FilePath | xr.Dataset
 _PIECE = 1 << 20  # Values that are read at once.
 
 
-def compare(
-    a: Source,
-    b: Source,
-    variable: str | Sequence[str] | None = None,
-    *,
-    within: float = 0,
-    output: FilePath | None = None,
-    force: bool = False,
-    progress: bool = True,
-) -> xr.Dataset:
+@dataclass(frozen=True)
+class CompareOptions(Working):
+    a: Annotated[Source, Flag("A result, or its file", "A.h5", Path)]
+    b: Annotated[Source, Flag("Another", "B.h5", Path)]
+    variable: Annotated[
+        Names, Flag("What to compare, by default all that both have", "NAME,...", items)
+    ] = None
+    _: KW_ONLY
+    within: Annotated[float, Flag("The largest difference that counts as none", "SIZE", float)] = 0
+    output: Annotated[
+        FilePath | None, output_flag("For each cell's B - A, to draw or export", "DIFF.h5")
+    ] = None
+
+
+@takes(CompareOptions)
+def compare(options: CompareOptions) -> xr.Dataset:
     """How two results differ, at the cells that both have. They may be larger than memory.
 
-    Args:
-        a, b: Results, or their files.
-        variable: What to compare. By default, every variable that both have.
-        within: The largest difference that counts as none, in each variable's own units.
-        output: A file for the differences of each cell, which can be drawn like a result.
-        force: Whether an existing `output` may be replaced.
-        progress: Whether work of over a second shows a bar on standard error.
-
-    Returns:
-        On the axis `variable`: the `cells`, how many are `differing` and their `share`, how many of
-        those have a value `only_in_a` or `only_in_b`, and the `median`, `percentile_95` and
-        `largest` size of the rest. On the axis `key`: the config keys that differ, `in_a` and
-        `in_b`. The attribute `summary` has all of it as text.
+    On the axis `variable`, it returns the `cells`, how many are `differing` and their `share`, how
+    many of those have a value `only_in_a` or `only_in_b`, and the `median`, `percentile_95` and
+    `largest` size of the rest, in each variable's own units. On the axis `key` are the config keys
+    that differ, `in_a` and `in_b`. The attribute `summary` has all of it as text.
     """
-    if not 0 <= within < np.inf:
-        raise InputError(f"within must be a number of at least 0, got {within}")
+    if not 0 <= options.within < np.inf:
+        raise InputError(f"within must be a number of at least 0, got {options.within}")
     with ExitStack() as files:
-        first, second = (
-            as_declared(
-                each if isinstance(each, xr.Dataset) else files.enter_context(_results.open(each))
-            )
-            for each in (a, b)
+        a, b = (
+            each if isinstance(each, xr.Dataset) else files.enter_context(_results.open(each))
+            for each in (options.a, options.b)
         )
-        if output and "compare" in (first.attrs.get("kind"), second.attrs.get("kind")):
+        comparison = _Comparison(as_declared(a), as_declared(b), options)
+        if options.output is None:
+            comparison.scan(None)
+        elif "compare" in (a.attrs.get("kind"), b.attrs.get("kind")):
             raise InputError(
                 "differences of differences cannot be stored; compare the runs themselves"
             )
-        names = [variable] if isinstance(variable, str) else list(variable or ())
-        comparison = _Comparison(first, second, names, within, progress)
-        if output is None:
-            comparison.scan(None)
         else:
-            sources = [each.encoding.get("source") for each in (first, second)]
-            comparison.write(
-                Destination(output, Content.result, list(filter(None, sources)), force)
-            )
+            sources = [each.encoding["source"] for each in (a, b) if each.encoding.get("source")]
+            comparison.write(Destination(options.output, Content.result, sources, options.force))
     return comparison.report()
 
 
@@ -111,73 +105,54 @@ class _Pair:
         self.shape = tuple(self.sizes.values())
         self.cells = int(np.prod(self.shape))
         stored = a.encoding.get("preferred_chunks", {})
-        self.chunks = piece_shape(
-            self.shape, tuple(stored.get(axis, 1) for axis in a.dims), 1 << 16
-        )
+        unit = tuple(stored.get(axis, 1) for axis in a.dims)
+        self.chunks = piece_shape(self.shape, unit, 1 << 16)
         self.is_coded = "flag_values" in a.attrs
+
+    def _read(self, side: int, box: tuple[slice, ...]) -> Array:
+        """Of A (side 0) or B (side 1)."""
+        parts = zip(self.places.items(), box, strict=True)
+        cuts = {axis: _as_slice(places[side][part]) for (axis, places), part in parts}
+        piece = (self.a, self.b)[side].variable.isel(cuts).load()
+        return piece.transpose(*self.sizes).values.astype(float, copy=False)
 
     def pieces(self) -> Iterator[tuple[tuple[slice, ...], Array, Array]]:
         # Where few points are shared, a piece is spread over more of the files.
         most = _PIECE * self.cells // max(self.a.size, self.b.size)
         steps = piece_shape(self.shape, self.chunks, most)
         for corner in itertools.product(*map(range, itertools.repeat(0), self.shape, steps)):
-            box = tuple(
-                slice(at, min(at + step, size))
-                for at, step, size in zip(corner, steps, self.shape, strict=True)
-            )
-            a, b = (
-                data.variable.isel(
-                    {
-                        axis: _as_slice(self.places[axis][side][part])
-                        for axis, part in zip(self.sizes, box, strict=True)
-                    }
-                )
-                .load()
-                .transpose(*self.sizes)
-                .values.astype(float, copy=False)
-                for side, data in enumerate((self.a, self.b))
-            )
-            yield box, a, b
+            box = tuple(map(slice, corner, np.minimum(np.add(corner, steps), self.shape).tolist()))
+            yield box, self._read(0, box), self._read(1, box)
 
     def add_to(self, file: OutputFile) -> list[str]:
         """Makes the variables of the file of differences, and returns their endings."""
         name, about = str(self.a.name), self.a.attrs
         words = about.get("long_name", name)
         shared = {"origin": "compare"} | {key: about[key] for key in ("own_axis",) if key in about}
-        main = {"traits": "main"} if has_trait(about, "main") or "stands_for" in about else {}
-        kinds = {
-            "_agreement": (
-                "int8",
-                coded(f"whether A and B agree in {words}", AGREEMENTS)
-                | (main if self.is_coded else {}),
-            )
-        }
+        main = main_trait(self.a)
+        agreement = coded(f"whether A and B agree in {words}", AGREEMENTS)
+        kinds = {"_agreement": ("int8", agreement | main if self.is_coded else agreement)}
         if name == "failed":  # Every figure needs it.
             kinds[""] = ("int8", coded("whether either integration failed", ("no", "failed")))
         elif not self.is_coded:
             number = {"units": about.get("units", "1"), "explained_by": f"{name}_agreement"}
             kinds[""] = ("float64", number | {"long_name": f"{words}, B − A", "traits": "signed"})
-            kinds["_absolute"] = (
-                "float64",
-                number | main | {"long_name": f"{words}, |B − A|", "scale": "log"},
-            )
+            size = {"long_name": f"{words}, |B − A|", "scale": "log"}
+            kinds["_absolute"] = ("float64", number | main | size)
         for end, (dtype, attributes) in kinds.items():
             add_variable(file, name + end, self.sizes, dtype, attributes | shared, self.chunks)
         return list(kinds)
 
 
 class _Comparison:
-    def __init__(
-        self, a: xr.Dataset, b: xr.Dataset, names: list[str], within: float, progress: bool
-    ) -> None:
-        self.a, self.b, self.within, self.progress = a, b, within, progress
+    def __init__(self, a: xr.Dataset, b: xr.Dataset, options: CompareOptions) -> None:
+        self.a, self.b, self.within, self.progress = a, b, options.within, options.progress
+        names = as_list(options.variable)
         declared = config_of(a).declarations()
         # An older file lacks this trait, but its config has it.
         self.circular = {name for name, about in declared.items() if has_trait(about, "circular")}
-        order = [*declared, *map(str, a)]
-        shared = [
-            name for name in dict.fromkeys(order) if name in a.data_vars and name in b.data_vars
-        ]
+        order = dict.fromkeys([*declared, *map(str, a)])
+        shared = [name for name in order if name in a.data_vars and name in b.data_vars]
         for name in names:
             if name not in shared:
                 raise InputError(
@@ -220,33 +195,24 @@ class _Comparison:
                     agreement, change = agreement_of(a, b, within, name in self.circular)
                     self.found[name].add(agreement, None if pair.is_coded else change)
                     plain = (a > 0) | (b > 0) if name == "failed" else change
+                    written = {"": plain, "_agreement": agreement}
                     for end in endings.get(name, ()):
                         assert file
-                        values = (
-                            agreement if end == "_agreement" else np.abs(change) if end else plain
-                        )
+                        values = np.abs(change) if end == "_absolute" else written[end]
                         write_piece(file, name + end, tuple(part.start for part in box), values)
                     bar.update(a.size)
 
     def report(self) -> xr.Dataset:
         keys = _differing_keys(self.a, self.b)
         figures = [each.figures() for each in self.found.values()]
-        report = xr.Dataset(
-            {
-                name: ("variable", [each[name] for each in figures])
-                for name in Differences().figures()
-            }
-            | {
-                f"in_{side}": ("key", [pair[i] for pair in keys.values()])
-                for i, side in enumerate("ab")
-            },
-            {"variable": list(self.found), "key": list(keys)},
-        )
+        report = xr.Dataset(coords={"variable": list(self.found), "key": list(keys)})
+        for name in Differences().figures():
+            report[name] = "variable", [each[name] for each in figures]
+        for side, name in enumerate(("in_a", "in_b")):
+            report[name] = "key", [pair[side] for pair in keys.values()]
         lines = [*self._key_lines(keys), "", *self._variable_lines()]
-        lines += [
-            f"Not compared ({reason}): {', '.join(names)}."
-            for reason, names in self.left_out.items()
-        ]
+        for reason, names in self.left_out.items():
+            lines.append(f"Not compared ({reason}): {', '.join(names)}.")
         return report.assign_attrs(summary="\n".join(lines) + "\n")
 
     def _key_lines(self, keys: dict[str, tuple[str, str]]) -> list[str]:
@@ -261,7 +227,7 @@ class _Comparison:
         ]
         if not rows:
             return [*names, "The configs are the same."]
-        more = [f"  and {len(rows) - 40:,} more"] * (len(rows) > 40)
+        more = [f"  and {len(rows) - 40:,} more"] if len(rows) > 40 else []
         return [*names, "The configs differ:", *aligned([["key", "A", "B"], *rows[:40]]), *more]
 
     def _variable_lines(self) -> list[str]:
@@ -291,25 +257,16 @@ class _Comparison:
             if not each["differing"]:
                 same.append(name)
                 continue
-            units = units_of(self.pairs[name].a)
-            rows.append(
-                [
-                    name + f" ({units})" * bool(units),
-                    f"{each['cells']:,}",
-                    f"{each['differing']:,}",
-                    f"{100 * each['share']:.3g}%",
-                    *(
-                        "-" if np.isnan(each[key]) else f"{each[key]:.2g}"
-                        for key in ("median", "percentile_95", "largest")
-                    ),
-                    *(f"{each[key]:,}" for key in ("only_in_a", "only_in_b")),
-                ]
-            )
-        margin = f" by more than {self.within:g}" * (self.within > 0)
+            sizes = [each[key] for key in ("median", "percentile_95", "largest")]
+            row = [with_units(name, units_of(self.pairs[name].a))]
+            row += [f"{each['cells']:,}", f"{each['differing']:,}", f"{100 * each['share']:.3g}%"]
+            row += ["-" if np.isnan(size) else f"{size:.2g}" for size in sizes]
+            rows.append([*row, f"{each['only_in_a']:,}", f"{each['only_in_b']:,}"])
+        margin = f" by more than {self.within:g}" if self.within > 0 else ""
         if len(rows) > 1:
             lines += [
                 f"The cells that differ{margin}, the size of their differences, "
                 "and those with a value in only one:",
                 *aligned(rows),
             ]
-        return lines + [f"No cell differs{margin} in {listed(same)}."] * bool(same)
+        return [*lines, f"No cell differs{margin} in {listed(same)}."] if same else lines

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from .._engine import Destination, OutputFile, write_study
-from .._results import Array
+from .._results import Array, has_trait
 
 _CHUNK = 1 << 16  # Values.
 
@@ -72,11 +72,7 @@ def write_whole(destination: Destination, study: xr.Dataset) -> None:
     write_in_pieces(destination, study, fill)
 
 
-def coded(long_name: str, meanings: tuple[str, ...]) -> dict[str, Any]:
-    """The attributes of a coded variable."""
-    return {
-        "units": "1",
-        "long_name": long_name,
-        "flag_values": np.arange(len(meanings), dtype=np.int8),
-        "flag_meanings": " ".join(meanings),
-    }
+def main_trait(source: xr.DataArray) -> dict[str, str]:
+    """The attribute that has a variable drawn by default, if the one that it comes from is."""
+    is_main = has_trait(source.attrs, "main") or "stands_for" in source.attrs
+    return {"traits": "main"} if is_main else {}

@@ -16,7 +16,7 @@ from .._numerics.sobol import (
     TOO_FEW_VARY,
     TOO_MANY_MISSING,
 )
-from .._words import aligned, listed, position
+from .._words import aligned, joined, listed, position
 
 _MOST_TABLES = 8  # For one variable.
 _COLUMNS = 6  # Of a history's table.
@@ -36,10 +36,8 @@ def ranked(point: xr.Dataset, name: str) -> xr.Dataset:
 
 def long_axis(ranking: xr.DataArray) -> str | None:
     """The last axis of numbers that is too long for a table at each of its points."""
-    long = (
-        str(axis) for axis in reversed(ranking.dims) if axis != "case" and ranking.sizes[axis] > 4
-    )
-    return next(long, None)
+    long = [axis for axis, size in ranking.sizes.items() if axis != "case" and size > 4]
+    return str(long[-1]) if long else None
 
 
 def _leaders(point: xr.Dataset, name: str) -> list[str]:
@@ -68,12 +66,8 @@ def _table(point: xr.Dataset, name: str) -> list[str]:
             point[f"{name}_{order}_order{end}"].values for end in ("", "_low", "_high")
         )
         columns.append([f"{order} order", *map(_number, index)])
-        columns.append(
-            [
-                "95% interval",
-                *(f"{_number(a)} to {_number(b)}" for a, b in zip(low, high, strict=True)),
-            ]
-        )
+        intervals = (f"{_number(a)} to {_number(b)}" for a, b in zip(low, high, strict=True))
+        columns.append(["95% interval", *intervals])
     return aligned(list(zip(*columns, strict=True))) + verdict
 
 
@@ -92,7 +86,9 @@ def _table_along(line: xr.Dataset, name: str, axis: str) -> list[str]:
     total = total.sortby(-total.fillna(0).sum(axis))
     units = shown[axis].attrs.get("units", "1")
     head = ["total order at" if axis.startswith("time") else f"total order at {axis}"]
-    head += [f"{each:.4g}" + f" {units}" * (units != "1") for each in shown[axis].values]
+    head += [
+        f"{each:.4g}" if units == "1" else f"{each:.4g} {units}" for each in shown[axis].values
+    ]
     lines = aligned([head, *([row.input.item(), *map(_number, row.values)] for row in total)])
     for code, words in NO_RANKING.items():
         at = np.flatnonzero(ranking == code)
@@ -105,9 +101,8 @@ def _table_along(line: xr.Dataset, name: str, axis: str) -> list[str]:
         if at.size == 1:
             where = f"At {first}"
         elif last_run.size:
-            where = f"From {first} on" + f", and at {earlier:,} of the points before" * (
-                earlier > 0
-            )
+            where = f"From {first} on"
+            where += f", and at {earlier:,} of the points before" if earlier else ""
         else:
             where = f"At {at.size:,} of {ranking.size:,} points, the first at {first}"
         lines += _wrapped(f"{where}, {words}.")
@@ -141,7 +136,7 @@ def _section(study: xr.Dataset, name: str) -> list[str]:
     lines = []
     for index in np.ndindex(*sizes.values()):
         point = part.isel(dict(zip(sizes, index, strict=True)))
-        lines += ["", ", ".join(filter(None, (name, position(point, list(map(str, sizes))))))]
+        lines += ["", joined(name, position(point, list(map(str, sizes))))]
         lines += _table_along(point, name, along) if along else _table(point, name)
     return lines
 

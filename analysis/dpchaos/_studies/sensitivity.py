@@ -1,16 +1,18 @@
 """Which input matters most: Sobol' indices of what a config measures."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Any
 
 import numpy as np
 import xarray as xr
 
 from .._engine import Config, Content, Destination, InputError
 from .._numerics.sobol import RANKINGS, sobol_indices
-from .._results import ConfigSource, FilePath, compute, has_trait, read_config, without_padding
-from .._words import listed
-from .files import coded, write_whole
+from .._options import Computing, Flag, Names, as_list, items, output_flag, takes
+from .._results import FilePath, compute, has_trait, read_config, without_padding
+from .._words import coded, described, listed
+from .files import main_trait, write_whole
 from .rankings import summary
 
 _LEAST_SAMPLE = 32
@@ -18,37 +20,39 @@ _MOST_BYTES = 4 << 30
 _PIECE = 1 << 20  # Values that are analysed at once.
 
 
-def sensitivity(
-    config: ConfigSource,
-    variable: str | Sequence[str] | None = None,
-    *,
-    overrides: Sequence[str] = (),
-    output: FilePath | None = None,
-    force: bool = False,
-    threads: int | None = None,
-    progress: bool = True,
-) -> xr.Dataset:
+@dataclass(frozen=True)
+class SensitivityOptions(Computing):
+    variable: Annotated[
+        Names, Flag("What to analyse, by default every measured number", "NAME,...", items)
+    ] = None
+    _: KW_ONLY
+    output: Annotated[
+        FilePath | None,
+        output_flag("For the indices. The command's default is ./CONFIG.sensitivity.h5", "FILE.h5"),
+    ] = None
+
+
+@takes(SensitivityOptions)
+def sensitivity(options: SensitivityOptions) -> xr.Dataset:
     """The share of each measured variable's variance that each key of `ensemble.spread` causes.
 
     For d such inputs it computes `ensemble.count` × (d + 2) starts. The result has
     `NAME_first_order` and `NAME_total_order` on the axis `input`, each with the `_low` and `_high`
     of its 95% interval, and `NAME_ranking`, which says whether they mean anything. Its attribute
     `summary` is a ranked table, and `plot` draws it.
-
-    `variable` chooses the variables. The other arguments are as for `run`.
     """
-    names = [variable] if isinstance(variable, str) else list(variable or ())
-    parsed = read_config(config, overrides)
+    parsed = read_config(options.config, options.overrides)
     _check_ensemble(parsed)
-    names = _chosen(parsed.declarations(), parsed.measures(), names)
+    names = _chosen(parsed.declarations(), parsed.measures(), as_list(options.variable))
     needed = parsed.only_for(names).for_sobol_indices()
     if (size := needed.bytes_in_memory()) > _MOST_BYTES:
         raise InputError(
             f"the runs would take {size / 2**30:.3g} GiB of memory, and the limit is "
             f"{_MOST_BYTES >> 30}; choose fewer variables, samples in time or members"
         )
-    file = None if output is None else Destination(output, Content.result, parsed.files, force)
-    study = _analyse(parsed, compute(needed, None, False, threads, progress), names)
+    output = options.output
+    file = Destination(output, Content.result, parsed.files, options.force) if output else None
+    study = _analyse(parsed, compute(needed, None, False, options.threads, options.progress), names)
     if file:
         write_whole(file, study)
     return study
@@ -118,10 +122,8 @@ def _indices(data: xr.DataArray, inputs: list[str]) -> dict[str, xr.Variable]:
     member = data.dims.index("member")
     outer, own = data.dims[:member], data.dims[member + 1 :]
     shape = data.shape[:member] + data.shape[member + 1 :]
-    blocks = len(inputs) + 2
-    cells = data.values.reshape(
-        int(np.prod(data.shape[:member])), blocks, -1, *data.shape[member + 1 :] or (1,)
-    )
+    points = int(np.prod(data.shape[:member]))
+    cells = data.values.reshape(points, len(inputs) + 2, -1, *data.shape[member + 1 :] or (1,))
     step = max(1, _PIECE // data.sizes["member"])
     pieces = [
         sobol_indices(np.ascontiguousarray(cell[..., first : first + step].swapaxes(1, 2)))
@@ -135,23 +137,15 @@ def _indices(data: xr.DataArray, inputs: list[str]) -> dict[str, xr.Variable]:
         values = np.concatenate([getattr(piece, order) for piece in pieces], axis=1)
         index = f"{name}_{order}_order"
         links = {"lower_bound": f"{index}_low", "upper_bound": f"{index}_high", "of": name}
-        links |= (
-            {"traits": "main"}
-            if has_trait(data.attrs, "main") or "stands_for" in data.attrs
-            else {}
-        )
         ends = {"": "", "_low": ", lower 95% bound", "_high": ", upper 95% bound"}
         for (end, bound), each in zip(ends.items(), values, strict=True):
-            about = {"units": "1", "long_name": f"{order}-order index of {words}{bound}"}
-            found[index + end] = xr.Variable(
-                (*outer, *own, "input"),
-                each.reshape(*shape, -1),
-                about | shared | ({} if end else links),
-            ).transpose(*outer, "input", *own)
-    for end, about in {
-        "ranking": coded(f"whether the indices of {words} rank the inputs", RANKINGS),
-        "samples": {"units": "1", "long_name": f"rows of the base sample used for {words}"},
-    }.items():
+            about = described(f"{order}-order index of {words}{bound}") | shared
+            variable = xr.Variable((*outer, *own, "input"), each.reshape(*shape, -1), about)
+            found[index + end] = variable.transpose(*outer, "input", *own)
+        found[index].attrs |= links | main_trait(data)
+    ranking = coded(f"whether the indices of {words} rank the inputs", RANKINGS)
+    samples = described(f"rows of the base sample used for {words}")
+    for end, about in {"ranking": ranking, "samples": samples}.items():
         values = np.concatenate([getattr(piece, end) for piece in pieces])
         found[f"{name}_{end}"] = xr.Variable((*outer, *own), values.reshape(shape), about | shared)
     return found
@@ -161,18 +155,15 @@ def _analyse(config: Config, runs: xr.Dataset, names: list[str]) -> xr.Dataset:
     variables: dict[str, xr.Variable] = {}
     notes = {}
     filled = without_padding(runs)
-    runs = filled.squeeze(
-        [axis for axis, size in filled.sizes.items() if size == 1 < runs.sizes[axis]], drop=True
-    )
+    shrunk = [axis for axis, size in filled.sizes.items() if size == 1 < runs.sizes[axis]]
+    runs = filled.squeeze(shrunk, drop=True)
     for name in names:
         duration = config.measures()[runs[name].attrs["origin"]]["duration"]
         data, notes[name] = _with_times_capped(runs, name, duration)
         variables |= _indices(data, config.inputs())
     axes = {axis for each in variables.values() for axis in each.dims}
-    study = xr.Dataset(
-        variables,
-        {axis: runs[axis].variable for axis in runs.coords if axis in axes}
-        | {"input": xr.Variable("input", config.inputs(), {"long_name": "input"})},
-        runs.attrs | {"config": config.yaml(), "kind": "sensitivity"},
-    )
+    coords = {axis: runs[axis].variable for axis in runs.coords if axis in axes}
+    coords["input"] = xr.Variable("input", config.inputs(), {"long_name": "input"})
+    about = runs.attrs | {"config": config.yaml(), "kind": "sensitivity"}
+    study = xr.Dataset(variables, coords, about)
     return study.assign_attrs(summary=summary(config, study, notes))

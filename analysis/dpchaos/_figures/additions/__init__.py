@@ -2,6 +2,7 @@
 
 import xarray as xr
 
+from ..selection import is_run
 from .attractor import Attractor
 from .base import Additions
 from .divergence import Divergence
@@ -29,7 +30,7 @@ def additions_for(data: xr.DataArray) -> Additions:
 
 
 def all_additions(result: xr.Dataset) -> list[Additions]:
-    if "kind" in result.attrs:
+    if not is_run(result):
         return []
     origins = {each.attrs.get("origin") for each in result.data_vars.values()}
     return [additions for name, additions in _BY_MEASURE.items() if name in origins]

@@ -19,7 +19,7 @@ class Attractor(Additions):
             return result
         result = result.assign(basin=basins(result).basin)
         axes = [axis for axis in start_axes(result) if axis != "case"]
-        # Along one axis of the drive, the period says more.
+        # The basins become the main variable, except along one parameter, where the period is.
         if len(axes) > 1 or axes != changing_axes(result):
             result.variables["basin"].attrs["traits"] = "main"
             for name in ("attractor_period", "settling_time"):

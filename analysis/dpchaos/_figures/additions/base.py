@@ -1,3 +1,5 @@
+"""The hooks through which a measure adds to a chart."""
+
 import xarray as xr
 from matplotlib.artist import Artist
 
@@ -10,18 +12,18 @@ from ..scales import Panel
 class Additions:
     """A measure overrides what it needs. Each method that draws returns its part of the legend."""
 
-    noise = 0.0  # The relative scatter within which its points count as one.
+    noise = 0.0  # Points that differ by a smaller share than this are shown as one point.
 
     def with_derived(self, result: xr.Dataset) -> xr.Dataset:
-        """With variables that only a whole map can have."""
+        """Adds variables that depend on all starts together, such as basins."""
         return result
 
     def is_scattered(self, name: str) -> bool:
-        """Whether a line between its values would show what does not exist."""
+        """Whether to draw the variable as dots, because its values jump from start to start."""
         return False
 
     def do_orbits_merge(self, result: xr.Dataset) -> bool:
-        """Whether the points of all orbits draw one thin shape, so that colours would blur it."""
+        """Whether all orbits settle on one attractor, and so are best drawn in one colour."""
         return False
 
     def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
@@ -33,15 +35,15 @@ class Additions:
         return None
 
     def least_span(self, result: xr.Dataset, name: str) -> float:
-        """The narrowest view of a side of such a figure."""
+        """The smallest range to show of the variable, in a chart of points."""
         return 0
 
     def short_name(self, data: xr.DataArray) -> str:
-        """For a side of such a figure."""
+        """A label in place of the variable's long name, in a chart of points."""
         return ""
 
     def about_points(self, result: xr.Dataset, look: Look) -> str:
-        """For the caption of such a figure."""
+        """A note for the caption of a chart of points."""
         return ""
 
     def populations(self, result: xr.Dataset) -> dict[str, xr.DataArray]:
@@ -52,17 +54,17 @@ class Additions:
         return {}
 
     def on_line(self, start: Panel, name: str, color: str) -> tuple[Artist | None, str]:
-        """For one start's history: what was drawn beside it, and words about it."""
+        """Draws beside one start's history. Returns any artist, and words for the legend."""
         return None, ""
 
     def on_median(self, panel: Panel, name: str, median: Array) -> tuple[Artist | None, str]:
         """The same for the median of many starts' histories."""
         return None, ""
 
-    def on_histories(self, panel: Panel, look: Look) -> Keys:
-        """For a panel whose histories have been drawn."""
+    def on_histories(self, panel: Panel) -> Keys:
+        """Draws on a panel of histories, after all its lines."""
         return {}
 
     def over_points(self, panel: Panel, page: Page) -> Keys:
-        """For a panel of any measure of the run, whose points have been drawn."""
+        """Draws on any panel of points, even one that shows another measure of the run."""
         return {}

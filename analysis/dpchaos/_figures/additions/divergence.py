@@ -6,14 +6,14 @@ from matplotlib.artist import Artist
 from ..._engine import divergence_fit_range
 from ..._numerics.members import median_of
 from ..._results import Array, config_of
-from ..look import Look, ink, nth_color
+from ..look import ink, nth_color
 from ..page import Keys
 from ..scales import Panel
 from .base import Additions
 
 
 def _fitted_line(panel: Panel, separation: Array, rate: float, color: str) -> Artist | None:
-    """The stored rate, through the middle of the samples that it was fitted to."""
+    """A line of the stored slope, through the mean of the samples that it was fitted to."""
     time = panel.x.data.values
     floor, ceiling = divergence_fit_range
     used = (np.maximum.accumulate(separation) < ceiling) & (separation > floor)
@@ -34,6 +34,6 @@ class Divergence(Additions):
         rate = float(median_of(panel.result.divergence_rate.values))
         return _fitted_line(panel, median, rate, nth_color(4)), f"median fitted rate {rate:.3g} 1/s"
 
-    def on_histories(self, panel: Panel, look: Look) -> Keys:
+    def on_histories(self, panel: Panel) -> Keys:
         threshold = float(config_of(panel.result).measures()["divergence"]["threshold"])
         return {"threshold": panel.axes.axhline(float(panel.y(threshold)), color=ink(0.6), ls=":")}

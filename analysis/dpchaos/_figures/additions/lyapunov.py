@@ -5,12 +5,12 @@ import xarray as xr
 from matplotlib.artist import Artist
 
 from ..._results import config_of
-from ..look import Look
 from ..page import Keys
 from ..scales import Panel
 from .base import Additions
 
-_CHAOTIC_GROWTH = 18  # Of λ × duration. A regular orbit reaches only the logarithm of its swings.
+# The least λ × duration of a chaotic orbit. For a regular one it grows only as log(duration).
+_CHAOTIC_GROWTH = 18
 
 
 class Lyapunov(Additions):
@@ -31,7 +31,7 @@ class Lyapunov(Additions):
     def on_line(self, start: Panel, name: str, color: str) -> tuple[Artist | None, str]:
         return None, exponent_text(start.result)
 
-    def on_histories(self, panel: Panel, look: Look) -> Keys:
+    def on_histories(self, panel: Panel) -> Keys:
         drawn = panel.result[panel.y.data.name].values
         if not np.isfinite(drawn).any():
             return {}

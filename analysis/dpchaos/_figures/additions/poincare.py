@@ -12,16 +12,14 @@ class Poincare(Additions):
     noise = 1e-4
 
     def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
+        if "crossing" not in result[name].dims:
+            return None
         other = 3 - int(config_of(result).measures()["poincare"]["arm"])
         angle, momentum = f"section_theta{other}", f"section_p{other}"
-        return (
-            (angle, momentum if name == angle else name)
-            if "crossing" in result[name].dims
-            else None
-        )
+        return angle, momentum if name == angle else name
 
     def least_span(self, result: xr.Dataset, name: str) -> float:
-        """A periodic orbit's angle may be 0 but for noise, which its momentum reveals."""
+        """A constant momentum means a periodic orbit, whose angle is then not worth magnifying."""
         if not name.startswith("section_theta"):
             return 0
         momenta = result[name.replace("theta", "p")]

@@ -9,7 +9,7 @@ from .base import Additions
 
 
 def changing_axes(result: xr.Dataset) -> list[str]:
-    """Those that change the pendulum or its drive."""
+    """The swept axes that change the pendulum or its drive, and not only its state."""
     states = config_of(result).axes_of_states()
     return [axis for axis in swept_axes(result) if axis.removeprefix("start_") not in states]
 
@@ -34,6 +34,5 @@ class Strobe(Additions):
 
     def about_points(self, result: xr.Dataset, look: Look) -> str:
         transient = float(config_of(result).measures()["strobe"]["transient"])
-        return "once in each period of the drive, " + (
-            f"from {transient:g} s on" if transient else "with the transient left in"
-        )
+        since = f"from {transient:g} s on" if transient else "with the transient left in"
+        return f"once in each period of the drive, {since}"

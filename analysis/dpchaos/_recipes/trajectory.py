@@ -5,29 +5,27 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from .._engine import InputError
+from .._figures.curves import shade_untrusted, shared_name
+from .._figures.look import Look, ink, line_width
+from .._figures.options import FigureOptions
+from .._figures.page import Keys, Page
+from .._figures.scales import Panel, Scale, range_of
+from .._figures.selection import is_run, start_axes
 from .._results import STATE, Array, config_of, numbers_of
-from .curves import shade_untrusted, shared_name
-from .look import Look, ink, line_width
-from .page import Keys, Page
-from .scales import Panel, Scale, range_of
-from .selection import start_axes
+from .recipe import Recipe
 
 ENDS = ("x1", "y1", "x2", "y2")
-NEEDS = "the trajectory of one start, with its usual variables"
-WORDS = "the figure of a trajectory"
 
 
 def has_motion(result: xr.Dataset, names: tuple[str, ...] = (*STATE, *ENDS)) -> bool:
     """Whether it has these variables of a trajectory, at more than one time."""
-    is_run = "kind" not in result.attrs
-    return is_run and set(names) <= set(result) and result.sizes.get("time", 0) > 1
+    return is_run(result) and set(names) <= set(result) and result.sizes.get("time", 0) > 1
 
 
 def joints_of(result: xr.Dataset) -> Array:
     """The pivot and the arms' ends. The last two indices are the joint and the coordinate."""
-    ends = [
-        result[name].values for name in (ENDS[:2] * 2 if config_of(result).is_single() else ENDS)
-    ]
+    names = ENDS[:2] * 2 if config_of(result).is_single() else ENDS
+    ends = [result[name].values for name in names]
     if not config_of(result).is_shaken():
         pivot = [np.zeros_like(ends[0])] * 2
     elif "pivot_x" in result and "pivot_y" in result:
@@ -41,24 +39,24 @@ def moving_arms(result: xr.Dataset) -> str:
     return "1" if config_of(result).is_single() else "12"
 
 
-def fits(result: xr.Dataset) -> bool:
+def _fits(result: xr.Dataset) -> bool:
     return has_motion(result) and "energy" in result and not start_axes(result)
 
 
-def is_best(result: xr.Dataset) -> bool:
+def _is_default(result: xr.Dataset, options: FigureOptions) -> bool:
     """Not if it would hide what other measures found."""
     others = {"linear_error", "separation", "lyapunov_history", "megno_history", "section_count"}
-    return not others & set(result)
+    return not (options.places_anything() or others & set(result))
 
 
 def time_panel(look: Look, axes: Axes, result: xr.Dataset, y: Scale) -> Panel:
-    x = Scale(look, result.time, option="x_range")
+    x = Scale(look, result.time, side="x")
     axes.set(xlim=x(result.time.values[[0, -1]]))
     return Panel(axes, result, x, y).set_up()
 
 
 def draw_arms(look: Look, axes: Axes, result: xr.Dataset, name: str) -> tuple[Panel, Keys]:
-    """Both arms' variable over time."""
+    """Draws a variable such as "theta" over time, for each arm that moves."""
     arms = [result[f"{name}{arm}"] for arm in moving_arms(result)]
     panel = time_panel(look, axes, result, Scale(look, arms[0], arms, name=shared_name(arms)))
     keys: Keys = {
@@ -69,16 +67,13 @@ def draw_arms(look: Look, axes: Axes, result: xr.Dataset, name: str) -> tuple[Pa
 
 
 def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys:
+    """Draws the path of each arm's end, and the pendulum at its start."""
     first = result.isel(time=0)
-    if look.has("x_range"):
-        result = result.sel(time=slice(*range_of(look, "x_range", result.time)))
-    for arm in map(int, moving_arms(result)[::-1]):
-        axes.plot(
-            result[f"x{arm}"],
-            result[f"y{arm}"],
-            color=look.arm_colors()[arm - 1],
-            lw=line_width(width),
-        )
+    if limits := range_of(look, "x", result.time):
+        result = result.sel(time=slice(*limits))
+    for arm in moving_arms(result)[::-1]:
+        color = look.arm_colors()[int(arm) - 1]
+        axes.plot(result[f"x{arm}"], result[f"y{arm}"], color=color, lw=line_width(width))
     (start,) = axes.plot(*joints_of(first).T, "o-", color=ink(0.8), ms=3.5)
     axes.set(xlabel="x (m)", ylabel="y (m)")
     axes.set_aspect("equal", adjustable="datalim")
@@ -88,8 +83,8 @@ def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys
 def _draw_energy(page: Page, axes: Axes) -> None:
     result, numbers = page.result, numbers_of(page.result)
     shown = result.energy.assign_attrs(long_name="energy")
-    is_kept = not (numbers["damping1"] or numbers["damping2"] or config_of(result).is_driven())
-    if not is_kept or not shown[0]:
+    is_conserved = not (numbers["damping1"] or numbers["damping2"] or config_of(result).is_driven())
+    if not is_conserved or not shown[0]:
         page.say(f"relative energy error at the end: {result.energy_error.item():.2g}")
     else:
         shown = abs(shown / shown[0] - 1)
@@ -98,7 +93,7 @@ def _draw_energy(page: Page, axes: Axes) -> None:
     panel.plot(result.time, shown, color=ink(0.75), lw=line_width(0.7))
 
 
-def draw(page: Page) -> None:
+def _draw(page: Page) -> str:
     result, look = page.result, page.look
     if page.is_narrow():
         axes = page.new_figure(3.4, 6).subplot_mosaic("A;V;E;P", height_ratios=[3, 3, 2, 6])
@@ -114,7 +109,11 @@ def draw(page: Page) -> None:
         axes[name].set(xlabel="")
         axes[name].tick_params(labelbottom=False)
     if np.isfinite(flip := float(result.get("flip_time", np.nan))):
-        keys[f"first flip, {flip:.4g} s"] = axes["A"].axvline(
-            float(angles.x(flip)), color=ink(0.6), ls=":"
-        )
+        line = axes["A"].axvline(float(angles.x(flip)), color=ink(0.6), ls=":")
+        keys[f"first flip, {flip:.4g} s"] = line
     page.whole().keys = keys | draw_paths(look, axes["P"], result, 0.8)
+    return "the figure of a trajectory"
+
+
+_NEEDS = "the trajectory of one start, with its usual variables"
+TRAJECTORY = Recipe("trajectory", _NEEDS, _draw, _fits, _is_default)

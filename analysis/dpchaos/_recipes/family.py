@@ -1,38 +1,37 @@
 """Families of periodic orbits: their periods beside the linear theory, and their stability."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from .._engine import InputError
+from .._figures import curves
+from .._figures.chart import Chart, completed
+from .._figures.look import MOST_NAMED, ink, line_width
+from .._figures.options import FigureOptions, opened, sources_in
+from .._figures.page import Keys, Page, Place, Style, line_key
+from .._figures.reruns import of_same_pendulum
+from .._figures.scales import Panel, Scale, Side, meanings_of
+from .._figures.selection import is_run, parts, squeezed, start_axes
 from .._results import STATE, Array, config_of
-from . import curves
-from .chart import Chart, completed
-from .look import MOST_NAMED, ink, line_width
+from .._words import joined
 from .overview import main_variables
-from .page import Keys, Page, Place
-from .reruns import of_same_pendulum
-from .scales import Panel, Scale, meanings_of
-from .selection import parts, squeezed, start_axes
+from .recipe import Recipe
 
-NEEDS = f"the measure family, for at most {MOST_NAMED} starts"
-WORDS = "the figure of a family"
-TAKES = ("x", "beside")
 _MARKERS = {"fold": "s", "pitchfork": "o", "period doubling": "D"}
 
 
-def fits(result: xr.Dataset) -> bool:
+def _fits(result: xr.Dataset) -> bool:
     is_whole = "family_period" in result and {"orbit", "bifurcation"} <= set(result.dims)
-    return is_whole and "kind" not in result.attrs and result.failed.size <= MOST_NAMED
+    return is_whole and is_run(result) and result.failed.size <= MOST_NAMED
 
 
-def is_best(result: xr.Dataset) -> bool:
-    return True
+def _is_default(result: xr.Dataset, options: FigureOptions) -> bool:
+    return not replace(options, x=None).places_anything()
 
 
 def _origin(start: xr.Dataset) -> str:
@@ -40,16 +39,13 @@ def _origin(start: xr.Dataset) -> str:
 
 
 def _with_amplitude(start: xr.Dataset) -> xr.Dataset:
-    """A mode swings about hanging rest, which a counterweight puts at an angle of pi."""
-    rest = (
-        0 if _origin(start) == "start" else np.pi * np.round(start.family_theta1.values[0] / np.pi)
-    )
+    """Measured from the rest position, which is at pi for an arm with a counterweight."""
+    is_mode = _origin(start) != "start"
+    rest = np.pi * np.round(start.family_theta1.values[0] / np.pi) if is_mode else 0
     about = {"units": "rad", "long_name": "amplitude of arm 1"}
     return start.assign(
-        {
-            f"{prefix}_amplitude": abs(start[f"{prefix}_theta1"] - rest).assign_attrs(about)
-            for prefix in ("family", "bifurcation")
-        }
+        family_amplitude=abs(start.family_theta1 - rest).assign_attrs(about),
+        bifurcation_amplitude=abs(start.bifurcation_theta1 - rest).assign_attrs(about),
     )
 
 
@@ -58,12 +54,12 @@ def _named_starts(page: Page, results: list[xr.Dataset]) -> dict[str, xr.Dataset
     for result in results:
         for start in parts(result, start_axes(result), MOST_NAMED):
             mode = "" if _origin(start) == "start" else f"{_origin(start)} mode"
-            words = ", ".join(filter(None, (mode, page.look.position(start, start_axes(result)))))
+            words = joined(mode, page.look.position(start, start_axes(result)))
             if start.family_period.isnull().all():
                 page.say(f"no orbit was found for {words or 'the start'}")
                 continue
             words = words or f"family from {start.family_energy[0].item():.4g} J"
-            words += f" ({len(named) + 1})" * (words in named)
+            words += f" ({len(named) + 1})" if words in named else ""
             named[words] = _with_amplitude(start)
             end = meanings_of(start.family_end)[int(start.family_end)]
             if start.family_end > 0:
@@ -74,18 +70,13 @@ def _named_starts(page: Page, results: list[xr.Dataset]) -> dict[str, xr.Dataset
 
 
 def _along(start: xr.Dataset, quantity: str) -> Array:
-    """For its orbits, with the bifurcations in their places among them."""
+    """The quantity for each orbit of the family, with the bifurcations inserted among them."""
     marks = start.dropna("bifurcation", subset=["bifurcation_energy"])
-    values = (
-        np.where(
-            np.array(meanings_of(marks.bifurcation_kind))[marks.bifurcation_kind.astype(int)]
-            == "period doubling",
-            -1,
-            1,
-        )
-        if quantity == "stability"
-        else marks[f"bifurcation_{quantity}"].values
-    )
+    if quantity == "stability":
+        kinds = np.array(meanings_of(marks.bifurcation_kind))[marks.bifurcation_kind.astype(int)]
+        values = np.where(kinds == "period doubling", -1, 1)
+    else:
+        values = marks[f"bifurcation_{quantity}"].values
     places = np.searchsorted(start.orbit.values, marks.bifurcation_orbit.values, "right")
     return np.insert(start[f"family_{quantity}"].values, places, values)
 
@@ -93,18 +84,15 @@ def _along(start: xr.Dataset, quantity: str) -> Array:
 def _stretches(start: xr.Dataset) -> Iterator[tuple[slice, bool]]:
     """The parts of `_along` between bifurcations, and whether each is stable."""
     stability = _along(start, "stability")
-    places = np.searchsorted(
-        start.orbit.values, start.bifurcation_orbit.dropna("bifurcation"), "right"
-    )
+    before = start.bifurcation_orbit.dropna("bifurcation")
+    places = np.searchsorted(start.orbit.values, before, "right")
     borders = [0, *(places + np.arange(places.size)), stability.size - 1]
-    # Each bifurcation changes the stability, so the clearest orbit tells that of all stretches.
+    # Stretches alternate in stability, so the orbit farthest from a bifurcation decides them all.
     clearest = np.nanargmax(np.abs(np.abs(stability) - 1))
     its_stretch = np.searchsorted(borders[1:-1], clearest)
+    is_stable = abs(stability[clearest]) < 1 + 1e-8
     for i, (first, last) in enumerate(pairwise(borders)):
-        yield (
-            slice(first, last + 1),
-            (abs(stability[clearest]) < 1 + 1e-8) == ((i - its_stretch) % 2 == 0),
-        )
+        yield slice(first, last + 1), is_stable == ((i - its_stretch) % 2 == 0)
 
 
 def _draw_family(panels: dict[str, Panel], start: xr.Dataset, quantity: str, color: str) -> Keys:
@@ -117,19 +105,13 @@ def _draw_family(panels: dict[str, Panel], start: xr.Dataset, quantity: str, col
             dashes = "-" if is_stable else "--"
             if name == "period" or y[part].size > 2 or y[part][0] != y[part][-1]:
                 panel.plot(x[part], y[part], dashes, color=color)
-            keys["stable" if is_stable else "unstable"] = Line2D([], [], ls=dashes, color=ink(0.7))
+            keys["stable" if is_stable else "unstable"] = line_key(ink(0.7), ls=dashes)
             if i == 0:
                 continue
             kind = kinds[int(start.bifurcation_kind[i - 1])]
-            style: dict[str, Any] = {
-                "marker": _MARKERS[kind],
-                "ms": 4,
-                "ls": "",
-                "mfc": ink(0),
-                "zorder": 3,
-            }
+            style: Style = {"marker": _MARKERS[kind], "ms": 4, "ls": "", "mfc": ink(0), "zorder": 3}
             panel.plot(x[part.start], y[part.start], color=color, **style)
-            keys[kind] = Line2D([], [], color=ink(0.7), **style)
+            keys[kind] = line_key(ink(0.7), **style)
     return keys
 
 
@@ -139,9 +121,9 @@ def _draw_linear_theory(panel: Panel, start: xr.Dataset, color: str) -> Keys:
     lowest = start.family_period[start.family_energy.argmin("orbit")].item()
     for frequency in modes.mode_frequency.values:
         if abs(frequency * lowest / (2 * np.pi) - 1) < 0.01 and start.family_amplitude.min() < 0.3:
-            style: dict[str, Any] = {"ls": ":", "lw": line_width(0.8)}
+            style: Style = {"ls": ":", "lw": line_width(0.8)}
             panel.axes.axhline(float(panel.y(2 * np.pi / frequency)), color=color, **style)
-            return {"linear theory": Line2D([], [], color=ink(0.7), **style)}
+            return {"linear theory": line_key(ink(0.7), **style)}
     return {}
 
 
@@ -154,7 +136,8 @@ def _set_up_stability(page: Page, axes: Axes, values: Array) -> None:
     axes.set_yticks(ticks, [f"{each}".replace("-", "−") for each in ticks])
     axes.set_yticks([], minor=True)
     axes.set_ylim(1.5 * low, 1.5 * high)
-    page.say("stabilities beyond 1,500 are cut off" * bool(np.nanmax(abs(values)) > 1500))
+    if np.nanmax(abs(values)) > 1500:
+        page.say("stabilities beyond 1,500 are cut off")
 
 
 def _over_energy(result: xr.Dataset, like: xr.Dataset) -> xr.Dataset:
@@ -168,25 +151,22 @@ def _over_energy(result: xr.Dataset, like: xr.Dataset) -> xr.Dataset:
         raise InputError("the energy shells must be those of the family's own pendulum")
     energies = result.initial_energy.max([each for each in result.failed.dims if each != axis])
     about = {"units": "J", "long_name": "energy"}
-    return result.assign_coords({axis: (axis, energies.values, about)}).rename(
-        {axis: "shell_energy"}
-    )
+    result = result.assign_coords({axis: (axis, energies.values, about)})
+    return result.rename({axis: "shell_energy"})
 
 
-def draw(page: Page) -> None:
+def _draw(page: Page) -> str:
     look = page.look
-    others = [squeezed(each) for each in look.take("beside", ())]
-    starts = _named_starts(page, [page.result, *filter(fits, others)])
-    shells = [_over_energy(each, page.result) for each in others if not fits(each)]
-    asked = look.take("x", "energy")
-    quantity = asked.removeprefix("family_")
+    others = [squeezed(opened(each)) for each in sources_in(look.options.beside)]
+    starts = _named_starts(page, [page.result, *filter(_fits, others)])
+    shells = [_over_energy(each, page.result) for each in others if not _fits(each)]
+    quantity = (look.options.x or "energy").removeprefix("family_")
     if shells and quantity != "energy":
         raise InputError("beside energy shells, x must be energy")
     if quantity not in ("energy", "amplitude", *STATE):
         raise InputError("a family's x is energy, amplitude or a part of its state; or also give y")
-    if quantity == "amplitude" and any(
-        each.family_omega1.fillna(0).any() for each in starts.values()
-    ):
+    never_rests = any(each.family_omega1.fillna(0).any() for each in starts.values())
+    if quantity == "amplitude" and never_rests:
         raise InputError("orbits that never come to rest have no amplitude; leave out x")
     if len({config_of(each).pendulum_text() for each in starts.values()}) > 1:
         page.say("the families are of different pendulums")
@@ -199,32 +179,27 @@ def draw(page: Page) -> None:
     def values(name: str) -> Array:
         return np.concatenate([each[f"family_{name}"].values for each in starts.values()])
 
-    def scale(name: str, **options: Any) -> Scale:
-        return Scale(look, next(iter(starts.values()))[f"family_{name}"], values(name), **options)
+    def scale(name: str, side: Side) -> Scale:
+        return Scale(look, next(iter(starts.values()))[f"family_{name}"], values(name), side=side)
 
-    x = scale(quantity, option="x_range")
+    x, stability = scale(quantity, "x"), Scale(look, page.result.family_stability, [-1, 1])
     panels = {
-        "period": Panel(all_axes[0], page.result, x, scale("period", option="y_range")).set_up(),
-        "stability": Panel(
-            all_axes[1], page.result, x, Scale(look, page.result.family_stability, [-1, 1])
-        ).set_up(),
+        "period": Panel(all_axes[0], page.result, x, scale("period", "y")).set_up(),
+        "stability": Panel(all_axes[1], page.result, x, stability).set_up(),
     }
     keys: Keys = {}
     marks: Keys = {}
     for (words, start), color in zip(starts.items(), look.line_colors(len(starts)), strict=True):
-        keys[words] = Line2D([], [], color=color)
+        keys[words] = line_key(color)
         marks |= _draw_family(panels, start, quantity, color)
         marks |= _draw_linear_theory(panels["period"], start, color)
-    in_view = (
-        slice(None)
-        if x.limits is None
-        else (x.limits[0] <= values(quantity)) & (values(quantity) <= x.limits[1])
-    )
+    low, high = x.limits or (-np.inf, np.inf)
+    in_view = (low <= values(quantity)) & (values(quantity) <= high)
     if np.isfinite(values("period")[in_view]).sum() < 2:
         raise InputError(
             "fewer than two stored orbits are in the x-range; widen it, or use more points"
         )
-    if x.limits and not look.has("y_range"):
+    if x.limits and not look.given.y_range:
         periods = panels["period"].y(values("period")[in_view])
         all_axes[0].set_ylim(np.nanmin(periods) * 0.97, np.nanmax(periods) * 1.03)
     _set_up_stability(page, all_axes[1], values("stability")[in_view])
@@ -240,3 +215,8 @@ def draw(page: Page) -> None:
     whole.keys = keys | marks
     whole.share("x")
     figure.align_ylabels()
+    return "the figure of a family"
+
+
+_NEEDS = f"the measure family, for at most {MOST_NAMED} starts"
+FAMILY = Recipe("family", _NEEDS, _draw, _fits, _is_default)

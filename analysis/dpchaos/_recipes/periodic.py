@@ -7,19 +7,17 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from .._engine import InputError
+from .._figures.additions.periodic import mark_orbit
+from .._figures.additions.poincare import Poincare
+from .._figures.look import ink, line_width
+from .._figures.page import Keys, Page
+from .._figures.reruns import of_same_pendulum, one_round
+from .._figures.scales import Panel, Scale
+from .._figures.selection import start_axes
 from .._numerics.angles import wrapped
 from .._results import STATE, Array
-from .additions.periodic import mark_orbit
-from .additions.poincare import Poincare
-from .look import ink, line_width
-from .page import Keys, Page
-from .reruns import of_same_pendulum, one_round
-from .scales import Panel, Scale
-from .selection import start_axes
+from .recipe import Recipe
 from .trajectory import draw_paths
-
-NEEDS = "one start of periodic, or a family that is cut at one orbit or bifurcation"
-WORDS = "the figure of a periodic orbit"
 
 
 class _Orbit(NamedTuple):
@@ -40,12 +38,8 @@ def _orbit_of(result: xr.Dataset) -> _Orbit | None:
     return None
 
 
-def fits(result: xr.Dataset) -> bool:
-    return "kind" not in result.attrs and not start_axes(result) and _orbit_of(result) is not None
-
-
-def is_best(result: xr.Dataset) -> bool:
-    return True
+def _fits(result: xr.Dataset) -> bool:
+    return not start_axes(result) and _orbit_of(result) is not None
 
 
 def _in_one_turn(angle: Array, rate: Array) -> tuple[Array, Array]:
@@ -58,15 +52,10 @@ def _in_one_turn(angle: Array, rate: Array) -> tuple[Array, Array]:
 
 
 def _draw_portrait(page: Page, axes: Axes, motion: xr.Dataset) -> Keys:
-    curves = [
-        _in_one_turn(motion[f"theta{arm}"].values, motion[f"omega{arm}"].values) for arm in "12"
-    ]
-    x, y = (
-        Scale(
-            page.look, motion[STATE[2 * i]], np.concatenate([each[i] for each in curves]), name=name
-        )
-        for i, name in enumerate(("angle", "angular velocity"))
-    )
+    curves = [_in_one_turn(*(motion[name].values for name in STATE[arm::2])) for arm in range(2)]
+    angles, rates = map(np.concatenate, zip(*curves, strict=True))
+    x = Scale(page.look, motion.theta1, angles, name="angle")
+    y = Scale(page.look, motion.omega1, rates, name="angular velocity")
     panel = Panel(axes, motion, x, y).set_up()
     return {
         f"arm {arm}": panel.plot(*curve, color=color, lw=line_width(0.9))
@@ -75,7 +64,7 @@ def _draw_portrait(page: Page, axes: Axes, motion: xr.Dataset) -> Keys:
 
 
 def _draw_section(page: Page, axes: Axes, motion: xr.Dataset, orbit: _Orbit) -> Keys:
-    """Through a hanging arm if the orbit passes there, and otherwise through its fastest motion."""
+    """The section is where an arm hangs down or, if it never does, where it moves fastest."""
     arm = 1 if np.ptp(motion.theta1.values) > 0.01 * np.ptp(motion.theta2.values) else 2
     angle, rate = motion[f"theta{arm}"].values, motion[f"omega{arm}"].values
     hangs = np.ptp(np.floor(angle / (2 * np.pi))) > 0
@@ -84,43 +73,28 @@ def _draw_section(page: Page, axes: Axes, motion: xr.Dataset, orbit: _Orbit) -> 
     options = {"arm": arm, "at": f"{at!r} rad", "direction": "forward" if forward else "backward"}
     crossings = one_round(page.result, orbit.state, orbit.period, {"poincare": options})
     count = max(crossings.section_count.item(), 1)
-    others = of_same_pendulum(
-        page.result,
-        {
-            "ensemble": {"count": 48, "energy": motion.energy.values[0]},
-            "integrator": {"tolerance": 1e-9},
-            "duration": 600 * orbit.period / count,
-            "measure": {"poincare": options | {"points": 400}},
-        },
-    )
-    names = (f"section_theta{3 - arm}", f"section_p{3 - arm}")
-    x, y = (
-        Scale(page.look, others[name], name=Poincare().short_name(others[name])) for name in names
-    )
+    config = {
+        "ensemble": {"count": 48, "energy": motion.energy.values[0]},
+        "integrator": {"tolerance": 1e-9},
+        "duration": 600 * orbit.period / count,
+        "measure": {"poincare": options | {"points": 400}},
+    }
+    others = of_same_pendulum(page.result, config)
+    sides = others[f"section_theta{3 - arm}"], others[f"section_p{3 - arm}"]
+    x, y = (Scale(page.look, each, name=Poincare().short_name(each)) for each in sides)
     panel = Panel(axes, others, x, y).set_up()
-    dots = panel.plot(
-        others[names[0]].values.ravel(),
-        others[names[1]].values.ravel(),
-        ".",
-        color=ink(0.4),
-        ms=1,
-        mew=0,
-        rasterized=True,
-    )
+    across, up = (each.values.ravel() for each in sides)
+    dots = panel.plot(across, up, ".", color=ink(0.4), ms=1, mew=0, rasterized=True)
     page.say(f"the section is {Poincare().about_points(others, page.look)}")
     return {"48 random starts of its energy": dots} | mark_orbit(panel, crossings, orbit.stability)
 
 
-def draw(page: Page) -> None:
+def _draw(page: Page) -> str:
     orbit = _orbit_of(page.result)
     if orbit is None or np.isnan(orbit.period):
-        is_family = "orbit" in page.result.coords
-        cause = (
-            "the family ends before that one"
-            if is_family
-            else "none was found; try a longer duration"
-        )
-        raise InputError(f"there is no orbit to draw: {cause}")
+        if "orbit" in page.result.coords:
+            raise InputError("there is no orbit to draw: the family ends before that one")
+        raise InputError("there is no orbit to draw: none was found; try a longer duration")
     times = np.linspace(0, orbit.period, 1501)
     motion = one_round(page.result, orbit.state, orbit.period, {"trajectory": {"times": times}})
     ends = np.array([motion[name].values[[0, -1]] for name in ("x1", "y1", "x2", "y2")])
@@ -136,3 +110,8 @@ def draw(page: Page) -> None:
         path, portrait, section = page.new_figure(10, 3.3).subplots(1, 3)
     keys = _draw_portrait(page, portrait, motion) | draw_paths(page.look, path, motion, 0.9)
     page.whole().keys = keys | _draw_section(page, section, motion, orbit)
+    return "the figure of a periodic orbit"
+
+
+_NEEDS = "one start of periodic, or a family that is cut at one orbit or bifurcation"
+ORBIT = Recipe("orbit", _NEEDS, _draw, _fits)

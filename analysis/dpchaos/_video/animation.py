@@ -1,7 +1,6 @@
 """Trajectories as films."""
 
 from collections.abc import Callable, Iterator
-from os import PathLike
 from typing import Any
 
 import matplotlib as mpl
@@ -10,62 +9,52 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
-from matplotlib.lines import Line2D
 
 from .._engine import Destination, InputError
-from .._results import Array, numbers_of, progress_bar
+from .._figures.look import ARM_COLORS, MOST_NAMED, Look, nth_color
+from .._figures.options import FigureOptions
+from .._figures.page import Keys, Page, line_key, set_title
+from .._figures.selection import parts, spread_evenly, squeezed, start_axes, thinned
+from .._recipes.fit import running_time
+from .._recipes.trajectory import ENDS, has_motion, joints_of, moving_arms
+from .._results import Array, FilePath, numbers_of, progress_bar
 from .film_file import film_destination, write_film
-from .fit import running_time
-from .look import ARM_COLORS, MOST_NAMED, Look, nth_color
-from .page import Keys, Page, set_title
-from .selection import parts, squeezed, start_axes
-from .trajectory import ENDS, has_motion, joints_of, moving_arms
 
 _FRAME_RATE = 25
 _LONGEST = 30  # Seconds of film.
 _MOST_PENDULUMS = 1000
+_Move = Callable[[int], None]  # Moves what is drawn to the sample of this index.
 
 
 def _cloud_colors(count: int) -> Array:
     return np.asarray(mpl.colormaps["turbo"](np.linspace(0.05, 0.95, count)))
 
 
-def _thinned(result: xr.Dataset) -> xr.Dataset:
-    axes = start_axes(result)
-    while np.prod([result.sizes[axis] for axis in axes]) > _MOST_PENDULUMS:
-        result = result.isel({max(axes, key=result.sizes.__getitem__): slice(None, None, 2)})
-    return result
+def _arm_keys(count: int, ending: str = "") -> Keys:
+    return {f"arm {i + 1}{ending}": line_key(ARM_COLORS[i], lw=2.5) for i in range(count)}
 
 
 def _keys(look: Look, case: xr.Dataset, count: int) -> Keys:
-    """Of many pendulums, a few that span the colours."""
+    """The legend. Of many pendulums it names three, which span the colours."""
     if count == 1:
-        arms: Keys = {
-            f"arm {i + 1}": Line2D([], [], color=color, lw=2.5)
-            for i, color in enumerate(ARM_COLORS[: len(moving_arms(case))])
-        }
-        return arms | {
-            "path of the last 2 s": Line2D([], [], color=ARM_COLORS[1], lw=0.8, alpha=0.6)
-        }
+        trail = line_key(ARM_COLORS[1], lw=0.8, alpha=0.6)
+        return _arm_keys(len(moving_arms(case))) | {"path of the last 2 s": trail}
     shown = count if count <= MOST_NAMED else 3
-    colors = _cloud_colors(count)[np.linspace(0, count - 1, shown).round().astype(int)]
+    colors = _cloud_colors(count)[spread_evenly(count, shown)]
     axes = start_axes(case)
     return {
-        look.position(start, axes): Line2D([], [], color=color)
+        look.position(start, axes): line_key(color)
         for start, color in zip(parts(case, axes, shown), colors, strict=True)
     }
 
 
-def _stage(axes: Axes, joints: Array, trail: int, reach: float) -> Callable[[int], None]:
-    """Sets up one panel, and returns what moves it to a sample."""
-    axes.set(
-        xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="x (m)", ylabel="y (m)"
-    )
+def _stage(axes: Axes, joints: Array, trail: int, reach: float) -> _Move:
+    """Sets up one panel. `joints` is indexed by pendulum, sample, joint and coordinate."""
+    span = -reach, reach
+    axes.set(xlim=span, ylim=span, aspect="equal", xlabel="x (m)", ylabel="y (m)")
     if len(joints) > 1:
-        colors = _cloud_colors(len(joints))
-        cloud = LineCollection(
-            [], colors=colors, alpha=max(0.15, len(joints) ** -0.25), linewidths=1
-        )
+        alpha = max(0.15, len(joints) ** -0.25)
+        cloud = LineCollection([], colors=_cloud_colors(len(joints)), alpha=alpha, linewidths=1)
         axes.add_collection(cloud)
         return lambda sample: cloud.set_segments(list(joints[:, sample]))
     (path,) = axes.plot([], [], color=ARM_COLORS[1], lw=0.8, alpha=0.6)
@@ -83,14 +72,9 @@ def _stage(axes: Axes, joints: Array, trail: int, reach: float) -> Callable[[int
 
 
 def _play(
-    page: Page,
-    time: Array,
-    moves: list[Callable[[int], None]],
-    file: Destination,
-    progress: bool,
-    fastest: float = 1,
+    page: Page, time: Array, moves: list[_Move], file: Destination, progress: bool, fastest: float
 ) -> None:
-    """Each move takes a sample. The film is no faster than `fastest`, unless it gets too long."""
+    """Writes the film, at no more than `fastest` times real speed unless it would be too long."""
     needed = (time[-1] - time[0]) / _LONGEST
     speed = np.ceil(needed) if needed > 1 else 1 / min(np.ceil(1 / fastest), np.floor(1 / needed))
     moments = np.arange(time[0], time[-1], speed / _FRAME_RATE)
@@ -105,10 +89,8 @@ def _play(
     figure.set_dpi(100)
     canvas: Any = FigureCanvasAgg(figure)
     # The axes and the legend are drawn only once.
-    moving = [
-        clock,
-        *(each for axes in figure.axes for each in (*axes.collections, *axes.lines, *axes.texts)),
-    ]
+    drawn = (each for axes in figure.axes for each in (*axes.collections, *axes.lines, *axes.texts))
+    moving = [clock, *drawn]
     for each in moving:
         each.set_visible(False)
     canvas.draw()
@@ -116,14 +98,13 @@ def _play(
     for each in moving:
         each.set_visible(True)
 
+    pace = f", at {speed:.0f} times" if speed > 1 else f", at 1/{1 / speed:.0f} of"
+    pace = "" if speed == 1 else f"{pace} the speed"
+
     def frames() -> Iterator[Array]:
         for sample in samples:
             bar.update()
-            clock.set_text(
-                f"{caption}\nt = {time[sample]:.2f} s"
-                + f", at {speed:.0f} times the speed" * bool(speed > 1)
-                + f", at 1/{1 / speed:.0f} of the speed" * bool(speed < 1)
-            )
+            clock.set_text(f"{caption}\nt = {time[sample]:.2f} s{pace}")
             for move in moves:
                 move(sample)
             canvas.restore_region(background)
@@ -136,7 +117,7 @@ def _play(
 
 
 def _speed_that_shows_the_shake(joints: list[Array], time: Array) -> float:
-    """With six frames in each period of the pivot, and never above 1."""
+    """The speed, of at most 1, that gives each period of the pivot six frames."""
     pivots = np.concatenate([each[:, :, 0].sum(axis=-1) for each in joints])
     periods = (np.diff(np.sign(np.nan_to_num(pivots)), axis=1) != 0).sum(axis=1).max() / 2
     return min(1, _FRAME_RATE * (time[-1] - time[0]) / (6 * periods)) if periods else 1
@@ -152,7 +133,7 @@ def _animate_fit(result: xr.Dataset, file: Destination, progress: bool) -> None:
         arms = lengths[:, None] * np.stack([np.sin(angles), -np.cos(angles)], -1)
         return np.pad(arms.cumsum(axis=1), ((0, 0), (1, 0), (0, 0)))
 
-    page = Page(result, Look(result))
+    page = Page(result, FigureOptions(result))
     with mpl.rc_context(page.settings):
         axes = page.new_figure(4.8, 5).subplots()
         move = _stage(axes, joints("measured")[None], 0, 1.08 * lengths.sum())
@@ -162,19 +143,15 @@ def _animate_fit(result: xr.Dataset, file: Destination, progress: bool) -> None:
 
         def move_model(sample: int) -> None:
             model.set_data(*predicted[sample].T)
-            age.set_text(f"predicted {lead[sample]:.1f} s ahead" * bool(np.isfinite(lead[sample])))
+            age.set_text("" if np.isnan(lead[sample]) else f"predicted {lead[sample]:.1f} s ahead")
 
-        keys: Keys = {
-            f"arm {i + 1}, measured": Line2D([], [], color=color, lw=2.5)
-            for i, color in enumerate(ARM_COLORS)
-        }
-        page.whole().keys = keys | {"predicted": model}
-        page.say("THE FIT IS POOR" * int(result.fit_verdict))
-        _play(page, time[time < time[0] + _LONGEST], [move, move_model], file, progress)
+        page.whole().keys = _arm_keys(2, ", measured") | {"predicted": model}
+        page.say("THE FIT IS POOR" if result.fit_verdict else "")
+        _play(page, time[time < time[0] + _LONGEST], [move, move_model], file, progress, 1)
 
 
 def animate(
-    result: xr.Dataset, path: str | PathLike[str], *, force: bool = False, progress: bool = True
+    result: xr.Dataset, path: FilePath, *, force: bool = False, progress: bool = True
 ) -> None:
     """Writes a GIF or, if ffmpeg is there, an MP4 of the trajectories.
 
@@ -194,8 +171,9 @@ def animate(
     if result.x1.isel(time=0).isnull().all():
         raise InputError("there is nothing to film: every integration failed")
     panel_axes = ["case"] if 1 < result.sizes.get("case", 1) <= 6 else []
-    cases = [_thinned(each) for each in parts(result, panel_axes, 6)]
-    # Each is indexed by pendulum, time, joint and coordinate.
+    cases = [
+        thinned(each, start_axes(each), _MOST_PENDULUMS) for each in parts(result, panel_axes, 6)
+    ]
     joints = [joints_of(case).reshape(-1, result.sizes["time"], 3, 2) for case in cases]
     reach = max(
         np.nan_to_num(np.linalg.norm(np.diff(each[:, 0], axis=1), axis=2)).sum(1).max()
@@ -204,19 +182,16 @@ def animate(
     )
     time = result.time.values
 
-    page = Page(result, Look(result))
+    page = Page(result, FigureOptions(result))
     with mpl.rc_context(page.settings):
         columns = 2 if len(cases) == 4 else min(len(cases), 3)
         rows = -(-len(cases) // columns)
-        figure = page.new_figure(max(3.2 * columns, 4.8), max(3.4 * rows + 0.2, 5 * (columns == 1)))
-        moves = []
+        figure = page.new_figure(max(3.2 * columns, 4.8), 3.4 * rows + 0.2 if columns > 1 else 5)
+        moves, trail = [], int(np.searchsorted(time - time[0], 2))
         for i, (case, each) in enumerate(zip(cases, joints, strict=True)):
             axes = figure.add_subplot(rows, columns, i + 1)
             set_title(axes, page.look.position(case, panel_axes))
-            moves.append(
-                _stage(axes, each, int(np.searchsorted(time - time[0], 2)), 1.08 * (reach or 1))
-            )
+            moves.append(_stage(axes, each, trail, 1.08 * (reach or 1)))
         page.whole().keys = _keys(page.look, cases[0], len(joints[0]))
-        if (shown := len(joints) * len(joints[0])) < result.failed.size:
-            page.say(f"{shown:,} of {result.failed.size:,} pendulums are shown")
+        page.say_shown(len(joints) * len(joints[0]), result.failed.size, "pendulums")
         _play(page, time, moves, file, progress, _speed_that_shows_the_shake(joints, time))

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from subprocess import PIPE
 
 import numpy as np
 from matplotlib.animation import FFMpegWriter
@@ -48,9 +49,8 @@ def film_destination(
         return destination
     if not FFMpegWriter.isAvailable():
         raise InputError("an MP4 needs ffmpeg; install it, or write a .gif")
-    trial = subprocess.run(
-        _ffmpeg(16, 16, rate, "-f null -"), input=bytes(768), capture_output=True
-    )
+    command = _ffmpeg(16, 16, rate, "-f null -")
+    trial = subprocess.run(command, input=bytes(16 * 16 * 3), capture_output=True)
     if trial.returncode != 0:
         raise InputError(
             f"an MP4 needs an ffmpeg with libx264, and this one says: {_first_line(trial.stderr)}; "
@@ -67,20 +67,17 @@ def _palette(colors: GifColors) -> Image.Image:
 
 
 def _write_gif(path: Path, frames: Iterator[Array], rate: float, colors: GifColors | None) -> None:
-    """Pillow's own writer would keep every frame in memory. One palette for all cannot flicker."""
+    """Pillow's own writer would keep every frame in memory. A shared palette avoids flicker."""
     palette = colors and _palette(colors)
     last = None
     with path.open("wb") as file:
         for i, frame in enumerate(frames):
             image = Image.fromarray(frame)
-            changes = (
-                None
-                if last is None
-                else ImageChops.difference(image, last).getbbox() or (0, 0, 1, 1)
-            )
-            part = image.crop(changes).quantize(
-                method=Image.Quantize.FASTOCTREE, palette=palette, dither=Image.Dither.NONE
-            )
+            changes = None  # The box to store, which is all of the first frame.
+            if last is not None:
+                changes = ImageChops.difference(image, last).getbbox() or (0, 0, 1, 1)
+            method, dither = Image.Quantize.FASTOCTREE, Image.Dither.NONE
+            part = image.crop(changes).quantize(method=method, palette=palette, dither=dither)
             if last is None:
                 file.writelines(GifImagePlugin.getheader(part.copy(), info={"loop": 0})[0])
             # A GIF counts hundredths of a second.
@@ -88,22 +85,20 @@ def _write_gif(path: Path, frames: Iterator[Array], rate: float, colors: GifColo
             corner = changes[:2] if changes else (0, 0)
             chunks = GifImagePlugin.getdata(part, corner, duration=delay, include_color_table=True)
             file.writelines(chunks)
-            chunks.clear()  # Older versions of Pillow keep it in a class.
+            chunks.clear()  # Older versions of Pillow reuse this list for every frame.
             last = image
         file.write(b";")
 
 
 def _with_even_sides(frame: Array) -> Array:
     rows, columns = (size % 2 for size in frame.shape[:2])
-    return (
-        np.pad(frame, ((0, rows), (0, columns), (0, 0)), "edge")
-        if rows or columns
-        else np.ascontiguousarray(frame)
-    )
+    if rows or columns:
+        return np.pad(frame, ((0, rows), (0, columns), (0, 0)), "edge")
+    return np.ascontiguousarray(frame)
 
 
 def _is_whole_mp4(path: Path) -> bool:
-    """Whether its boxes fill it exactly. ffmpeg may exit with 0 after the disk has refused it."""
+    """Whether the MP4's top-level boxes add up to its size. On a full disk, ffmpeg may exit 0."""
     kinds, place, end = set(), 0, path.stat().st_size
     with path.open("rb") as file:
         while place < end:
@@ -120,15 +115,11 @@ def _write_mp4(path: Path, frames: Iterator[Array], rate: float) -> str:
     """Returns the cause if it fails."""
     even = map(_with_even_sides, frames)
     first = next(even)
-    # Given the name, an ffmpeg that outlives us would make the file anew after its removal.
+    # ffmpeg gets a descriptor. With the name, it could recreate the file after Ctrl-C removed it.
     with path.open("r+b") as file, ThreadPoolExecutor(1) as reader:
         output = f"-movflags +faststart -f mp4 -y /dev/fd/{file.fileno()}"
-        ffmpeg = subprocess.Popen(
-            _ffmpeg(first.shape[1], first.shape[0], rate, output),
-            stdin=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            pass_fds=[file.fileno()],
-        )
+        command = _ffmpeg(first.shape[1], first.shape[0], rate, output)
+        ffmpeg = subprocess.Popen(command, stdin=PIPE, stderr=PIPE, pass_fds=[file.fileno()])
         assert ffmpeg.stdin is not None and ffmpeg.stderr is not None
         log = reader.submit(ffmpeg.stderr.read)
         with ffmpeg, suppress(BrokenPipeError), ffmpeg.stdin:

@@ -4,33 +4,27 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
+from .._figures import curves
+from .._figures.additions.lyapunov import exponent_text
+from .._figures.chart import Chart
+from .._figures.look import ink, line_width, nth_color
+from .._figures.page import Keys, Page, Place, Style, set_title
+from .._figures.selection import parts, start_axes, time_axis
 from .._numerics.spectrum import is_evenly_sampled, power_spectrum
-from . import curves
-from .additions.lyapunov import exponent_text
-from .chart import Chart
-from .look import ink, line_width, nth_color
-from .page import Keys, Page, Place, set_title
-from .selection import parts, start_axes, time_axis
+from .recipe import Recipe
 from .statistics import draw_spectrum
 from .trajectory import draw_arms, draw_paths, has_motion
 
-NEEDS = "the trajectories of one to six cases, with no further axis"
-WORDS = "the figure of regimes"
 
-
-def fits(result: xr.Dataset) -> bool:
+def _fits(result: xr.Dataset) -> bool:
     few = start_axes(result) in ([], ["case"]) and result.sizes.get("case", 1) <= 6
     return few and has_motion(result)
 
 
-def is_best(result: xr.Dataset) -> bool:
-    return True
-
-
 def _motion(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
-    """Beside the linear theory, only the first swings or beats: more would be a blur."""
+    """The angles. With the linear theory over them, only the first five swings or two beats."""
     end = whole = float(case.time[-1])
-    if "linear_theta1" in case and not page.look.has("x_range"):
+    if "linear_theta1" in case and not page.look.given.x_range:
         slow, fast = case.mode_frequency.values
         end = min(end, 2 * np.pi * max(5 / slow, 2 / (fast - slow))) if fast > slow > 0 else end
         end = whole if end > whole / 2 else max(end, float(case.time[1]))
@@ -39,9 +33,8 @@ def _motion(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
     panel, keys = draw_arms(page.look, axes, case.sel(time=slice(0, end)), "theta")
     for name in ("linear_theta1", "linear_theta2") if "linear_theta1" in case else ():
         theory = case[name].sel({case[name].dims[-1]: slice(0, end)})
-        keys["linear theory"] = panel.plot(
-            theory[theory.dims[-1]], theory, "--", color=ink(0.85), lw=line_width(0.6)
-        )
+        style: Style = {"color": ink(0.85), "lw": line_width(0.6)}
+        keys["linear theory"] = panel.plot(theory[theory.dims[-1]], theory, "--", **style)
     return keys
 
 
@@ -68,18 +61,16 @@ def _heading(case: xr.Dataset) -> str:
     return "\n".join(lines)
 
 
-def draw(page: Page) -> None:
+def _draw(page: Page) -> str:
     result = page.result
     rows = [_motion, _paths]
     if result.sizes["time"] > 64 and is_evenly_sampled(result.time.values):
         rows.append(_spectrum)
-    cases = list(parts(result, start_axes(result), 6))
+    cases = parts(result, start_axes(result), 6)
     down = len(rows) + ("separation" in result)
     natural = max(3.5 * len(cases), 6)
-    height = 2.3 * down + 0.6
-    figure = page.new_figure(
-        natural, max(height, (1.35 * down + 0.5) * natural / (page.look.width or natural))
-    )
+    least_height = (1.35 * down + 0.5) * natural / (page.look.width or natural)
+    figure = page.new_figure(natural, max(2.3 * down + 0.6, least_height))
     grid = figure.subplots(down, len(cases), squeeze=False)
     whole = page.whole()
     for row, draw_one in zip(grid, rows, strict=False):
@@ -92,3 +83,8 @@ def draw(page: Page) -> None:
         last = Place(figure, list(grid[-1]), len(cases))
         curves.draw(page, last, Chart(result, time_axis(result.separation), ("separation",)), cases)
         whole.keys |= last.keys
+    return "the figure of regimes"
+
+
+_NEEDS = "the trajectories of one to six cases, with no further axis"
+REGIMES = Recipe("regimes", _NEEDS, _draw, _fits)

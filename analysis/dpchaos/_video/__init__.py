@@ -1,0 +1,1 @@
+"""Writing films: the encoders, and the animation of single pendulums."""
