@@ -81,10 +81,10 @@ def test_python_writes_no_progress_into_a_log():
     assert python(script + " time.sleep(1.1); bar.update()").stderr == ""
 
 
-def test_a_poster_of_a_small_map_needs_little_memory(dpchaos, window):
-    dpchaos.run(window)
+def test_a_poster_of_a_small_map_needs_little_memory(cold_dpchaos, window):
+    cold_dpchaos.run(window)
     script = f"""import resource, subprocess
-subprocess.run([{str(dpchaos.path)!r}, "plot", "a.h5", "--width", "50in"], check=True)
+subprocess.run([{str(cold_dpchaos.path)!r}, "plot", "a.h5", "--width", "50in"], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
     assert int(python(script).stdout.split()[-1]) < 600_000  # kB
 
