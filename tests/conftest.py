@@ -1,5 +1,6 @@
 """Fixtures for the tests of the built command."""
 
+import gc
 import os
 import shutil
 import signal
@@ -21,6 +22,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # The commands set these for themselves as they start, which is too late for a fork.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# As in the commands. By default, much of a figure's time goes to searching for reference cycles.
+gc.set_threshold(200_000)
 
 
 class Command:

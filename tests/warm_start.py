@@ -14,7 +14,7 @@ import sys
 
 COMMANDS = ("plot", "film", "fit", "compare", "sensitivity")
 # Any other variable may act while Python starts, as LD_PRELOAD does, which a fork would miss.
-_READ_LATER = {"PATH", "PWD", "OLDPWD", "SHLVL", "_", "PYTEST_CURRENT_TEST"}
+_READ_LATER = {"PATH", "PWD", "OLDPWD", "SHLVL", "_", "LINES", "COLUMNS", "PYTEST_CURRENT_TEST"}
 _LIMITS = [getattr(resource, name) for name in dir(resource) if name.startswith("RLIMIT_")]
 
 

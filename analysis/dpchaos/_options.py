@@ -122,7 +122,7 @@ class Computing(Working):
     """For work that runs a config."""
 
     config: Annotated[
-        ConfigSource, Flag("A YAML config, or a result whose config to use", "CONFIG", Path)
+        ConfigSource, Flag("A YAML config, or a result; in Python, as for run", "CONFIG", Path)
     ]
     _: KW_ONLY
     overrides: Annotated[

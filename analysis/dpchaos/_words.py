@@ -40,6 +40,11 @@ def with_units(name: str, units: str) -> str:
     return name if units in ("", "1") else f"{name} ({units})"
 
 
+def why_missing(data: xr.DataArray) -> str:
+    """What a NaN of this variable means, such as "no flip"."""
+    return str(data.attrs.get("nan_means", "no value"))
+
+
 def is_angle(data: xr.DataArray) -> bool:
     """Whether it is an angle or an angular velocity, and not a distance or a frequency."""
     is_distance = data.attrs.get("scale") == "log" and "origin" in data.attrs

@@ -34,9 +34,17 @@ CHECKPOINT = Path("a.h5.checkpoint")
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader", "-n"]
 
 
+@pytest.fixture(scope="module")
+def whole_run(tmp_path_factory, warm_copy):
+    folder = tmp_path_factory.mktemp("whole")
+    (folder / "a.yaml").write_text(CONFIG)
+    subprocess.run([warm_copy, "run", "a.yaml", "-o", "whole.h5"], cwd=folder, check=True)
+    return folder
+
+
 @pytest.fixture
-def unbroken(dpchaos, bits):
-    dpchaos.run(CONFIG, "-o", "whole.h5")
+def unbroken(dpchaos, bits, whole_run):
+    shutil.copytree(whole_run, ".", dirs_exist_ok=True)
     return bits("whole.h5")
 
 

@@ -4,6 +4,8 @@ import io
 from itertools import combinations
 
 import matplotlib as mpl
+import numpy as np
+from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.legend import Legend
 
 
@@ -33,8 +35,51 @@ def _words(figure):
                 yield from (tick.label1, tick.label2) if low <= at <= high else ()
 
 
-def assert_tidy(figure):
-    """No label, legend or panel covers another or leaves the page. The data lie in the panels."""
+def _data(axes):
+    """Each artist that shows data, with its points in pixels."""
+    for line in axes.lines:
+        if line.get_transform() == axes.transData:  # A line across the panel is only a guide.
+            yield line, axes.transData.transform(line.get_xydata())
+    for each in axes.collections:
+        if isinstance(each, PathCollection):
+            yield each, each.get_offset_transform().transform(each.get_offsets())
+        elif isinstance(each, QuadMesh):
+            yield each, axes.transData.transform(each.get_coordinates().reshape(-1, 2))
+        elif each.get_transform() == axes.transData:
+            for path in each.get_paths():
+                yield each, axes.transData.transform(path.vertices)
+    for patch in axes.patches:
+        if patch.get_data_transform() == axes.transData:
+            yield patch, patch.get_transform().transform(patch.get_path().vertices)
+    for image in axes.images:
+        yield image, image.get_window_extent().corners()
+
+
+def _assert_data_in_panels(figure, cropped):
+    for axes in figure.axes:
+        if axes.get_label() == "<colorbar>":
+            continue
+        box, is_empty = axes.bbox.padded(0.5), True
+        has_floor = "spectra are cut off" in flat(figure.get_suptitle())
+        for artist, points in _data(axes):
+            points = points[np.isfinite(points).all(axis=1)]
+            if (
+                axes.get_ylabel().startswith("power") and len(points) > 8
+            ):  # It dips to nothing at a frequency of 0.
+                points = points[4:][points[4:, 1] >= (box.y0 if has_floor else -np.inf)]
+            outside = (points < box.min) | (points > box.max)
+            is_empty &= outside.any(axis=1).all()
+            for side, beyond in zip("xy", outside.T, strict=True):
+                where = f"{artist} leaves the panel of {axes.get_ylabel()!r} along {side}"
+                assert side in cropped or not beyond.any(), where
+        assert not (cropped and is_empty), f"nothing is left in the panel of {axes.get_ylabel()!r}"
+
+
+def assert_tidy(figure, cropped=""):
+    """No label, legend or panel covers another or leaves the page, and the data lie in the panels.
+
+    `cropped` names the sides, "x" or "y", along which the figure is meant to show only a part.
+    """
     figure.draw_without_rendering()
     with mpl.rc_context(figure.settings):
         words = [each for each in _words(figure) if each.get_visible() and each.get_text()]
@@ -48,3 +93,4 @@ def assert_tidy(figure):
         each.offsetText.get_text() for axes in figure.axes for each in (axes.xaxis, axes.yaxis)
     )
     assert figure.axes[0].get_ylabel() or figure.axes[0].get_xlabel()
+    _assert_data_in_panels(figure, cropped)

@@ -145,6 +145,17 @@ def tracker(rows, separator="\t"):
     return "".join(separator.join(row) + "\r\n" for row in head + [[*row, ""] for row in cells])
 
 
+@pytest.fixture(scope="module")
+def tracked(tmp_path_factory):
+    """Rows with some frames lost, and the fit of a plain file of the others."""
+    time, angles = motion(rate=50, seconds=4)
+    rows = np.column_stack([time, markers(angles)])
+    rows[30::45, 3:] = np.nan
+    name = tmp_path_factory.mktemp("clean") / "record.csv"
+    seen = np.isfinite(rows).all(axis=1)
+    return rows, dp.fit(save(rows[seen], header="t,x1,y1,x2,y2", name=name))
+
+
 def logger_pro(rows):
     names = ("Time (s)", "X (m)", "Y (m)", "X 2 (m)", "Y 2 (m)")
     head = ",".join(f'"VideoAnalysis: {name}"' for name in names)
@@ -192,11 +203,8 @@ def logger_pro(rows):
         "other units",
     ],
 )
-def test_a_file_as_people_save_it_gives_the_fit_of_a_clean_one(written):
-    time, angles = motion(rate=50, seconds=4)
-    rows = np.column_stack([time, markers(angles)])
-    rows[30::45, 3:] = np.nan
-    clean = dp.fit(save(rows[np.isfinite(rows).all(axis=1)], header="t,x1,y1,x2,y2"))
+def test_a_file_as_people_save_it_gives_the_fit_of_a_clean_one(tracked, written):
+    rows, clean = tracked
     Path("saved.txt").write_text(written(rows), newline="")
     assert dp.fit("saved.txt").mode_frequency.values == pytest.approx(clean.mode_frequency, 1e-6)
     assert_is_the_rig(clean)

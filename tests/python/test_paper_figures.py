@@ -23,7 +23,7 @@ def ready(name, *overrides):
 
 def paper(result, width=3.375, **options):
     figure = dp.plot(result, width=width, font_size=8, **options)
-    assert_tidy(figure)
+    assert_tidy(figure, "".join(side for side in "xy" if f"{side}_range" in options))
     assert figure.get_figwidth() == width
     return figure
 

@@ -1,4 +1,8 @@
-"""The commands that are written in Python. The C++ command hands over to them."""
+"""The commands that are written in Python. The C++ command hands over to them.
+
+Each is a module, whose docstring heads its --help. Its `main` takes two dataclasses of options:
+those of the Python function, and the extra ones that only the command has.
+"""
 
 import gc
 import os
@@ -20,13 +24,17 @@ def say(text: object, stream: TextIO | None) -> None:
 
 def run(command: str, words: list[str]) -> int:
     """Returns the exit status, and turns an error into one line."""
-    leave_on_signals()  # Before the command's module, whose imports take seconds.
+    leave_on_signals()  # Before the imports below, which take seconds.
     # Searching the libraries' objects for cycles, while they load and at exit, takes half a second.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin beside the engine's.
     warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}", sys.stderr)
     try:
-        import_module(f".{command}", __name__).main(words)
+        from .flags import read
+
+        module = import_module(f".{command}", __name__)
+        declarations = [module.main.__annotations__[each] for each in ("options", "extras")]
+        module.main(*read(words, f"dpchaos {command}", module.__doc__, declarations))
     except OSError as error:
         cause = error.strerror or error
         say(f"{error.filename}: {cause}" if error.filename else cause, sys.stderr)

@@ -1,16 +1,14 @@
-"""`dpchaos film`."""
+"""Film a map as time runs, in a zoom, or along a third axis.
+
+Example: dpchaos film configs/angles.yaml -o angles.mp4
+"""
 
 from dataclasses import replace
 
 from .._films import FilmOptions, film
-from .flags import Reporting, read
-
-_ABOUT = """Film a map as time runs, in a zoom, or along a third axis
-
-dpchaos film configs/angles.yaml -o angles.mp4"""
+from .flags import Reporting
 
 
-def main(words: list[str]) -> None:
-    options, extras = read(words, _ABOUT, FilmOptions, Reporting)
+def main(options: FilmOptions, extras: Reporting) -> None:
     options = replace(options, progress=not extras.quiet, announce=extras.say)
     extras.say(f"{film(**vars(options))}Wrote {options.path()}")

@@ -7,15 +7,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, NoReturn, TypeVar
+from typing import Annotated, Any, NoReturn
+
+import xarray as xr
 
 from .._engine import Content, Destination, InputError, with_ending
-from .._options import Flag, items, options_of
+from .._options import Flag, Names, items, options_of
 from . import say
-
-_Options = TypeVar("_Options")
-_Extras = TypeVar("_Extras")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +35,13 @@ class Illustrating(Reporting):
     def picture(self, output: Path, inputs: list[Any], force: bool) -> Destination | None:
         path, files = with_ending(output, ".png"), list(filter(None, inputs))
         return Destination(path, Content.figure, files, force) if self.figure else None
+
+    def draw(self, picture: Destination | None, result: xr.Dataset, variable: Names = None) -> None:
+        if picture:
+            from .._recipes import plot, save  # Without a figure, matplotlib is never loaded.
+
+            save(plot(result, variable), picture)
+            self.say(f"Wrote {picture.path}")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -70,19 +77,12 @@ def _with_negative_values(words: list[str]) -> list[str]:
     return joined
 
 
-def read(
-    words: list[str], about: str, options: type[_Options], extras: type[_Extras]
-) -> tuple[_Options, _Extras]:
-    """Returns the function's options, and the extra ones that only the command has.
-
-    `about` has two paragraphs for --help: what the command does, and an example of it.
-    """
-    description, example = (" ".join(each.split()) for each in about.split("\n\n"))
-    name = " ".join(example.split()[:2])
-    parser = _Parser(name, None, description, f"Example: {example}")
+def read(words: list[str], program: str, about: str | None, declarations: list[Any]) -> list[Any]:
+    """Returns an instance of each dataclass, filled in from the words."""
+    parser = _Parser(program, None, about, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.argument_default = argparse.SUPPRESS  # The dataclasses have the defaults.
     groups: dict[str, Any] = {"": parser}
-    for parameter, _, flag in options_of(options) + options_of(extras):
+    for parameter, _, flag in chain(*map(options_of, declarations)):
         if flag:
             if flag.heading not in groups:
                 groups[flag.heading] = parser.add_argument_group(flag.heading)
@@ -92,12 +92,10 @@ def read(
         for word in value if isinstance(value, list) else [value]:
             if isinstance(word, str) and re.search("[\udc80-\udcff]", word):
                 raise InputError(f"{word!a} is not UTF-8 text")
-
-    def filled(declaration: Any) -> Any:
-        names = {each.name for each in fields(declaration)}
-        return declaration(**{name: values[name] for name in names & values.keys()})
-
-    return filled(options), filled(extras)
+    return [
+        each(**{field.name: values[field.name] for field in fields(each) if field.name in values})
+        for each in declarations
+    ]
 
 
 @contextmanager

@@ -1,4 +1,7 @@
-"""`dpchaos plot`."""
+"""Draw a result as a figure with axes and units, or animate it.
+
+Example: dpchaos plot swing.h5 --x theta1 --y omega1 --angles deg -o phase.pdf
+"""
 
 import sys
 from dataclasses import dataclass, replace
@@ -13,11 +16,7 @@ from .._recipes import PlotOptions, plot, save
 from .._video.animation import animate
 from .._words import position
 from . import say
-from .flags import read, refusing_damage
-
-_ABOUT = """Draw a result as a figure with axes and units, or animate it
-
-dpchaos plot swing.h5 --x theta1 --y omega1 --angles deg -o phase.pdf"""
+from .flags import refusing_damage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,8 +27,7 @@ class _Extras(Forcing, Slicing):
     ] = None
 
 
-def main(words: list[str]) -> None:
-    options, extras = read(words, _ABOUT, PlotOptions, _Extras)
+def main(options: PlotOptions, extras: _Extras) -> None:
     file = str(options.result)
     output = extras.output or with_ending(file, ".figure.png")
     content = Content.film if output.suffix.lower() in (".gif", ".mp4") else Content.figure

@@ -1,4 +1,7 @@
-"""`dpchaos sensitivity`."""
+"""Rank the keys of ensemble.spread by their Sobol' indices.
+
+Example: dpchaos sensitivity configs/what-matters.yaml -o what-matters.h5
+"""
 
 from dataclasses import replace
 from importlib import import_module
@@ -7,15 +10,10 @@ from threading import Thread
 
 from .._engine import with_ending
 from .._studies.sensitivity import SensitivityOptions, sensitivity
-from .flags import Illustrating, read
-
-_ABOUT = """Rank the keys of ensemble.spread by their Sobol' indices
-
-dpchaos sensitivity configs/what-matters.yaml -o what-matters.h5"""
+from .flags import Illustrating
 
 
-def main(words: list[str]) -> None:
-    options, extras = read(words, _ABOUT, SensitivityOptions, Illustrating)
+def main(options: SensitivityOptions, extras: Illustrating) -> None:
     output = Path(options.output or with_ending(Path(str(options.config)).name, ".sensitivity.h5"))
     picture = extras.picture(output, [options.config], options.force)
     # These take two seconds to import, which can pass while the engine works.
@@ -25,8 +23,4 @@ def main(words: list[str]) -> None:
     study = sensitivity(**vars(replace(options, output=output, progress=not extras.quiet)))
     imports.join()
     extras.say(f"{study.summary}\nWrote {output}")
-    if picture:
-        from .._recipes import plot, save
-
-        save(plot(study, options.variable), picture)
-        extras.say(f"Wrote {picture.path}")
+    extras.draw(picture, study, options.variable)

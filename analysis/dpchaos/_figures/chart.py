@@ -89,10 +89,8 @@ def _with_x(chart: Chart) -> Chart:
         return replace(chart, x=time_axis(data))
     if len(swept) > 1 and is_plain:
         short = None if "flag_meanings" in data.attrs else _short_list(chart, swept[-2:])
-        panels = count_of(
-            data, [each for each in start_axes(data) if each not in (short, *MEMBERS)]
-        )
-        if short is None or (time_axis(data) and panels > MOST_PANELS):
+        panels = [axis for axis in start_axes(data) if axis not in (short, *MEMBERS)]
+        if short is None or (time_axis(data) and count_of(data, panels) > MOST_PANELS):
             return replace(chart, x=swept[-1], y=(swept[-2],), color=chart.y[0])
         swept.remove(short)
         return replace(chart, x=time_axis(data) or swept[-1], lines=short)

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from .._engine import InputError
 from .._numerics.members import median_of
 from .._results import Array
-from .._words import joined
+from .._words import joined, why_missing
 from .additions import additions_for
 from .chart import Chart
 from .look import FOR_LINES, MOST_NAMED, UNTRUSTED, ink, line_width, nth_color
@@ -232,7 +232,7 @@ class _Curves:
         self.place.keys |= self.variant_keys | self.intervals
         if self.gaps:
             total = sum(each[self.chart.y[0]].size for each in self.results)
-            words = f"{self.data.attrs.get('nan_means', 'no value')}: {self.gaps:,} of {total:,}"
+            words = f"{why_missing(self.data)}: {self.gaps:,} of {total:,}"
             self.place.keys[words] = self.gap_key
         is_alike = len({axes.get_yscale() for axes in self.place.axes}) == 1
         self.place.share("xy" if is_alike and (self.y.log or not self.is_history) else "x")

@@ -4,6 +4,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.ticker import MaxNLocator
 
+from .._words import why_missing
 from .chart import Chart
 from .page import Page, Place, Style, line_key
 from .scales import Scale, is_log
@@ -35,6 +36,6 @@ def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> N
     page.say(x.remark)
     page.say_shown(24, count_of(chart.result, lines), "histograms", warn=True)
     if shown.size < values.size:
-        cause = results[0][name].attrs.get("nan_means", "no value")
+        cause = why_missing(results[0][name])
         page.say(f"{values.size - shown.size:,} of {values.size:,} are not shown: {cause}")
     place.share("x")

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from .._numerics.members import mean_with_error, percentiles
 from .._results import Array
-from .._words import joined
+from .._words import joined, why_missing
 from . import torus
 from .additions import additions_for
 from .chart import Chart
@@ -67,12 +67,8 @@ class _Cells:
         self.population = next(iter(populations), "")
         if populations:
             result = result.assign({name: result[name].where(populations[self.population])})
-        names = {
-            name,
-            *also,
-            "failed",
-            *map(result[name].attrs.get, ("explained_by", "trusted_by")),
-        }
+        linked = map(result[name].attrs.get, ("explained_by", "trusted_by"))
+        names = {name, "failed", *also, *linked}
         result = result[[each for each in result if each in names]].load()
         self.result = result.sortby([axis for axis in sides if axis != "case"])
         self.name, self.sides = name, sides
@@ -100,12 +96,8 @@ class _Cells:
             for code, words in enumerate(meanings_of(result[coded]))
         ]
         if coded == "failed" != self.name:
-            keys[0] = (
-                look.code_color("none_in_time"),
-                f"no {self.population}"
-                if self.population
-                else data.attrs.get("nan_means", "no value"),
-            )
+            cause = f"no {self.population}" if self.population else why_missing(data)
+            keys[0] = look.code_color("none_in_time"), cause
         if coded != self.name or "failed" in meanings:
             return self.of(result[coded]), keys
         codes = np.where(self.of(result.failed) > 0, len(keys), self.of(result[coded]))

@@ -67,10 +67,6 @@ class FigureOptions(Painting):
     ] = None
     ax: Annotated[Axes | Sequence[Axes] | None, "Your own Axes, one for each panel"] = None
 
-    def places_anything(self) -> bool:
-        """Whether the user has said what goes where."""
-        return any((self.variable, self.x, self.y, self.color, self.lines, self.ax is not None))
-
 
 def opened(source: Source) -> xr.Dataset:
     return _results.open(source) if isinstance(source, str | PathLike) else source

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from .._engine import code_color
 from .._results import Array, has_trait
-from .._words import listed
+from .._words import listed, why_missing
 from .additions import additions_for, all_additions
 from .chart import Chart
 from .curves import shared_name
@@ -100,7 +100,7 @@ class _Points:
         colors = scale.colors_of(np.ravel(tables)).reshape(*np.shape(tables), 4)
         if (missing := np.isnan(np.asarray(tables, float))).any():
             colors[missing] = to_rgba_array(ink(0.25))
-            self.place.keys[data.attrs.get("nan_means", "no value")] = self._key(ink(0.25))
+            self.place.keys[why_missing(data)] = self._key(ink(0.25))
         return list(colors)
 
     def _colors_of_groups(self, axes: list[str]) -> Array:
@@ -191,8 +191,7 @@ class _Points:
             if x.data.attrs.get("units") == y.data.attrs.get("units") == "m" and self.is_path:
                 panel.axes.set_aspect("equal", "box" if x.limits or y.limits else "datalim")
         if self.missing:
-            cause = y.data.attrs.get("nan_means", "no value")
-            self.page.say(f"leaving out {self.missing:,} of the starts: {cause}")
+            self.page.say(f"leaving out {self.missing:,} of the starts: {why_missing(y.data)}")
         placed = (*MEMBERS, chart.x, *chart.y, chart.color, chart.lines)
         mixed = [axis for axis in self.overlaid if axis not in placed]
         if len(self.overlaid) > 1 and mixed and not self.own:

@@ -59,10 +59,8 @@ def series_of(result: xr.Dataset, name: str, x: str | None) -> list[Series]:
         ]
     if members := [axis for axis in MEMBERS if axis in data.dims and axis != x]:
         return _of_members(result, name, members)
-    low, high, error, other = (
-        result.get(data.attrs.get(link))
-        for link in ("lower_bound", "upper_bound", "standard_error", "shown_with")
-    )
+    links = "lower_bound", "upper_bound", "standard_error", "shown_with"
+    low, high, error, other = (result.get(data.attrs.get(link)) for link in links)
     first = Series(data.values)
     if low is not None and high is not None:
         first = Series(data.values, "", (low.values, high.values), "95% interval")

@@ -26,7 +26,7 @@ _MOST_FRAMES = 1_000_000
 def film(options: FilmOptions) -> str:
     """Films the map of a config as time runs, unless `zoom` or `over` is given. Returns a summary.
 
-    `config` is as for `run`. Bad input raises InputError before any work.
+    Bad input raises InputError before any work.
     """
     zoom, over, fps, downsample = options.zoom, options.over, options.fps, options.downsample
     if zoom is not None and over is not None:

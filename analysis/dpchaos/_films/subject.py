@@ -99,9 +99,8 @@ class Subject:
         self.name = self.coloring.variable()
         self.about: dict[str, Any] = self.config.declarations()[self.name]
         # The palette has the colours of the values, and then one for each code.
-        self.value_colors, self.code_palette = np.split(
-            rgb_table(self.coloring.palette()), [-len(self.coloring.meanings)]
-        )
+        palette, codes = rgb_table(self.coloring.palette()), len(self.coloring.meanings)
+        self.value_colors, self.code_palette = palette[:-codes], palette[-codes:]
         if options.colors and self.coloring.kind() == "codes":
             raise InputError(f"{self.name} has codes, so it takes --code-colors and not --colors")
         self.has_limits = self.coloring.range() is not None or self.coloring.kind() != "scale"

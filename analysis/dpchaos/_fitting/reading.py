@@ -192,7 +192,9 @@ def _from_angles(time: Array, values: Array, columns: list[Column], choices: Cho
         )
     angles = np.radians(values) if choices.degrees else values
     words = f"angles in columns {columns[0]} and {columns[1]}"
-    return Record(time, angles.cumsum(axis=1) if choices.relative else angles, np.zeros(0), words)
+    return Record(
+        time, angles.cumsum(axis=1) if choices.relative else angles, np.zeros(time.size, int), words
+    )
 
 
 def _from_markers(time: Array, values: Array, columns: list[Column], choices: Choices) -> Record:
@@ -210,7 +212,18 @@ def _from_markers(time: Array, values: Array, columns: list[Column], choices: Ch
         for name, i in zip(("joint", "tip", "pivot"), order, strict=False)
     )
     is_in_metres = all(each.base == "m" for each in columns)
-    return Record(time, angles, np.zeros(0), words, 0, lengths, is_in_metres, doubts, [], suspicion)
+    return Record(
+        time,
+        angles,
+        np.zeros(time.size, int),
+        words,
+        0,
+        lengths,
+        is_in_metres,
+        doubts,
+        [],
+        suspicion,
+    )
 
 
 def _without_lost_frames(record: Record, table: Table) -> Record:
@@ -228,14 +241,8 @@ def _without_lost_frames(record: Record, table: Table) -> Record:
             f"the time in {table.source} goes back {trial[-1]} times; check --time, and sort the "
             "rows of each trial"
         )
-    return replace(
-        record,
-        time=time[seen],
-        angles=record.angles[rows[seen]],
-        trial=trial[seen],
-        lost=record.time.size - int(seen.sum()),
-        doubts=tuple(each[rows[seen]] for each in record.doubts),
-    )
+    lost = record.time.size - int(seen.sum())
+    return replace(record.part(rows), time=time, trial=trial, lost=lost).part(seen)
 
 
 def read_record(data: FilePath | pd.DataFrame, choices: Choices) -> Record:

@@ -41,6 +41,7 @@ class Record:
         breaks = np.flatnonzero((np.diff(self.trial) != 0) | (np.diff(self.time) > longest_gap)) + 1
         return list(map(slice, [0, *breaks], [*breaks, self.time.size]))
 
-    def first(self, count: int) -> "Record":
-        time, angles, trial = self.time[:count], self.angles[:count], self.trial[:count]
-        return replace(self, time=time, angles=angles, trial=trial, doubts=())
+    def part(self, samples: Array | slice) -> "Record":
+        time, angles, trial = self.time[samples], self.angles[samples], self.trial[samples]
+        doubts = tuple(each[samples] for each in self.doubts)
+        return replace(self, time=time, angles=angles, trial=trial, doubts=doubts)

@@ -63,7 +63,7 @@ def misreading(record: Record, choices: Choices, found: Solution | None, on_step
     """The mistake whose undoing gives a clearly better fit, if there is one."""
     if record.lengths:
         return record.suspicion if found is None or _badness(found) > 0.02 else ""
-    record = record.first(_TRIAL_SAMPLES)
+    record = record.part(slice(_TRIAL_SAMPLES))
     guesses: list[tuple[str, Record, Guess]] = []
     for words, matrix in [("", np.eye(2)), *_other_readings(choices)]:
         other = replace(record, angles=record.angles @ matrix)

@@ -20,7 +20,7 @@ from .._figures.selection import is_run, parts, squeezed, start_axes
 from .._results import STATE, Array, config_of
 from .._words import joined
 from .overview import main_variables
-from .recipe import Recipe
+from .recipe import Recipe, unless_placed
 
 _MARKERS = {"fold": "s", "pitchfork": "o", "period doubling": "D"}
 
@@ -31,7 +31,7 @@ def _fits(result: xr.Dataset) -> bool:
 
 
 def _is_default(result: xr.Dataset, options: FigureOptions) -> bool:
-    return not replace(options, x=None).places_anything()
+    return unless_placed(result, replace(options, x=None))
 
 
 def _origin(start: xr.Dataset) -> str:

@@ -9,6 +9,16 @@ from .._figures.options import FigureOptions
 from .._figures.page import Page
 
 
+def always(result: xr.Dataset, options: FigureOptions) -> bool:
+    return True
+
+
+def unless_placed(result: xr.Dataset, options: FigureOptions) -> bool:
+    """Unless the user has said what goes where."""
+    placed = options.variable, options.x, options.y, options.color, options.lines
+    return not any(placed) and options.ax is None
+
+
 class Recipe(NamedTuple):
     kind: str  # Its name for --kind.
     needs: str  # Completes the refusal "the kind ... needs".
@@ -17,14 +27,8 @@ class Recipe(NamedTuple):
     # Whether it can draw a result that comes from one of its sources.
     fits: Callable[[xr.Dataset], bool] = lambda result: True
     # Whether to draw it, if it fits and the user has chosen no kind.
-    is_default: Callable[[xr.Dataset, FigureOptions], bool] = lambda result, options: (
-        not options.places_anything()
-    )
+    is_default: Callable[[xr.Dataset, FigureOptions], bool] = unless_placed
     sources: tuple[str, ...] = ("run",)  # As `source_of` names them.
-
-
-def always(result: xr.Dataset, options: FigureOptions) -> bool:
-    return True
 
 
 def of_study(kind: str, needs: str, draw: Callable[[Page], str]) -> Recipe:

@@ -44,7 +44,7 @@ def _paths(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
 
 def _spectrum(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
     modes = case.mode_frequency.values if "mode_frequency" in case else np.zeros(0)
-    keys = draw_spectrum(axes, power_spectrum(case), 3 * modes.max(initial=0))
+    keys = draw_spectrum(page, axes, power_spectrum(case), 3 * modes.max(initial=0))
     for frequency in modes:
         keys["normal modes"] = axes.axvline(frequency, color=nth_color(2), ls=":")
     return keys

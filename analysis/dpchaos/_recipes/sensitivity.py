@@ -14,15 +14,11 @@ from .._figures.selection import count_of, parts
 from .._numerics.sobol import CONSTANT, EVERY_INPUT_MATTERS, MEANINGFUL
 from .._options import as_list
 from .._results import has_trait
-from .._studies.rankings import NO_RANKING, long_axis, ranked
+from .._studies.rankings import NO_RANKING, long_axis, ranked, with_interval
 from .._words import joined
 from .recipe import of_study
 
 _NO_RANKING = "every input matters completely"
-
-
-def _bounded(part: xr.Dataset, index: str) -> list[xr.DataArray]:
-    return [part[index + end] for end in ("", "_low", "_high")]
 
 
 def _draw_bars(axes: Axes, point: xr.Dataset, name: str) -> Keys:
@@ -37,7 +33,7 @@ def _draw_bars(axes: Axes, point: xr.Dataset, name: str) -> Keys:
     rows = np.arange(point.sizes["input"])
     keys: Keys = {}
     for order, shift, strength in (("total", -0.2, 0.65), ("first", 0.2, 0.25)):
-        index, low, high = _bounded(point, f"{name}_{order}_order")
+        index, low, high = with_interval(point, f"{name}_{order}_order")
         keys[f"{order} order"] = axes.barh(rows + shift, index, 0.38, color=ink(strength))[0]
         interval = axes.hlines(rows + shift, low, high, color=nth_color(4), lw=line_width(1.3))
     axes.set_yticks(rows, point.input.values)
@@ -57,7 +53,7 @@ def _draw_curves(look: Look, axes: Axes, line: xr.Dataset, name: str, axis: str)
     keys: Keys = {}
     for i, color in enumerate(look.line_colors(line.sizes["input"])):
         each = line.isel(input=i)
-        index, low, high = map(panel.y, _bounded(each, f"{name}_total_order"))
+        index, low, high = map(panel.y, with_interval(each, f"{name}_total_order"))
         form = ("-" if i < MOST_NAMED else "--") + ("." if x.size < 30 else "")
         (keys[each.input.item()],) = axes.plot(x, index, form, color=color, lw=line_width(0.85))
         axes.fill_between(x, low, high, color=color, alpha=0.2, lw=0)

@@ -11,7 +11,7 @@ from .._figures.selection import count_of, parts
 from .recipe import of_study
 
 
-def draw_spectrum(axes: Axes, spectrum: xr.Dataset, at_least: float = 0) -> Keys:
+def draw_spectrum(page: Page, axes: Axes, spectrum: xr.Dataset, at_least: float = 0) -> Keys:
     """Up to twice the frequency below which nearly all of the power lies."""
     frequency, power = spectrum.frequency.values, np.nan_to_num(spectrum.power.values)
     nearly_all = frequency[np.argmax(power.cumsum() >= 0.98 * power.sum())]
@@ -23,7 +23,11 @@ def draw_spectrum(axes: Axes, spectrum: xr.Dataset, at_least: float = 0) -> Keys
         write_in_middle(axes, "failed")
     if power.max() > 0:
         axes.set_yscale("log", nonpositive="mask")
-        axes.set_ylim(max(power[shown][4:].min(), 1e-9 * power.max()), 5 * power.max())
+        # The first bins are empty, because the mean was removed. Below the floor, the window leaks.
+        lowest, floor = power[shown][4:].min(), 1e-9 * power.max()
+        axes.set_ylim(max(lowest, floor), 5 * power.max())
+        if lowest < floor and not page.look.given.y_range:
+            page.say("spectra are cut off 90 dB below their peaks")
     axes.set(xlabel=label(spectrum.frequency), ylabel=label(spectrum.power))
     axes.set_xlim(0, min(end, frequency[-1]))
     return {"peaks": peaks[0]}
@@ -46,9 +50,8 @@ def _draw_uncertainty(page: Page) -> str:
     place.keys["fitted exponent with its error"] = band
     for axes, words in ((shares, "share of pairs that are uncertain"), (slopes, "local slope")):
         axes.set(xlabel="distance ε between the starts (rad or rad/s)", ylabel=words)
-    page.say(
-        f"uncertainty exponent {alpha:.3f} ± {error:.3f}, dimension {float(fit.dimension):.3f}"
-    )
+    dimension = fit.dimension.item()
+    page.say(f"uncertainty exponent {alpha:.3f} ± {error:.3f}, dimension {dimension:.3f}")
     return "the fit of an uncertainty exponent"
 
 
@@ -62,7 +65,7 @@ def _draw_spectra(page: Page) -> str:
     limits |= {"ylim": limits_of(y, result.power, 1, "y-range")} if y else {}
     (place,) = page.lay_out([len(spectra)], square=False)
     for axes, spectrum in zip(place.axes, spectra, strict=True):
-        place.keys = draw_spectrum(axes, spectrum, limits.get("xlim", (0, 0))[1])
+        place.keys = draw_spectrum(page, axes, spectrum, limits.get("xlim", (0, 0))[1])
         axes.set(**limits)
         set_title(axes, look.position(spectrum, others))
     place.share("")

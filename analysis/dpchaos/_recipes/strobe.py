@@ -15,7 +15,7 @@ from .._figures.selection import start_axes, swept_axes
 from .._options import as_list
 from .._results import compute, config_of
 from .overview import OVERVIEW, within_ranges
-from .recipe import Recipe
+from .recipe import Recipe, unless_placed
 
 
 def _fits(result: xr.Dataset) -> bool:
@@ -25,7 +25,7 @@ def _fits(result: xr.Dataset) -> bool:
 def _is_default(result: xr.Dataset, options: FigureOptions) -> bool:
     """Only for a long sweep of the pendulum or its drive. Other sweeps are shown as sections."""
     is_long = any(result.sizes[axis] > MOST_NAMED for axis in changing_axes(result))
-    return is_long and not replace(options, variable=None).places_anything()
+    return is_long and unless_placed(result, replace(options, variable=None))
 
 
 def _with_exponents(page: Page, result: xr.Dataset) -> xr.Dataset:

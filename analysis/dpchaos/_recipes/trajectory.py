@@ -12,7 +12,7 @@ from .._figures.page import Keys, Page
 from .._figures.scales import Panel, Scale, range_of
 from .._figures.selection import is_run, start_axes
 from .._results import STATE, Array, config_of, numbers_of
-from .recipe import Recipe
+from .recipe import Recipe, unless_placed
 
 ENDS = ("x1", "y1", "x2", "y2")
 
@@ -46,7 +46,7 @@ def _fits(result: xr.Dataset) -> bool:
 def _is_default(result: xr.Dataset, options: FigureOptions) -> bool:
     """Not if it would hide what other measures found."""
     others = {"linear_error", "separation", "lyapunov_history", "megno_history", "section_count"}
-    return not (options.places_anything() or others & set(result))
+    return unless_placed(result, options) and not others & set(result)
 
 
 def time_panel(look: Look, axes: Axes, result: xr.Dataset, y: Scale) -> Panel:

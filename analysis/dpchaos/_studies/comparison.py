@@ -19,6 +19,7 @@ from .._words import aligned, coded, listed, units_of, with_units
 from .files import add_variable, main_trait, piece_shape, write_in_pieces, write_piece
 
 Source = FilePath | xr.Dataset
+_HEADINGS = ("", "cells", "differ", "share", "median", "95%", "largest", "only in A", "only in B")
 _PIECE = 1 << 20  # Values that are read at once.
 
 
@@ -233,25 +234,20 @@ class _Comparison:
     def _variable_lines(self) -> list[str]:
         if not self.pairs:
             return ["The results have no cell in common."]
-        lines = list(
-            {
-                f"Only {size:,} values of {axis} are in both, "
-                f"of {pair.a.sizes[axis]:,} in A and {pair.b.sizes[axis]:,} in B.": None
-                for pair in self.pairs.values()
-                for axis, size in pair.sizes.items()
-                if size < max(pair.a.sizes[axis], pair.b.sizes[axis])
-            }
-        )
-        lines += [
+        partial = {
+            f"Only {size:,} values of {axis} are in both, "
+            f"of {pair.a.sizes[axis]:,} in A and {pair.b.sizes[axis]:,} in B.": None
+            for pair in self.pairs.values()
+            for axis, size in pair.sizes.items()
+            if size < max(pair.a.sizes[axis], pair.b.sizes[axis])
+        }
+        lines = list(partial) + [
             f"A is at {axis} = {at.item()}, and B at {self.b[axis].item()}."
             for axis, at in self.a.coords.items()
             if axis in self.b.coords and not (at.dims or self.b[axis].dims)
             if at.item() != self.b[axis].item()
         ]
-        rows = [
-            ["", "cells", "differ", "share", "median", "95%", "largest", "only in A", "only in B"]
-        ]
-        same = []
+        rows, same = [], []
         for name, found in self.found.items():
             each = found.figures()
             if not each["differing"]:
@@ -263,10 +259,10 @@ class _Comparison:
             row += ["-" if np.isnan(size) else f"{size:.2g}" for size in sizes]
             rows.append([*row, f"{each['only_in_a']:,}", f"{each['only_in_b']:,}"])
         margin = f" by more than {self.within:g}" if self.within > 0 else ""
-        if len(rows) > 1:
+        if rows:
             lines += [
                 f"The cells that differ{margin}, the size of their differences, "
                 "and those with a value in only one:",
-                *aligned(rows),
+                *aligned([_HEADINGS, *rows]),
             ]
         return [*lines, f"No cell differs{margin} in {listed(same)}."] if same else lines

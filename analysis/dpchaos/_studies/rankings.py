@@ -16,7 +16,8 @@ from .._numerics.sobol import (
     TOO_FEW_VARY,
     TOO_MANY_MISSING,
 )
-from .._words import aligned, joined, listed, position
+from .._results import Array
+from .._words import aligned, joined, listed, position, units_of
 
 _MOST_TABLES = 8  # For one variable.
 _COLUMNS = 6  # Of a history's table.
@@ -34,6 +35,10 @@ def ranked(point: xr.Dataset, name: str) -> xr.Dataset:
     return point.isel(input=np.argsort(-point[f"{name}_total_order"].values, kind="stable"))
 
 
+def with_interval(part: xr.Dataset, index: str) -> list[Array]:
+    return [part[index + end].values for end in ("", "_low", "_high")]
+
+
 def long_axis(ranking: xr.DataArray) -> str | None:
     """The last axis of numbers that is too long for a table at each of its points."""
     long = [axis for axis, size in ranking.sizes.items() if axis != "case" and size > 4]
@@ -43,8 +48,8 @@ def long_axis(ranking: xr.DataArray) -> str | None:
 def _leaders(point: xr.Dataset, name: str) -> list[str]:
     """The input of the largest total index, and those whose intervals overlap its own."""
     point = ranked(point, name)
-    close = point[f"{name}_total_order_high"] >= point[f"{name}_total_order_low"][0]
-    return [str(each) for each in point.input.values[close.values]]
+    _, low, high = with_interval(point, f"{name}_total_order")
+    return [str(each) for each in point.input.values[high >= low[0]]]
 
 
 def _table(point: xr.Dataset, name: str) -> list[str]:
@@ -55,16 +60,11 @@ def _table(point: xr.Dataset, name: str) -> list[str]:
     if ranking == MEANINGFUL:
         point = ranked(point, name)
         leaders = _leaders(point, name)
-        verdict = [
-            f"  {listed(leaders)} matter most; their intervals overlap."
-            if len(leaders) > 1
-            else f"  {leaders[0]} matters most."
-        ]
+        words = "matter most; their intervals overlap" if len(leaders) > 1 else "matters most"
+        verdict = [f"  {listed(leaders)} {words}."]
     columns = [["input", *point.input.values]]
     for order in ("total", "first"):
-        index, low, high = (
-            point[f"{name}_{order}_order{end}"].values for end in ("", "_low", "_high")
-        )
+        index, low, high = with_interval(point, f"{name}_{order}_order")
         columns.append([f"{order} order", *map(_number, index)])
         intervals = (f"{_number(a)} to {_number(b)}" for a, b in zip(low, high, strict=True))
         columns.append(["95% interval", *intervals])
@@ -84,11 +84,8 @@ def _table_along(line: xr.Dataset, name: str, axis: str) -> list[str]:
     shown = line.isel({axis: np.unique([*points, ranking.size - 1])})
     total = shown[f"{name}_total_order"].transpose("input", axis)
     total = total.sortby(-total.fillna(0).sum(axis))
-    units = shown[axis].attrs.get("units", "1")
     head = ["total order at" if axis.startswith("time") else f"total order at {axis}"]
-    head += [
-        f"{each:.4g}" if units == "1" else f"{each:.4g} {units}" for each in shown[axis].values
-    ]
+    head += [joined(f"{each:.4g}", units_of(shown[axis]), by=" ") for each in shown[axis].values]
     lines = aligned([head, *([row.input.item(), *map(_number, row.values)] for row in total)])
     for code, words in NO_RANKING.items():
         at = np.flatnonzero(ranking == code)

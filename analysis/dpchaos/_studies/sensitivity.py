@@ -11,7 +11,7 @@ from .._engine import Config, Content, Destination, InputError
 from .._numerics.sobol import RANKINGS, sobol_indices
 from .._options import Computing, Flag, Names, as_list, items, output_flag, takes
 from .._results import FilePath, compute, has_trait, read_config, without_padding
-from .._words import coded, described, listed
+from .._words import coded, described, listed, why_missing
 from .files import main_trait, write_whole
 from .rankings import summary
 
@@ -74,13 +74,11 @@ def _check_ensemble(config: Config) -> None:
 def _chosen(
     declared: Mapping[str, Mapping[str, Any]], measures: Mapping[str, Any], names: list[str]
 ) -> list[str]:
-    numeric = [
-        name
-        for name, about in declared.items()
-        if about["origin"] in measures
-        and "flag_values" not in about
-        and not has_trait(about, "pooled")
-    ]
+    numeric = []
+    for name, about in declared.items():
+        is_number = "flag_values" not in about and not has_trait(about, "pooled")
+        if is_number and about["origin"] in measures:
+            numeric.append(name)
     for name in names:
         if name not in numeric:
             cause = "is not a number measured on each start" if name in declared else "is unknown"
@@ -96,7 +94,7 @@ def _with_times_capped(
     notes = []
     missing = data.isnull()
     reason = runs.get(data.attrs.get("explained_by"))
-    words = data.attrs.get("nan_means", "no value")
+    words = why_missing(data)
     if reason is not None and "none_in_time" in (meanings := reason.flag_meanings.split()):
         never = missing & (reason != meanings.index("failed"))
         data, missing = data.where(~never, duration), missing & ~never

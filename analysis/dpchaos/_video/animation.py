@@ -171,9 +171,8 @@ def animate(
     if result.x1.isel(time=0).isnull().all():
         raise InputError("there is nothing to film: every integration failed")
     panel_axes = ["case"] if 1 < result.sizes.get("case", 1) <= 6 else []
-    cases = [
-        thinned(each, start_axes(each), _MOST_PENDULUMS) for each in parts(result, panel_axes, 6)
-    ]
+    cases = parts(result, panel_axes, 6)
+    cases = [thinned(each, start_axes(each), _MOST_PENDULUMS) for each in cases]
     joints = [joints_of(case).reshape(-1, result.sizes["time"], 3, 2) for case in cases]
     reach = max(
         np.nan_to_num(np.linalg.norm(np.diff(each[:, 0], axis=1), axis=2)).sum(1).max()

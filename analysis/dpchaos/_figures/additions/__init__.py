@@ -13,16 +13,9 @@ from .periodic import Periodic
 from .poincare import Poincare
 from .strobe import Strobe
 
-_BY_MEASURE = {
-    "attractor": Attractor(),
-    "divergence": Divergence(),
-    "family": Family(),
-    "flip": Flip(),
-    "lyapunov": Lyapunov(),
-    "periodic": Periodic(),
-    "poincare": Poincare(),
-    "strobe": Strobe(),
-}
+# Each class is named after its measure.
+_CLASSES = (Attractor, Divergence, Family, Flip, Lyapunov, Periodic, Poincare, Strobe)
+_BY_MEASURE = {each.__name__.lower(): each() for each in _CLASSES}
 
 
 def additions_for(data: xr.DataArray) -> Additions:
