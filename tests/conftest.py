@@ -58,6 +58,14 @@ class Command:
         )
 
 
+@pytest.fixture(autouse=True)
+def _close_figures():
+    """Once a test has made matplotlib load pyplot, that keeps every figure, and warns at twenty."""
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
 @pytest.fixture
 def root():
     return ROOT

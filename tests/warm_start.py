@@ -13,14 +13,16 @@ import socket
 import sys
 
 COMMANDS = ("plot", "film", "fit", "compare", "sensitivity")
-# Any other variable may act while Python starts, as LD_PRELOAD does, which a fork would miss.
-_READ_LATER = {"PATH", "PWD", "OLDPWD", "SHLVL", "_", "LINES", "COLUMNS", "PYTEST_CURRENT_TEST"}
+# Variables that may differ from the server's. Any other may act while Python starts, as LD_PRELOAD
+# does, which a fork would miss. Importing readline and netCDF4 sets the last three.
+_HARMLESS = {"PATH", "PWD", "OLDPWD", "SHLVL", "_", "PYTEST_CURRENT_TEST"}
+_HARMLESS |= {"LINES", "COLUMNS", "HDF5_PLUGIN_PATH"}
 _LIMITS = [getattr(resource, name) for name in dir(resource) if name.startswith("RLIMIT_")]
 
 
 def launch(address, command, real_launcher, server_environment):
     changed = {name for name, _ in os.environ.items() ^ server_environment.items()}
-    if changed - _READ_LATER or None in (sys.stdin, sys.stdout, sys.stderr):
+    if changed - _HARMLESS or None in (sys.stdin, sys.stdout, sys.stderr):
         os.execv(real_launcher, [real_launcher, *sys.argv[1:]])
     limits = {each: resource.getrlimit(each) for each in _LIMITS}
     state = (os.getcwd(), dict(os.environ), os.umask(0), os.sched_getaffinity(0), limits)

@@ -8,6 +8,9 @@ import numpy as np
 from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.legend import Legend
 
+# By the label of y: the note with which a caption says that the panel leaves out extreme values.
+_CUTS = {"power": "spectra are cut off", "stability": "stabilities beyond"}
+
 
 def texts(figure):
     svg = io.StringIO()
@@ -56,23 +59,20 @@ def _data(axes):
 
 
 def _assert_data_in_panels(figure, cropped):
-    for axes in figure.axes:
-        if axes.get_label() == "<colorbar>":
-            continue
-        box, is_empty = axes.bbox.padded(0.5), True
-        has_floor = "spectra are cut off" in flat(figure.get_suptitle())
+    caption = flat(figure.get_suptitle())
+    for axes in (each for each in figure.axes if each.get_label() != "<colorbar>"):
+        name, box, is_empty = flat(axes.get_ylabel()), axes.bbox.padded(0.5), True
+        is_said = any(name.startswith(label) and note in caption for label, note in _CUTS.items())
         for artist, points in _data(axes):
+            if name.startswith("power") and len(points) > 8:
+                points = points[4:]  # The mean was removed, which empties the first bins.
             points = points[np.isfinite(points).all(axis=1)]
-            if (
-                axes.get_ylabel().startswith("power") and len(points) > 8
-            ):  # It dips to nothing at a frequency of 0.
-                points = points[4:][points[4:, 1] >= (box.y0 if has_floor else -np.inf)]
             outside = (points < box.min) | (points > box.max)
             is_empty &= outside.any(axis=1).all()
             for side, beyond in zip("xy", outside.T, strict=True):
-                where = f"{artist} leaves the panel of {axes.get_ylabel()!r} along {side}"
-                assert side in cropped or not beyond.any(), where
-        assert not (cropped and is_empty), f"nothing is left in the panel of {axes.get_ylabel()!r}"
+                if beyond.any() and side not in cropped and not (is_said and side == "y"):
+                    raise AssertionError(f"{artist} leaves the panel of {name!r} along {side}")
+        assert not (cropped and is_empty), f"nothing is left in the panel of {name!r}"
 
 
 def assert_tidy(figure, cropped=""):

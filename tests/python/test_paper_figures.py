@@ -327,8 +327,12 @@ def test_what_is_left_out_is_said(swings):
     spectra = dp.power_spectrum(swings)
     with pytest.warns(UserWarning, match="12 of 30 spectra are shown"):
         assert "12 of 30 spectra" in dp.plot(spectra).get_suptitle()
-    with pytest.warns(UserWarning, match="for the caption: 12 of 30"):
+    with pytest.warns(UserWarning, match="for the caption: ") as notes:
         assert dp.plot(spectra, title="").get_suptitle() == ""
+    assert [str(each.message).partition(": ")[2] for each in notes] == [
+        "12 of 30 spectra are shown",
+        "spectra are cut off 90 dB below their peaks",
+    ]
     with pytest.raises(dp.InputError, match="variable has no meaning for a spectrum"):
         dp.plot(spectra.isel(start_theta1=0), "theta1")
 
