@@ -23,7 +23,7 @@ def ready(name, *overrides):
 
 def paper(result, width=3.375, **options):
     figure = dp.plot(result, width=width, font_size=8, **options)
-    assert_tidy(figure)
+    assert_tidy(figure, "".join(side for side in "xy" if f"{side}_range" in options))
     assert figure.get_figwidth() == width
     return figure
 
@@ -327,8 +327,12 @@ def test_what_is_left_out_is_said(swings):
     spectra = dp.power_spectrum(swings)
     with pytest.warns(UserWarning, match="12 of 30 spectra are shown"):
         assert "12 of 30 spectra" in dp.plot(spectra).get_suptitle()
-    with pytest.warns(UserWarning, match="for the caption: 12 of 30"):
+    with pytest.warns(UserWarning, match="for the caption: ") as notes:
         assert dp.plot(spectra, title="").get_suptitle() == ""
+    assert [str(each.message).partition(": ")[2] for each in notes] == [
+        "12 of 30 spectra are shown",
+        "spectra are cut off 90 dB below their peaks",
+    ]
     with pytest.raises(dp.InputError, match="variable has no meaning for a spectrum"):
         dp.plot(spectra.isel(start_theta1=0), "theta1")
 

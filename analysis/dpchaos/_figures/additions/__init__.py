@@ -2,6 +2,7 @@
 
 import xarray as xr
 
+from ..selection import is_run
 from .attractor import Attractor
 from .base import Additions
 from .divergence import Divergence
@@ -12,16 +13,9 @@ from .periodic import Periodic
 from .poincare import Poincare
 from .strobe import Strobe
 
-_BY_MEASURE = {
-    "attractor": Attractor(),
-    "divergence": Divergence(),
-    "family": Family(),
-    "flip": Flip(),
-    "lyapunov": Lyapunov(),
-    "periodic": Periodic(),
-    "poincare": Poincare(),
-    "strobe": Strobe(),
-}
+# Each class is named after its measure.
+_CLASSES = (Attractor, Divergence, Family, Flip, Lyapunov, Periodic, Poincare, Strobe)
+_BY_MEASURE = {each.__name__.lower(): each() for each in _CLASSES}
 
 
 def additions_for(data: xr.DataArray) -> Additions:
@@ -29,7 +23,7 @@ def additions_for(data: xr.DataArray) -> Additions:
 
 
 def all_additions(result: xr.Dataset) -> list[Additions]:
-    if "kind" in result.attrs:
+    if not is_run(result):
         return []
     origins = {each.attrs.get("origin") for each in result.data_vars.values()}
     return [additions for name, additions in _BY_MEASURE.items() if name in origins]
