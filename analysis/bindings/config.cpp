@@ -148,6 +148,15 @@ Names start_axes_of(const Config& config) {
   return names;
 }
 
+std::map<std::string, std::string> keys_by_name(const Config& config) {
+  const Layout layout(config.run);
+  std::map<std::string, std::string> keys;
+  for (const Dimension& axis : layout.start_axes) keys[axis.name] = axis.key;
+  for (const Variable& variable : layout.variables) keys[variable.name] = variable.key;
+  std::erase_if(keys, [](const auto& each) { return each.second.empty(); });
+  return keys;
+}
+
 py::dict declarations_of(const Config& config) {
   py::dict all;
   for (const Variable& variable : Layout(config.run).all_variables())
@@ -223,6 +232,7 @@ void bind_config(py::module_& module) {
       .def("flat_keys", [](const Config& config) { return flat_keys(config.run); })
       .def("description", [](const Config& config) { return describe(config.run); })
       .def("start_axes", start_axes_of)
+      .def("keys_by_name", keys_by_name)
       .def("measures", measures_of)
       .def("numbers", numbers_of)
       .def("flip_margins", flip_margins)

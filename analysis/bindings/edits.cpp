@@ -60,6 +60,12 @@ void with_trajectory(Run& run, const Names& variables) {
   run.requests = {request};
 }
 
+void with_exponent(Run& run, double transient, double duration) {
+  run.requests = {default_request("lyapunov", duration)};
+  run.requests[0].options.at("transient") = transient;
+  run.verify.reset();
+}
+
 void sampled_at(Run& run, const std::vector<double>& times) {
   Request& request = run.requests.at(0);
   request.every = 0;
@@ -145,6 +151,7 @@ void bind_edits(py::class_<Config>& config) {
                   "in_angles"_a = false, "members"_a = 0, "energy"_a = py::none())
       .def("cut", checked(cut))
       .def("with_trajectory", checked(with_trajectory))
+      .def("with_exponent", checked(with_exponent))
       .def("sampled_at", checked(sampled_at))
       .def("in_double_double", checked(in_double_double))
       .def("only_for", checked(only_for))

@@ -47,6 +47,10 @@ class Config:
     def cut(self, axis: str, point: int, /) -> Config: ...
     def with_trajectory(self, variables: Sequence[str], /) -> Config:
         """In place of its measures."""
+    def with_exponent(self, transient: float, duration: float, /) -> Config:
+        """With `lyapunov` in place of its measures."""
+    def keys_by_name(self) -> dict[str, str]:
+        """The config's key for each axis or variable that holds one: theta1 for start_theta1."""
     def sampled_at(self, times: Sequence[float], /) -> Config: ...
     def in_double_double(self) -> Config: ...
     def with_window(self, key: str, center: float, width: float, count: int, /) -> Config: ...
@@ -173,7 +177,7 @@ def typed_angles(config: Config, /) -> str: ...
 def fates_of(
     name: str, explained_by: str, codes: Sequence[str], reasons: Sequence[str], cells: bytes, /
 ) -> tuple[list[str], bytes]:
-    """The meanings of cells without a value, and for each cell an index, or 127 if it has one."""
+    """The meanings of cells without a value, and for each cell an index, or 127 if it has one.
 
     Each cell is three doubles: its value, its reason, and whether it is in doubt.
     """

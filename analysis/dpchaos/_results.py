@@ -1,7 +1,6 @@
 """Computing and opening results."""
 
 import json
-import re
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -219,11 +218,14 @@ def config_of(result: xr.Dataset) -> Config:
 
 
 def as_declared(result: xr.Dataset) -> xr.Dataset:
-    """With the attributes that a file of release 1 lacks, or that xarray has dropped."""
+    """With the attributes that a file of an earlier release lacks, or that xarray has dropped."""
     result = result.copy()
     for name, attributes in config_of(result).declarations().items():
         if name in result.data_vars and "origin" not in result.variables[name].attrs:
             result.variables[name].attrs = attributes | result.variables[name].attrs
+    for name, key in config_of(result).keys_by_name().items():
+        if name in result.variables:
+            result.variables[name].attrs = result.variables[name].attrs | {"key": key}
     return result
 
 
@@ -255,10 +257,8 @@ def case_of(result: xr.Dataset) -> int:
 def numbers_of(start: xr.Dataset) -> dict[str, float]:
     """The `pendulum`, `start` and `drive` keys of the one start that a result has been cut to."""
     known = {
-        re.sub("^(start|initial|drawn)_", "", str(name)): [float(each)]
-        for name, each in start.variables.items()
-        if each.dtype.kind == "f"
-        and not each.dims
-        and (name in start.coords or each.attrs.get("origin") == "start")
+        key: [float(start[name])]
+        for name, key in config_of(start).keys_by_name().items()
+        if name in start.variables and not start[name].dims
     }
     return config_of(start).numbers(case_of(start), known)

@@ -1,7 +1,6 @@
 """Plain text for summaries and labels, and the attributes that describe a variable."""
 
 import math
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -80,11 +79,16 @@ def _short(value: float) -> str:
     return f"{value:.15g}" if has_offset else f"{rounded:g}"
 
 
+def key_of(data: xr.DataArray) -> str:
+    """The config's key that an axis or variable holds, or else its own name."""
+    return str(data.attrs.get("key", data.name))
+
+
 def point_text(point: xr.DataArray, angles: str = "rad") -> str:
     """A case's name, or an axis with its value."""
     if point.dtype.kind in "OU":
         return str(point.item())
-    name = re.sub("^(start|shell|initial|drawn)_", "", str(point.name))
+    name = key_of(point)
     return f"{'time' if name.startswith('time_') else name} = {value_text(point, angles)}"
 
 

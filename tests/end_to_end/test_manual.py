@@ -4,6 +4,7 @@ The words after a block's opening fence say what is done with it:
 
 sh, yaml, python   Run. A page's Python blocks run last, as one script.
 cpp, cmake         Built and run, if they are in library.md.
+py                 A part of the package, which test_options.py runs.
 bash               Not run, because it needs a cluster, a screen or a long time.
 csv                Must be one of the files in configs/.
 text               All that the block before it prints. A line of `...` stands for omitted lines.
@@ -143,7 +144,9 @@ def test_every_block_is_checked_or_marked_as_something_else():
         compared = (*RUN, "cpp") if page == LIBRARY else RUN
         for block in blocks(page):
             where = f"{page.name}: {block.text}"
-            assert block.kind in (*RUN, "cpp", "cmake", "bash", "csv", "text not-output"), where
+            assert block.kind in (*RUN, "cpp", "cmake", "py", "bash", "csv", "text not-output"), (
+                where
+            )
             assert block.kind in compared or not block.output, where
             assert block.kind != "csv" or block.text in tables, where
 

@@ -89,7 +89,7 @@ def test_the_reference_page_is_that_of_the_docstrings(root):
 
 
 def test_the_manuals_recipe_does_what_its_page_says(root, swing, monkeypatch):
-    page = (root / "docs/extending-figures.md").read_text()
+    page = (root / "docs/architecture.md").read_text()
     (code,) = re.findall(r"^```py\n(.*?)^```", page, re.M | re.S)
     exec(code, module := {"__package__": "dpchaos._recipes"})
     monkeypatch.setattr(_recipes, "RECIPES", [*_recipes.RECIPES, module["BEND"]])

@@ -7,7 +7,8 @@ import numpy as np
 import xarray as xr
 
 from .._engine import InputError, suggestion
-from .._results import config_of
+from .._results import STATE, config_of
+from .._words import key_of
 from .additions import additions_for
 from .look import MOST_NAMED
 from .page import MOST_PANELS
@@ -55,7 +56,7 @@ class Chart:
 def full_name(result: xr.Dataset, name: str, only_axes: bool = False) -> str:
     """The stored name for what the user typed, who may call an axis by its key, or `time`."""
     known = [str(each) for each in (result.dims if only_axes else result.variables)]
-    forms = [prefix + name for prefix in ("", "start_", "shell_", "initial_", "drawn_")]
+    forms = [name, *(each for each, key in config_of(result).keys_by_name().items() if key == name)]
     forms += [each for each in known if name == "time" and each.startswith("time_")]
     found = next((each for each in forms if each in known), None)
     if found is not None and (result[found].dims or found in result.data_vars):
@@ -68,14 +69,10 @@ def full_name(result: xr.Dataset, name: str, only_axes: bool = False) -> str:
     raise InputError(f"there is no {what} {name!r}; {suggestion(name, known)}")
 
 
-def _key_of(axis: str) -> str:
-    return axis.removeprefix("start_").removeprefix("shell_")
-
-
 def _short_list(chart: Chart, axes: list[str]) -> str | None:
     """The shortest of the axes that the config lists, if a legend can tell its values apart."""
     listed, sizes = config_of(chart.result).listed_axes(), chart.result.sizes
-    short = [axis for axis in axes if _key_of(axis) in listed and sizes[axis] <= MOST_NAMED]
+    short = [a for a in axes if key_of(chart.result[a]) in listed and sizes[a] <= MOST_NAMED]
     return min(short, key=sizes.__getitem__, default=None)
 
 
@@ -135,11 +132,14 @@ def _as_points(chart: Chart) -> Chart:
     axes = chart.axes_of(chart.x, *chart.y, chart.color)
     has_orbits = bool(set(axes) - set(start_axes(result)))
     shared = (*MEMBERS, chart.x, *chart.y, chart.color, chart.lines)
-    states = config_of(result).axes_of_states()
+    states = [
+        *config_of(result).axes_of_states(),
+        *(STATE if config_of(result).table_keys() else ()),
+    ]
 
     def is_panel(axis: str) -> bool:
         if has_orbits:
-            return _key_of(axis) not in states and not axis.startswith("initial_")
+            return key_of(result[axis]) not in states
         x = result[chart.x]
         low, high = (x.min(axis), x.max(axis)) if axis in x.dims else (x, x)
         keeps_x = np.allclose(high, low, atol=0, equal_nan=True)

@@ -7,6 +7,7 @@ import xarray as xr
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
+from .._engine import fates_of
 from .._numerics.members import mean_with_error, percentiles
 from .._results import Array
 from .._words import joined, why_missing
@@ -15,7 +16,7 @@ from .additions import additions_for
 from .chart import Chart
 from .look import Look, ink
 from .page import Keys, Page, Place
-from .scales import ColorScale, Panel, Scale, is_log, label, meanings_of
+from .scales import ColorScale, Panel, Scale, code_words, is_log, label, meanings_of
 from .selection import MEMBERS, masked, trust_of
 from .theory import draw_upright_bounds
 
@@ -86,41 +87,29 @@ class _Cells:
             return mean_with_error(data, None, members)[0]
         return np.asarray(percentiles(data, [0.5], members)[0])
 
-    def reasons(self, look: Look) -> tuple[Array, list[tuple[str, str]]]:
-        """The code that colours a cell without a value, and each code's colour and words."""
-        result, data = self.result, self.result[self.name]
-        coded = self.name if meanings_of(data) else data.attrs.get("explained_by", "failed")
-        meanings = result[coded].attrs["flag_meanings"].split()
-        keys = [
-            (look.code_color(meanings[code], code), words)
-            for code, words in enumerate(meanings_of(result[coded]))
-        ]
-        if coded == "failed" != self.name:
-            cause = f"no {self.population}" if self.population else why_missing(data)
-            keys[0] = look.code_color("none_in_time"), cause
-        if coded != self.name or "failed" in meanings:
-            return self.of(result[coded]), keys
-        codes = np.where(self.of(result.failed) > 0, len(keys), self.of(result[coded]))
-        return codes, [*keys, (look.code_color("failed"), "failed")]
-
 
 def _paint_codes(look: Look, cells: _Cells, values: Array, colors: Array) -> Keys:
-    """Paints over the cells that have a code in place of a value, or are untrusted or masked."""
-    result = cells.result
-    codes, meanings = cells.reasons(look)
-    is_coded = bool(meanings_of(result[cells.name])) or np.isnan(values)
-    layers = [((codes == code) & is_coded, *each) for code, each in enumerate(meanings)]
+    """Paints the cells of a coded variable, and those that have a fate in place of a value."""
+    result, data = cells.result, cells.result[cells.name]
+    explained_by = data.attrs.get("explained_by", "")
+    reasons = result[explained_by or "failed"]
+    codes, reason_codes = (each.attrs.get("flag_meanings", "").split() for each in (data, reasons))
+    why = np.where(cells.of(masked(result)), np.nan, cells.of(reasons))
     trusted = trust_of(result, cells.name, coded=True)
-    if trusted is not None and look.options.mark_untrusted:
-        is_untrusted = (cells.of(trusted) == 0) & (cells.of(result.failed) == 0)
-        layers.append((is_untrusted, look.code_color("untrusted"), "untrusted"))
-    if masked(result).any():
-        layers.append((cells.of(masked(result)), look.code_color("masked"), "masked"))
+    is_doubtful = trusted is not None and look.options.mark_untrusted and cells.of(trusted) == 0
+    rows = np.stack(np.broadcast_arrays(values, why, is_doubtful), -1, dtype=float).tobytes()
+    meanings, found = fates_of(cells.name, explained_by, codes, reason_codes, rows)
+    fates = np.frombuffer(found, "u1").reshape(values.shape)
+    layers = [((values == i) & (fates >= len(meanings)), i, each) for i, each in enumerate(codes)]
+    layers += [(fates == i, i, each) for i, each in enumerate(meanings)]
     keys: Keys = {}
-    for chosen, color, meaning in layers:
+    for chosen, index, meaning in layers:
         if chosen.any():
+            color, words = look.code_color(meaning, index), code_words(meaning)
+            if meaning == "none_in_time" and not (explained_by or codes):
+                words = f"no {cells.population}" if cells.population else why_missing(data)
             colors[chosen] = 255 * to_rgba_array(color)
-            keys[meaning] = Patch(facecolor=color, edgecolor=ink(0.6), lw=0.5)
+            keys[words] = Patch(facecolor=color, edgecolor=ink(0.6), lw=0.5)
     return keys
 
 

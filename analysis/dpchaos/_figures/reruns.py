@@ -1,34 +1,40 @@
 """What a figure needs of a periodic orbit, computed from the one state that a result stores."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import xarray as xr
 
-from .._results import STATE, config_of, in_memory, numbers_of, read_config
+from .._engine import Config
+from .._results import STATE, config_of, in_memory, numbers_of
 
-_UNITS = ("rad", "rad", "rad/s", "rad/s")
+Measures = Mapping[str, Mapping[str, object]]
 
 
-def of_same_pendulum(start: xr.Dataset, config: Mapping[str, Any]) -> xr.Dataset:
-    """Runs a config with the pendulum of the one start that a result has been cut to."""
-    numbers = numbers_of(start)
-    pendulum = {
-        name: numbers.get(name, text)
-        for key, text in config_of(start).flat_keys()
-        if (name := key.removeprefix("pendulum.")) != key
-    }
-    return in_memory(read_config({"pendulum": pendulum, **config}), 0, lambda _: None)[0]
+def of_same_pendulum(
+    start: xr.Dataset,
+    measures: Measures,
+    duration: float,
+    state: Sequence[float] = (),
+    tolerance: float = 0,
+    members: int = 0,
+    energy: float | None = None,
+) -> xr.Dataset:
+    """Runs the pendulum of the one start that a result has been cut to, from a state or a shell."""
+    numbers = numbers_of(start) | dict(zip(STATE, state or [0] * 4, strict=True))
+    config = Config.build(
+        config_of(start).shape(),
+        numbers,
+        measures,
+        duration,
+        tolerance=tolerance,
+        members=members,
+        energy=energy,
+    )
+    return in_memory(config, 0, lambda _: None)[0]
 
 
 def one_round(
-    start: xr.Dataset, state: Sequence[float], period: float, measures: Mapping[str, Any]
+    start: xr.Dataset, state: Sequence[float], period: float, measures: Measures
 ) -> xr.Dataset:
-    config = {
-        "start": {
-            key: f"{value} {units}" for key, value, units in zip(STATE, state, _UNITS, strict=True)
-        },
-        "integrator": {"tolerance": 1e-16},
-    }
     # A little more, because the orbit may begin on a section.
-    return of_same_pendulum(start, config | {"duration": 1.001 * period, "measure": measures})
+    return of_same_pendulum(start, measures, 1.001 * period, list(state), tolerance=1e-16)

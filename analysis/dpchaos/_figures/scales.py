@@ -35,10 +35,13 @@ def is_narrow(values: Array, share: float = 1e-3) -> bool:
     return bool(0 < np.ptp(values) < share * np.abs(values).max())
 
 
+def code_words(meaning: str) -> str:
+    return meaning.replace("_-", "_−").replace("_", " ")
+
+
 def meanings_of(data: xr.DataArray) -> list[str]:
     """The words for each code, or none if the variable is a number."""
-    words = data.attrs.get("flag_meanings", "").replace("_-", "_−").split()
-    return [each.replace("_", " ") for each in words]
+    return [code_words(each) for each in data.attrs.get("flag_meanings", "").split()]
 
 
 def label(data: xr.DataArray) -> str:

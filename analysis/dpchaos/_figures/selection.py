@@ -137,8 +137,8 @@ def varied_keys(result: xr.Dataset) -> list[str]:
     if "start" not in result.dims:
         return []
     keys = config_of(result).table_keys()
-    names = [f"{prefix}_{key}" for key in keys for prefix in ("initial", "drawn")]
-    return [name for name in names if name in result and np.ptp(_column(result, name)) > 0]
+    names = [str(name) for key in keys for name in result if result[name].attrs.get("key") == key]
+    return [name for name in names if np.ptp(_column(result, name)) > 0]
 
 
 def _column(result: xr.Dataset, name: str) -> Array:

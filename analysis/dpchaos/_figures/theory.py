@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from .._results import Array, case_of, config_of
+from .._words import key_of
 from .look import line_width
 from .page import Keys, line_key
 from .scales import Panel, Scale
@@ -23,9 +24,7 @@ def _along(side: Scale, count: int) -> Array:
 def _margins_at(panel: Panel, margins: Margins, grid: dict[object, Array]) -> Array:
     shape = next(iter(grid.values())).shape
     starts = {
-        str(name).removeprefix("start_"): np.broadcast_to(grid.get(name, axis.values), shape)
-        .ravel()
-        .tolist()
+        key_of(axis): np.broadcast_to(grid.get(name, axis.values), shape).ravel().tolist()
         for name, axis in panel.result.coords.items()
         if name != "case" and (name in grid or not axis.dims)
     }
@@ -37,7 +36,7 @@ def draw_boundary(panel: Panel, margins: Margins, words: str) -> Keys:
     result, config = panel.result, config_of(panel.result)
     sides = [side for side in (panel.x, panel.y) if side.data.name in result.dims]
     known = {
-        str(name).removeprefix("start_")
+        key_of(axis)
         for name, axis in result.coords.items()
         if not axis.dims or any(name == side.data.name for side in sides)
     }

@@ -40,7 +40,7 @@ def film(options: FilmOptions) -> str:
     for warning in run.warnings():
         warnings.warn(warning, stacklevel=3)
     for axis, point in _engine.cuts_of(run, options.slices).items():
-        run = _engine.cut_config(run, axis, point)
+        run = run.cut(axis, point)
     over = over and along.axis_named(run, over)
     subject = Subject(run, options, over)
     shape = (-(-subject.y.size // downsample), -(-subject.x.size // downsample))

@@ -23,8 +23,8 @@ from .subject import (
 
 def axis_named(config: Config, name: str) -> str:
     known = list(axes_of(config))
-    for each in (name, f"start_{name}", f"shell_{name}"):
-        if each in known:
+    for each in known:
+        if name in (each, config.keys_by_name().get(each)):
             return each
     raise InputError(f"the config has no axis {name!r} to film along; {suggestion(name, known)}")
 
@@ -44,14 +44,14 @@ def reel(subject: Subject, name: str, count: int, progress: OnProgress) -> Reel:
     limits = subject.coloring.range()
     if not subject.has_limits:
         few = points[spread_evenly(points.size, 12)]
-        coarse = (_engine.thinned(_engine.cut_config(config, name, each), 4096) for each in few)
+        coarse = (config.cut(name, each).thinned(4096) for each in few)
         limits = subject.limits_for(np.array([subject.values_of(each) for each in coarse]))
 
     def shots() -> Iterator[Shot]:
         failures, trust = 0, []
         for i, (point, repeat) in enumerate(zip(points, repeats, strict=True)):
             part = stage(progress, i / points.size, (i + 1) / points.size)
-            picture = subject.paint(_engine.cut_config(config, name, point), limits, part)
+            picture = subject.paint(config.cut(name, point), limits, part)
             failures += picture.failures
             trust.append(trust_of(subject, picture))
             words = point_text(axis[point], _engine.typed_angles(config))

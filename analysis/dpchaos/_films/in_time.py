@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
-from .. import _engine
 from .._engine import Coloring, Config, HistoryFrames, InputError
 from .._results import STATE, Array, in_memory
 from .subject import OnProgress, Reel, Shot, Subject, failure_notes, stage, trust_notes, trust_of
@@ -46,19 +45,19 @@ def _clock(time: float, step: float) -> str:
 
 
 def _sample(config: Config, times: Array, threads: int) -> xr.Dataset:
-    return in_memory(_engine.sampled_at(config, list(times)), threads, float)[0]
+    return in_memory(config.sampled_at(list(times)), threads, float)[0]
 
 
 def _horizon_notes(subject: Subject, times: Array) -> list[str]:
     """How long a sample of the cells can be believed, by `verify` or else by double-double."""
-    config = _engine.thinned(_engine.with_trajectory(subject.config, STATE[:2]), 1024)
+    config = subject.config.with_trajectory(STATE[:2]).thinned(1024)
     found = _sample(config, times, subject.threads)
     if verdict := found[STATE[0]].attrs.get("trusted_by"):
         is_right, words = found[verdict].values[..., None] >= found.time.values, "pass verify"
     elif any("double-double" in value for _, value in config.flat_keys()):
         return trust_notes([])
     else:
-        errors = found - _sample(_engine.in_double_double(config), times, subject.threads)
+        errors = found - _sample(config.in_double_double(), times, subject.threads)
         is_right = (abs(errors[list(STATE[:2])].to_array()) <= 0.01).all("variable").values
         words = "stay within 0.01 rad of double-double"
     shares = np.minimum.accumulate(is_right.reshape(-1, times.size), axis=1).mean(axis=0)
@@ -74,7 +73,7 @@ def _history(subject: Subject, count: int, progress: OnProgress) -> Reel:
     few = np.linspace(0, subject.duration, min(count, 101))
     limits = subject.coloring.range()
     if not subject.has_limits:
-        values = _sample(_engine.thinned(config, 4096), few, subject.threads)[subject.name]
+        values = _sample(config.thinned(4096), few, subject.threads)[subject.name]
         limits = subject.limits_for(values.values)
     frames = HistoryFrames(config, Coloring(config, subject.options_for(limits)), shape[1])
     batch = int(np.clip(_BATCH_BYTES // np.prod(shape), 2, min(count, _MOST_IN_BATCH)))

@@ -66,7 +66,7 @@ def _only_for(config: Config, variable: str, is_angles: bool) -> Config:
             raise InputError(
                 "a film of the motion needs a duration, and this config's measure has none"
             )
-        return _engine.with_trajectory(config, STATE[:2] if is_angles else [variable])
+        return config.with_trajectory(STATE[:2] if is_angles else [variable])
     declared = config.declarations()
     if variable not in declared:
         advice = "; a history needs every" if variable.endswith("history") else ""
@@ -146,7 +146,7 @@ class Subject:
 
     def at_the_end(self) -> Config:
         """With no more of a history than its last sample."""
-        return _engine.sampled_at(self.config, [self.duration]) if self.has_history else self.config
+        return self.config.sampled_at([self.duration]) if self.has_history else self.config
 
     def paint(self, config: Config, limits: Limits | None, progress: OnProgress) -> Painted:
         return painted(_engine.paint_run(config, self.options_for(limits), self.threads, progress))

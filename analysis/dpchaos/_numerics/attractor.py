@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from .._engine import InputError
-from .._results import Array, config_of
+from .._results import STATE, Array, config_of
 from .._words import coded
 from .fates import fates_of, largest_basins
 
@@ -47,13 +47,14 @@ def _parts(result: xr.Dataset) -> tuple[list[str], bool]:
     """The short axes that change the pendulum or its drive, and whether anything else does."""
     sizes = {str(axis): size for axis, size in result.attractor_outcome.sizes.items()}
     fixed = {*config_of(result).axes_of_states(), "member", "start"}
-    changing = [axis for axis in sizes if axis.removeprefix("start_") not in fixed]
+    keys = config_of(result).keys_by_name()
+    changing = [axis for axis in sizes if keys.get(axis, axis) not in fixed]
     short: list[str] = []
     for axis in sorted(changing, key=sizes.__getitem__):
         count = np.prod([sizes[each] for each in (*short, axis)])
         if count <= _MOST_PARTS and count < result.attractor_outcome.size:
             short.append(axis)
-    is_drawn = any(str(name).startswith("drawn_") for name in result)
+    is_drawn = any(key not in STATE for name, key in keys.items() if name in result.data_vars)
     return short, len(short) < len(changing) or is_drawn
 
 

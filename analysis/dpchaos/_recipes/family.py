@@ -117,7 +117,7 @@ def _draw_family(panels: dict[str, Panel], start: xr.Dataset, quantity: str, col
 
 def _draw_linear_theory(panel: Panel, start: xr.Dataset, color: str) -> Keys:
     """The period of the normal mode, if the family begins or ends as one."""
-    modes = of_same_pendulum(start, {"duration": 1e-9, "measure": "linear"})
+    modes = of_same_pendulum(start, {"linear": {}}, 1e-9)
     lowest = start.family_period[start.family_energy.argmin("orbit")].item()
     for frequency in modes.mode_frequency.values:
         if abs(frequency * lowest / (2 * np.pi) - 1) < 0.01 and start.family_amplitude.min() < 0.3:
@@ -150,7 +150,7 @@ def _over_energy(result: xr.Dataset, like: xr.Dataset) -> xr.Dataset:
     if config_of(result).pendulum_text() != config_of(like).pendulum_text():
         raise InputError("the energy shells must be those of the family's own pendulum")
     energies = result.initial_energy.max([each for each in result.failed.dims if each != axis])
-    about = {"units": "J", "long_name": "energy"}
+    about = {"units": "J", "long_name": "energy", "key": "energy"}
     result = result.assign_coords({axis: (axis, energies.values, about)})
     return result.rename({axis: "shell_energy"})
 

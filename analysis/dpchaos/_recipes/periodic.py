@@ -70,16 +70,13 @@ def _draw_section(page: Page, axes: Axes, motion: xr.Dataset, orbit: _Orbit) -> 
     hangs = np.ptp(np.floor(angle / (2 * np.pi))) > 0
     at = 0.0 if hangs else float(angle[np.abs(rate).argmax()])
     forward = rate.max() > -0.5 * rate.min()
-    options = {"arm": arm, "at": f"{at!r} rad", "direction": "forward" if forward else "backward"}
+    options = {"arm": arm, "at": at, "direction": "forward" if forward else "backward"}
     crossings = one_round(page.result, orbit.state, orbit.period, {"poincare": options})
     count = max(crossings.section_count.item(), 1)
-    config = {
-        "ensemble": {"count": 48, "energy": motion.energy.values[0]},
-        "integrator": {"tolerance": 1e-9},
-        "duration": 600 * orbit.period / count,
-        "measure": {"poincare": options | {"points": 400}},
-    }
-    others = of_same_pendulum(page.result, config)
+    measures, energy = {"poincare": options | {"points": 400}}, motion.energy.values[0]
+    others = of_same_pendulum(
+        page.result, measures, 600 * orbit.period / count, tolerance=1e-9, members=48, energy=energy
+    )
     sides = others[f"section_theta{3 - arm}"], others[f"section_p{3 - arm}"]
     x, y = (Scale(page.look, each, name=Poincare().short_name(each)) for each in sides)
     panel = Panel(axes, others, x, y).set_up()
@@ -95,7 +92,7 @@ def _draw(page: Page) -> str:
         if "orbit" in page.result.coords:
             raise InputError("there is no orbit to draw: the family ends before that one")
         raise InputError("there is no orbit to draw: none was found; try a longer duration")
-    times = np.linspace(0, orbit.period, 1501)
+    times = np.linspace(0, orbit.period, 1501).tolist()
     motion = one_round(page.result, orbit.state, orbit.period, {"trajectory": {"times": times}})
     ends = np.array([motion[name].values[[0, -1]] for name in ("x1", "y1", "x2", "y2")])
     if not np.ptp(ends, axis=1).max() < 1e-3 * np.ptp(motion.x2.values):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import xarray as xr
 
-from .._engine import Config, InputError
+from .._engine import InputError
 from .._figures import curves, points
 from .._figures.additions.strobe import changing_axes
 from .._figures.chart import Chart, full_name
@@ -37,10 +37,8 @@ def _with_exponents(page: Page, result: xr.Dataset) -> xr.Dataset:
         page.say("for the exponent, add the measure lyapunov to the config")
         return result
     strobe = config.measures()["strobe"]
-    options = f"transient: {strobe['transient']}, duration: {strobe['duration']!r}"
-    changes = [f"measure={{lyapunov: {{{options}}}}}", "verify=false"]
     try:
-        found = compute(Config.parse(config.yaml(), changes, None))
+        found = compute(config.with_exponent(float(strobe["transient"]), strobe["duration"]))
     except InputError as error:
         page.say(f"there is no exponent: {error}")
         return result

@@ -32,7 +32,7 @@ class Periodic(Additions):
         periods = result.period.transpose(*axes).values
         section = config_of(result).measures()["poincare"]
         options = {name: section[name] for name in ("arm", "direction")}
-        options["at"] = f"{section['at']} rad"
+        options["at"] = float(section["at"])
         keys: Keys = {}
         drawn: list[float] = []
         for flat in np.argsort(periods, None)[: np.isfinite(periods).sum()]:

@@ -3,6 +3,7 @@
 import xarray as xr
 
 from ..._results import config_of
+from ..._words import key_of
 from ..look import MOST_NAMED, Look
 from ..selection import swept_axes
 from .base import Additions
@@ -11,7 +12,7 @@ from .base import Additions
 def changing_axes(result: xr.Dataset) -> list[str]:
     """The swept axes that change the pendulum or its drive, and not only its state."""
     states = config_of(result).axes_of_states()
-    return [axis for axis in swept_axes(result) if axis.removeprefix("start_") not in states]
+    return [axis for axis in swept_axes(result) if key_of(result[axis]) not in states]
 
 
 class Strobe(Additions):
