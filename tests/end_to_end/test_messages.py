@@ -23,7 +23,10 @@ import dpchaos as dp
         ("fit a.csv --rate 1e300", "--rate must be from"),
         ("plot a.h5 --color-range 1e-320,1e308", "colour range"),
         ("plot a.h5 --font-size 8,5", "such as 8.5"),
-        ("film a.yaml --zoom 1e-20 --toward auto", "^(?!.*--set).*(too deep|no boundary)"),
+        (
+            "film a.yaml --zoom 1e-20 --toward auto --set integrator.dt=0.02",
+            "^(?!.*--set).*(too deep|no boundary)",
+        ),
         ("check shaken.yaml", "the limit is 1,000,000,000"),
         ("check shaken.yaml --set drive.frequency=1e3", "would step over the drive"),
     ],

@@ -150,10 +150,10 @@ def test_the_file_lies_beside_the_config_and_the_result_repeats_it_alone(dpchaos
 def test_a_million_rows_resume_shard_and_run_under_mpi(dpchaos, bits):
     rows = np.random.default_rng(1).integers(1000, 3000, (1_000_000, 2))
     Path("s.csv").write_text("theta1,m2\n" + "".join(f"{a}e-3,{b}e-3\n" for a, b in rows.tolist()))
-    config = CONFIG.replace("0.1", "1") + "start: {omega2: 5}"
+    config = CONFIG + "start: {theta2: 2.9, omega2: 5}"  # Every row flips soon, at its own time.
     dpchaos.run(config, "-o", "whole.h5")
     np.testing.assert_array_equal(dp.open("whole.h5").drawn_m2, rows[:, 1] / 1000)
-    process = dpchaos.start("run", "a.yaml")
+    process = dpchaos.start("run", "a.yaml", "--threads", 1)
     wait_for_tiles(process)
     process.kill()
     process.communicate()

@@ -8,9 +8,6 @@ import numpy as np
 from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.legend import Legend
 
-# By the label of y: the note with which a caption says that the panel leaves out extreme values.
-_CUTS = {"power": "spectra are cut off", "stability": "stabilities beyond"}
-
 
 def texts(figure):
     svg = io.StringIO()
@@ -62,9 +59,12 @@ def _assert_data_in_panels(figure, cropped):
     caption = flat(figure.get_suptitle())
     for axes in (each for each in figure.axes if each.get_label() != "<colorbar>"):
         name, box, is_empty = flat(axes.get_ylabel()), axes.bbox.padded(0.5), True
-        is_said = any(name.startswith(label) and note in caption for label, note in _CUTS.items())
+        # These two kinds of panel may leave out extreme values, if the caption says so.
+        is_spectrum = flat(axes.get_xlabel()).startswith("angular frequency")
+        is_said = is_spectrum and "spectra are cut off" in caption
+        is_said |= name == "stability" and "stabilities beyond" in caption
         for artist, points in _data(axes):
-            if name.startswith("power") and len(points) > 8:
+            if is_spectrum and artist is axes.lines[0]:
                 points = points[4:]  # The mean was removed, which empties the first bins.
             points = points[np.isfinite(points).all(axis=1)]
             outside = (points < box.min) | (points > box.max)

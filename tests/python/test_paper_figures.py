@@ -1,6 +1,7 @@
 """Steering a figure, and defaults that do not mislead."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import matplotlib as mpl
@@ -17,6 +18,7 @@ CONFIGS = Path(__file__).resolve().parents[2] / "configs"
 WIDTHS = pytest.mark.parametrize("width", [3.375, 7])
 
 
+@cache
 def ready(name, *overrides):
     return dp.run(CONFIGS / f"{name}.yaml", overrides=overrides)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 from .. import _results
-from .._engine import Content, Destination, find_cuts, with_ending
+from .._engine import Content, Destination, InputError, find_cuts, with_ending
 from .._figures.options import Tracked, sources_in
 from .._options import Forcing, Slicing, output_flag
 from .._recipes import PlotOptions, plot, save
@@ -37,7 +37,8 @@ def main(options: PlotOptions, extras: _Extras) -> None:
         result = _results.open(file).isel(cuts)
         destination = Destination(output, content, inputs, extras.force)
         if content == Content.film:
-            Tracked(options).refuse_unused("a film")
+            if unused := Tracked(options).first_unused():
+                raise InputError(f"{unused} has no meaning for a film")
             animate(result, output, force=extras.force)
         else:
             save(plot(**vars(replace(options, result=result))), destination)

@@ -55,7 +55,7 @@ class Look:
     def __init__(self, result: xr.Dataset, options: FigureOptions) -> None:
         tracked = Tracked(options)
         self.result, self.given, self.options = result, options, cast(FigureOptions, tracked)
-        self.refuse_unused = tracked.refuse_unused
+        self.first_unused = tracked.first_unused
         self.ranged: dict[str, xr.DataArray] = {}  # What the range of "x" or "y" was applied to.
         self.colors_taken = 0  # How many colours of the cycle are already in use.
         if options.angles not in (None, *ANGLE_UNITS):

@@ -12,15 +12,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Colormap
 
 from .. import _results
-from .._engine import InputError
 from .._options import Flag, Names, Painting, Range, items, pair
 from .._results import FilePath
 
 Source = xr.Dataset | FilePath
-_WHY_UNUSED = {
-    "angles": " with no angle; distances and errors stay in rad",
-    "beside": "; the first result must be the family",
-}
 
 
 def _points(text: str) -> float:
@@ -88,10 +83,9 @@ class Tracked:
         self._unread.discard(name)
         return getattr(self._options, name)
 
-    def refuse_unused(self, figure: str) -> None:
-        if name := min(self._unread, default=None):
-            why = _WHY_UNUSED.get(name, "") if figure != "a film" else ""
-            raise InputError(f"{name.replace('_', '-')} has no meaning for {figure}{why}")
+    def first_unused(self) -> str:
+        """Its name as a flag, or "" if there is none."""
+        return min(self._unread, default="").replace("_", "-")
 
 
 def _is_given(value: object) -> bool:

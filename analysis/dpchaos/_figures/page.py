@@ -29,6 +29,10 @@ from .ticks import make_room, set_plain_log_ticks
 Keys = dict[str, Artist]  # The entries of a legend, by their labels.
 Style = dict[str, Any]  # Keyword arguments for matplotlib.
 MOST_PANELS = 12
+_WHY_UNUSED = {
+    "angles": " with no angle; distances and errors stay in rad",
+    "beside": "; the first result must be the family",
+}
 
 
 class StyledFigure(Figure):
@@ -278,7 +282,8 @@ class Page:
         figure = self.figure
         self._say_what_is_missing()
         caption = self._caption()
-        self.look.refuse_unused(words)
+        if unused := self.look.first_unused():
+            raise InputError(f"{unused} has no meaning for {words}{_WHY_UNUSED.get(unused, '')}")
         legends = [legend for place in self.places if (legend := place.add_legend())]
         ours = set(figure.axes) - self._foreign
         for axes in ours:

@@ -242,7 +242,7 @@ def _without_lost_frames(record: Record, table: Table) -> Record:
             "rows of each trial"
         )
     lost = record.time.size - int(seen.sum())
-    return replace(record.part(rows), time=time, trial=trial, lost=lost).part(seen)
+    return replace(record.part(rows), time=time, trial=trial, lost=lost).part(np.flatnonzero(seen))
 
 
 def read_record(data: FilePath | pd.DataFrame, choices: Choices) -> Record:
