@@ -82,7 +82,9 @@ def test_angles_without_turns_are_compared_the_short_way_round():
 
 def test_single_starts_and_release_1s_files_compare(dpchaos, root):
     stored = root / "tests/data/format-1.h5"
-    assert not dp.compare(stored, dp.run(stored)).differing.any()
+    with pytest.warns(UserWarning, match="made by another version"):
+        again = dp.run(stored)
+    assert not dp.compare(stored, again).differing.any()
     a, b = (
         dp.run({"start": {"theta1": each}, "duration": 1, "measure": "trajectory"})
         for each in (1, 2)

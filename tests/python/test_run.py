@@ -74,8 +74,8 @@ def test_stored_starts_reproduce_the_file_or_say_where_they_are(dpchaos, bits):
     ("starts", "cause"),
     [
         ([1, 2, 3, 4], r"shape \(n, 4\)"),
-        (np.zeros((0, 4)), "1 to"),
-        ([[0, np.nan, 0, 0]], r"starts\[0\] has theta2"),
+        (np.zeros((0, 4)), "at least one row"),
+        ([[0, np.nan, 0, 0]], "theta2 at index 0"),
         ([[1j, 0, 0, 0]], "real numbers"),
     ],
 )
