@@ -3,13 +3,16 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
 
 import dpchaos
 
 _HEAD = """# Python reference
 
-[Python](python.md) shows how these functions are used. Bad input raises `dpchaos.InputError`.
+[Python](python.md) shows how these functions are used. Bad input raises `dpchaos.InputError`, and a
+wrong type or an unknown keyword raises `TypeError`.
 This page is what `scripts/python_reference.py` prints, from the docstrings.
 """
 _COLUMNS = {"Args": "Argument | Meaning", "Raises": "Raises | When"}
@@ -23,7 +26,18 @@ def _call(name: str, function: Callable[..., object]) -> str:
     return textwrap.fill(text, 100, subsequent_indent="    ")
 
 
-def _block(paragraph: str) -> str:
+def _type(annotation: Any) -> str:
+    """In words that are the same for every version of Python."""
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin in (Union, UnionType):
+        return ", ".join(dict.fromkeys(_type(each) for each in parts if each is not NoneType))
+    if origin is Sequence:
+        return f"list of {_type(parts[0]).replace(', ', ' or ')}"
+    name = (origin or annotation).__name__
+    return {"PathLike": "Path", "Mapping": "dict"}.get(name, str(name))
+
+
+def _block(paragraph: str, types: dict[str, str]) -> str:
     """A section such as `Args:` becomes a table."""
     title, _, body = paragraph.partition(":\n")
     if title not in _COLUMNS:
@@ -31,7 +45,8 @@ def _block(paragraph: str) -> str:
     rows = [f"| {_COLUMNS[title]} |", "|---|---|"]
     for entry in re.split(r"\n(?=\S)", textwrap.dedent(body)):
         name, _, meaning = " ".join(entry.split()).partition(": ")
-        rows.append(f"| `{name}` | {meaning.removesuffix('.')} |")
+        kind = f" ({types[name]})" if name in types else ""
+        rows.append(f"| `{name}`{kind} | {meaning.removesuffix('.')} |")
     return "\n".join(rows)
 
 
@@ -40,7 +55,9 @@ def page() -> str:
     for name in dir(dpchaos):
         if inspect.isfunction(function := getattr(dpchaos, name)):
             blocks += [f"## {name}", f"```py\n{_call(name, function)}\n```"]
-            blocks += map(_block, (inspect.getdoc(function) or "").split("\n\n"))
+            declared = getattr(function, "__signature__", inspect.Signature()).parameters
+            types = {key: _type(each.annotation) for key, each in declared.items()}
+            blocks += [_block(each, types) for each in str(inspect.getdoc(function)).split("\n\n")]
     return "\n".join([_HEAD, "\n\n".join(blocks)])
 
 

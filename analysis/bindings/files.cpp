@@ -15,7 +15,7 @@ void bind_destination(py::module_& module) {
   py::class_<Destination>(module, "Destination")
       .def(py::init(
           [](const std::filesystem::path& path, Content content, const Paths& inputs, bool force) {
-            const Destination destination{path, content, inputs, force};
+            Destination destination{path, content, inputs, force};
             destination.check();
             return destination;
           }))

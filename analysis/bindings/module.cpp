@@ -16,10 +16,9 @@ PYBIND11_MODULE(_engine, module) {
   static const py::handle input_error =
       py::exception<InputError>(module, "InputError", PyExc_ValueError).release();
   input_error.attr("__module__") = "dpchaos";
-  // NOLINTNEXTLINE(performance-unnecessary-value-param)
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
       PyErr_SetObject(input_error.ptr(), as_text(error.what()).ptr());
     } catch (const py::builtin_exception&) {

@@ -1,5 +1,7 @@
 #include "api/load.hpp"
 
+#include <fmt/format.h>
+
 #include "store/input_file.hpp"
 
 namespace dpchaos::detail {

@@ -3,6 +3,7 @@
 #include "api/run_in_memory.hpp"
 #include "api/run_to_file.hpp"
 #include "config/config.hpp"
+#include "config/limits.hpp"
 #include "config/rules.hpp"
 #include "numeric/default_arithmetic.hpp"
 #include "report/summary.hpp"
@@ -30,7 +31,11 @@ detail::Config config_of(const std::string& yaml, const RunOptions& options) {
 detail::Config config_of(const RunConfig& config, const RunOptions& options) {
   if (!options.overrides.empty())
     throw InputError("overrides are for YAML; change the RunConfig itself");
-  return {detail::make_run(config)};
+  detail::Remarks remarks;
+  detail::Config made{detail::make_run(config, &remarks)};
+  if (!remarks.doubts.empty()) throw InputError(remarks.doubts[0]);
+  pass_on(remarks.warnings, options);
+  return made;
 }
 
 Result in_memory(const detail::Config& config, const RunOptions& options) {
@@ -89,6 +94,7 @@ std::string Result::summary() const { return detail::summary(*stored_); }
 
 std::vector<double> evenly(double from, double to, std::size_t count) {
   const detail::DefaultArithmetic arithmetic;
+  detail::Field()["count"].check_whole(static_cast<double>(count), 2, detail::limits::axis_values);
   return detail::spaced_values(detail::Axis::Form::range, from, to, count);
 }
 

@@ -1,7 +1,7 @@
 // A key that was left out, or that nothing uses, often shows a run that nobody meant.
 #include <fmt/format.h>
 
-#include "config/reading.hpp"
+#include "config/rules.hpp"
 #include "sweep/ranges.hpp"
 
 namespace dpchaos::detail {
@@ -17,7 +17,7 @@ void doubt_drive(const Field& root, const Run& run) {
     if (key == Key::shake_x || key == Key::shake_y) {
       const std::string cause = "shakes nothing, because drive.frequency is 0";
       is_given(Key::frequency) ? place_of(root, key).warn(cause) : place_of(root, key).doubt(cause);
-    } else if (!is_given(Key::frequency)) {
+    } else if (root && !is_given(Key::frequency)) {
       place_of(root, key).doubt(
           "is constant, because there is no drive.frequency; if you mean that, set it to 0");
     }
@@ -44,11 +44,16 @@ Field setting_of(const Field& root, const Quantity& each) {
   return root[section_of(each.key)][std::string(each.name)];
 }
 
+/// A run without text has set whatever is not at its default.
+bool is_set(const Field& root, const Run& run, Key key) {
+  return root ? static_cast<bool>(setting_of(root, quantity(key))) : run.base[key] != Setup()[key];
+}
+
 void doubt_swept_center(const Field& root, const Field& measure, const Axis& axis, const Run& run) {
   const Quantity& swept = quantity(axis.key);
   if (swept.group == Group::own) return;
   const Field setting = setting_of(root, swept);
-  if (setting) return;
+  if (is_set(root, run, axis.key)) return;
   if (swept.group == Group::rigid) {
     measure.refuse(
         fmt::format("compares with the pendulum before the sweep, which has no {}; set {}",
@@ -103,7 +108,8 @@ void doubt_request(const Field& root, const Request& request, const Run& run) {
       doubt_broken_ties(field[name], *offsets, run);
   }
   if (measure.uses_center(request)) {
-    if (run.table && !root["start"])
+    const auto has = [&](Key key) { return is_set(root, run, key); };
+    if (run.table && !root["start"] && std::ranges::none_of(start_keys, has))
       field.doubt("would compare with hanging rest; set start to what it should compare with");
     for (const Axis& axis : run.axes) doubt_swept_center(root, field, axis, run);
   }
@@ -126,7 +132,7 @@ void doubt_request(const Field& root, const Request& request, const Run& run) {
 
 void note_unused_keys(const Field& root, const Run& run) {
   for (const Key key : run.table.keys) {
-    if (root["starts"] && !run.uses_center() && run.base[key] != Setup()[key])
+    if ((!root || root["starts"]) && !run.uses_center() && run.base[key] != Setup()[key])
       setting_of(root, quantity(key)).note_unused("the listed starts set it");
   }
   if (!run.uses_start() &&

@@ -21,6 +21,7 @@ class Field {
  public:
   /// The root of a config that has no text. It and its keys only name the places of faults.
   Field() = default;
+  explicit Field(Remarks* remarks) : remarks_(remarks) {}
   Field(const YamlNode& root, Remarks& remarks)
       : node_(&root), place_(&root.place), remarks_(&remarks) {}
 

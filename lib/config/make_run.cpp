@@ -35,8 +35,8 @@ double usual_sampling(const Run& run) {
   return 1e-4;
 }
 
-Key key_named(const Field& field, const std::string& name) {
-  const Names names = settable_keys();
+Key key_named(const Field& field, const std::string& name, const Names& others = {}) {
+  const Names names = settable_keys(others);
   return find_quantity(names[field.choose(name, names)])->key;
 }
 
@@ -47,11 +47,11 @@ Offsets offsets_of(const Field& field, const RunConfig::Offsets& given) {
 }
 
 template <class Wanted>
-Wanted as(const Field& field, const RunConfig::Value& value, const char* kind) {
+Wanted as(const Field& field, const RunConfig::Value& value, const std::string& kind) {
   if constexpr (std::is_same_v<Wanted, double>) {
     if (const int* whole = std::get_if<int>(&value)) return *whole;
   }
-  if (!std::holds_alternative<Wanted>(value)) field.refuse(std::string("must be ") + kind);
+  if (!std::holds_alternative<Wanted>(value)) field.refuse("must be " + kind);
   return std::get<Wanted>(value);
 }
 
@@ -62,14 +62,20 @@ OptionValue option_of(const Field& field, const Option& option, const RunConfig:
   const OptionValue& usual = option.default_value;
   if (std::holds_alternative<bool>(usual)) return as<bool>(field, value, "true or false");
   if (std::holds_alternative<double>(usual)) return as<double>(field, value, "a number");
-  if (std::holds_alternative<std::int64_t>(usual))
-    return std::int64_t{as<int>(field, value, "a whole number")};
+  if (std::holds_alternative<std::int64_t>(usual)) {
+    const auto number = as<double>(field, value, "a whole number");
+    if (!(abs(number) < 1e18) || number != std::floor(number))
+      field.refuse("must be a whole number");
+    return static_cast<std::int64_t>(number);
+  }
   if (std::holds_alternative<Offsets>(usual))
     return offsets_of(field, as<RunConfig::Offsets>(field, value, "a map from keys to numbers"));
   if (std::holds_alternative<std::string>(usual))
-    return chosen(std::holds_alternative<int>(value) ? std::to_string(std::get<int>(value))
-                                                     : as<std::string>(field, value, "a word"));
-  Names words = as<Names>(field, value, "a list of words");
+    return chosen(std::holds_alternative<int>(value)
+                      ? std::to_string(std::get<int>(value))
+                      : as<std::string>(field, value, alternatives(option.choices)));
+  const auto* word = std::get_if<std::string>(&value);
+  Names words = word != nullptr ? Names{*word} : as<Names>(field, value, "a list of words");
   std::ranges::transform(words, words.begin(), chosen);
   return words;
 }
@@ -91,6 +97,20 @@ Request request_of(const Field& section, const RunConfig::Measure& given) {
     }
   }
   return request;
+}
+
+/// What the reader of YAML sees from the keys that are there, and from the units after an angle.
+void doubt_numbers(const Field& root, const Run& run) {
+  const Ranges ranges = ranges_of(run);
+  const bool is_rigid = run.base.pendulum.shape == Shape::rigid;
+  for (const Quantity& each : quantities) {
+    if (each.group == Group::rigid && !is_rigid && run.base[each.key] != 0)
+      place_of(root, each.key).doubt("needs pendulum.shape: rigid");
+    if (each.group != Group::own && each.is_angle() && ranges[each.key].size() > limits::bare_angle)
+      place_of(root, each.key).warn("has angles above 6.3; they are radians, not degrees");
+  }
+  if (is_rigid && ranges[Key::com1].size() == 0 && ranges[Key::com2].size() == 0)
+    root["pendulum"].doubt("needs com1, com2, inertia1 and inertia2 for shape: rigid");
 }
 
 }  // namespace
@@ -128,27 +148,31 @@ Request completed(Request request, double duration, const Run& run) {
   return request;
 }
 
-Run make_run(const RunConfig& config) {
+Run make_run(const RunConfig& config, Remarks* remarks) {
   const DefaultArithmetic arithmetic;
-  const Field root;
+  const Field root(remarks);
   const RunConfig::Ensemble& ensemble = config.ensemble;
   Run run{.base = {config.pendulum, config.start, config.drive, ensemble.energy.value_or(0)},
           .ensemble = {ensemble.count, ensemble.seed,
                        offsets_of(root["ensemble"]["spread"], ensemble.spread), ensemble.uniform}};
-  if (ensemble.energy) run.ensemble.shell = Key::energy;
-  if (ensemble.energy || !ensemble.spread.empty())
+  for (const auto& [key, values] : config.sweep)
+    run.axes.push_back({.key = key_named(root["sweep"], key, {"energy"}), .values = values});
+  if (ensemble.energy || run.axis(Key::energy) != nullptr) run.ensemble.shell = Key::energy;
+  if (run.ensemble.shell || !ensemble.spread.empty())
     root["ensemble"]["count"].check_whole(static_cast<double>(ensemble.count), 1,
                                           limits::axis_values);
   if (!config.starts.empty()) run.table = StartTable::of(config.starts);
-  for (const auto& [key, values] : config.sweep)
-    run.axes.push_back({.key = key_named(root["sweep"], key), .values = values});
   check_starts(root, run);
+  if (config.duration != 0) root["duration"].check(config.duration, "s", Sign::positive);
   for (const RunConfig::Measure& measure : config.measures)
     run.requests.push_back(completed(request_of(root["measure"], measure), config.duration, run));
   run.integrator = completed(config.integrator, run.forces(), root["integrator"]);
   if (config.verify != RunConfig::Verify::no)
     run.verify = Verify{config.verify == RunConfig::Verify::refine};
   check_measuring(root, run);
+  if (remarks == nullptr) return run;
+  doubt_numbers(root, run);
+  doubt_omissions(root, run);
   return run;
 }
 

@@ -25,8 +25,7 @@ void read_listed_starts(const Field& root, const Origin& origin, Config& config)
 /// `measure`, `duration`, the integrators and `verify`.
 void read_measuring(const Field& root, Run& run);
 
-/// Remark on a valid run that may not be the one that was meant.
+/// Remarks on numbers that were probably meant as degrees.
 void doubt_likely_degrees(const Field& root, const Run& run);
-void doubt_omissions(const Field& root, const Run& run);
 
 }  // namespace dpchaos::detail

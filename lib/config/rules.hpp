@@ -16,13 +16,17 @@ void check_measuring(const Field& root, const Run& run);
 /// The part of them that keeps a run's description small enough to hold.
 void check_sizes(const Field& root, const Run& run);
 
+/// Remarks on a valid run that may not be the one that was meant.
+void doubt_omissions(const Field& root, const Run& run);
+
 /// Fills in the defaults. Refuses an option that the method does not have.
 Integrator completed(const OrbitOptions& options, const Forces& forces, const Field& section);
 /// Fills in the duration and the samples, for starts that have passed their check. `duration` is
 /// that of the whole run, or 0.
 Request completed(Request request, double duration, const Run& run);
 
-/// The run of a config that a program has built. Throws InputError.
-Run make_run(const RunConfig& config);
+/// The run of a config that a program has built. Throws InputError. Doubts are for a user's own
+/// config; without `remarks` there are none.
+Run make_run(const RunConfig& config, Remarks* remarks = nullptr);
 
 }  // namespace dpchaos::detail

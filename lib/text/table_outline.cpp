@@ -1,6 +1,7 @@
 #include "text/table_outline.hpp"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 #include "text/delimited.hpp"
@@ -114,7 +115,7 @@ Candidate outline_under(char separator, const std::vector<ProbedRow>& rows, std:
   outline.first_byte = first->first_byte;
   outline.first_line = first->line;
   found.known = header->known >= least ? header->known : 0;
-  for (const ProbedRow& row : std::ranges::subrange(first, rows.end())) {
+  for (const ProbedRow& row : std::span(first, rows.end())) {
     if (!row.is_data()) continue;
     ++found.rows;
     found.excess += std::max(row.numbers, row.words) - row.words;

@@ -112,7 +112,24 @@ TEST(PublicRun, ATypedConfigIsHeldToTheSameRules) {
            {[](RunConfig& c) { c.duration = -1; }, "duration must be above 0"},
            {[](RunConfig& c) { c.measures = {}; }, "measure is required"},
            {[](RunConfig& c) { c.measures[0].options["arms"] = 1; }, "did you mean arm"},
-           {[](RunConfig& c) { c.measures[0].options["arm"] = 1.5; }, "flip.arm must be a word"},
+           {[](RunConfig& c) { c.measures[0].options["arm"] = 1.5; },
+            "flip.arm must be either, 1 or 2"},
+           {[](RunConfig& c) { c.drive.shake_y = 0.1; }, "shakes nothing"},
+           {[](RunConfig& c) { c.drive.frequency = 3; }, "drives nothing"},
+           {[](RunConfig& c) { c.pendulum.com1 = 0.5; }, "com1 needs pendulum.shape: rigid"},
+           {[](RunConfig& c) {
+              c.pendulum = {.shape = Shape::rigid, .inertia1 = 0.1, .inertia2 = 0.1};
+            },
+            "needs com1, com2"},
+           {[](RunConfig& c) {
+              c.sweep = {{"m2", evenly(1, 2, 1)}};
+            },
+            "count must be"},
+           {[](RunConfig& c) {
+              c.sweep = {{"theta1", {1, 2}}};
+              c.measures = {{"divergence", {{"against", "start"}}}};
+            },
+            "set start.theta1"},
            {[](RunConfig& c) {
               c.measures = {{"lyapunov", {{"transient", 5}}}};
             },
@@ -120,10 +137,32 @@ TEST(PublicRun, ATypedConfigIsHeldToTheSameRules) {
            {[](RunConfig& c) { c.measures = {{"attractor"}}; }, "needs damping"},
            {[](RunConfig& c) { c.integrator = {.dt = 1e-12}; }, "the limit is"}}) {
     RunConfig config{.duration = 1, .measures = {{"flip"}}};
-    change(config);
-    EXPECT_THAT([&] { run(config); },
-                testing::ThrowsMessage<InputError>(testing::HasSubstr(cause)));
+    const auto& mistake = change;
+    const auto attempt = [&] {
+      mistake(config);
+      run(config);
+    };
+    EXPECT_THAT(attempt, testing::ThrowsMessage<InputError>(testing::HasSubstr(cause)));
   }
+}
+
+TEST(PublicRun, TakesTypedWhatItTakesAsYaml) {
+  const RunConfig shells{
+      .sweep = {{"energy", {5, 10}}},
+      .ensemble = {.count = 3},
+      .duration = 1,
+      .measures = {{"poincare", {{"points", 1e2}}}, {"trajectory", {{"variables", "theta1"}}}}};
+  EXPECT_EQ(run(shells).config(),
+            run("{sweep: {energy: [5, 10]}, ensemble: {count: 3}, duration: 1, measure: {poincare: "
+                "{points: 1e2}, trajectory: {variables: theta1}}}")
+                .config());
+  std::vector<std::string> warnings;
+  run(RunConfig{.drive = {.torque1 = 1},
+                .start = {.theta1 = 120},
+                .duration = 1,
+                .measures = {{"trajectory"}}},
+      {.on_warning = [&](const std::string& each) { warnings.push_back(each); }});
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("radians, not degrees")));
 }
 
 TEST(PublicRun, ReportsProgressAndCanBeCancelled) {

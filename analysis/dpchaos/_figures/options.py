@@ -58,7 +58,7 @@ class FigureOptions(Painting):
     ] = None
     colors: Annotated[
         str | Colormap | None,
-        Flag("A matplotlib colour map, a list such as '#001,#f80,#fff', heyl or angles", "NAME"),
+        Flag("A matplotlib colour map, colours as in '#001,#f80,#fff', heyl or angles", "NAME"),
     ] = None
     ax: Annotated[Axes | Sequence[Axes] | None, "Your own Axes, one for each panel"] = None
 

@@ -58,7 +58,7 @@ def limits_of(given: Range, data: xr.DataArray, factor: float, what: str) -> tup
     try:
         typed = [
             parse_number(each, units) if isinstance(each, str) else (float(each), True)
-            for each in given
+            for each in (given.split(",") if isinstance(given, str) else given)
         ]
         low, high = (value / (factor if is_bare else 1) for value, is_bare in typed)
     except (ValueError, TypeError) as error:
