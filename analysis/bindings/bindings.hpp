@@ -39,10 +39,10 @@ py::bytes as_bytes(const std::vector<Value>& values) {
 /// Turns each row of `In` doubles into what `function` gives.
 template <std::size_t In, class Function>
 py::bytes each_row(const py::bytes& rows, const Function& function) {
-  std::vector<decltype(function({}))> found;
-  with_fast_fma([&] {
-    for (const auto& row : from_bytes<std::array<double, In>>(rows)) found.push_back(function(row));
-  });
+  const auto given = from_bytes<std::array<double, In>>(rows);
+  std::vector<decltype(function({}))> found(given.size());
+  // All that this calls is inlined into it, so it holds nothing but the loop.
+  with_fast_fma([&] { std::transform(given.begin(), given.end(), found.begin(), function); });
   return as_bytes(found);
 }
 

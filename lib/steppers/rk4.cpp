@@ -23,8 +23,6 @@ std::unique_ptr<Stepper<Number>> make_rk4(double dt, const Forces& forces) {
 }
 
 template std::unique_ptr<Stepper<Block>> make_rk4(double, const Forces&);
-#ifndef DPCHAOS_ONLY_ORBITS
 template std::unique_ptr<Stepper<Dual<Block>>> make_rk4(double, const Forces&);
-#endif
 
 }  // namespace dpchaos::detail

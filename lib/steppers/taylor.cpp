@@ -6,8 +6,6 @@
 namespace dpchaos::detail {
 
 template std::unique_ptr<Stepper<Block>> make_taylor(const Integrator&, const Forces&);
-#ifndef DPCHAOS_ONLY_ORBITS
 template std::unique_ptr<Stepper<Dual<Block>>> make_taylor(const Integrator&, const Forces&);
-#endif
 
 }  // namespace dpchaos::detail
