@@ -51,10 +51,10 @@ find_package(ZLIB REQUIRED)
 
 include(cmake/Speed.cmake)
 add_subdirectory(lib)
-add_subdirectory(apps)
 if(DPCHAOS_PYTHON OR SKBUILD)
-  add_subdirectory(analysis)
+  add_subdirectory(analysis)  # Before the programs, so that its one long unit starts early.
 endif()
+add_subdirectory(apps)
 if(DPCHAOS_TESTS)
   enable_testing()
   add_subdirectory(tests)
