@@ -84,7 +84,7 @@ def test_single_starts_and_release_1s_files_compare(dpchaos, root):
     stored = root / "tests/data/format-1.h5"
     with pytest.warns(UserWarning, match="made by another version"):
         again = dp.run(stored)
-    assert not dp.compare(stored, again).differing.any()
+    assert not dp.compare(stored, again, within=1e-14).differing.any()  # Its last bits may differ.
     a, b = (
         dp.run({"start": {"theta1": each}, "duration": 1, "measure": "trajectory"})
         for each in (1, 2)
