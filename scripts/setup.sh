@@ -78,8 +78,8 @@ build() {
 check_pip_install() {
   local place
   place=$(mktemp -d)
-  # A build folder beside the others lets the compiler cache serve it.
-  .venv/bin/pip install --quiet --disable-pip-version-check --no-deps --prefix "$place" \
+  # The compiler cache serves a build that lies beside the others, and names the same compiler.
+  CXX=${CXX:-c++} .venv/bin/pip install --quiet --disable-pip-version-check --no-deps --prefix "$place" \
     --config-settings build-dir=build-pip .
   (
     cd "$place"
