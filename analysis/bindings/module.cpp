@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "config/limits.hpp"
 #include "dpchaos/errors.hpp"
 #include "measures/divergence.hpp"
 #include "numeric/default_arithmetic.hpp"
@@ -34,6 +35,7 @@ PYBIND11_MODULE(_engine, module) {
   bind_colors(module);
   bind_model(module);
   bind_films(module);
+  module.attr("largest_bare_angle") = limits::bare_angle;
   module.attr("divergence_fit_range") = std::pair(Divergence::fit_floor, Divergence::fit_ceiling);
   module.attr("source_digest") = build_info.source;
   module.def("suggestion", suggestion);

@@ -17,6 +17,7 @@ _Painted: TypeAlias = tuple[int, bytes, bytes, bytes, bytes]
 
 version: str
 source_digest: str
+largest_bare_angle: float
 divergence_fit_range: tuple[float, float]
 
 class InputError(ValueError): ...

@@ -19,6 +19,7 @@ from ._engine import (
     Config,
     InputError,
     check_result,
+    largest_bare_angle,
     run_in_memory,
     run_to_file,
     with_default_arithmetic,
@@ -180,9 +181,10 @@ def _with_radians(section: Mapping[str, Any]) -> dict[str, Any]:
             marked[key] = _with_radians(value)
         elif key in (*STATE[:2], "phase") and getattr(value, "ndim", 0) == 1:
             angles = np.asarray(value)
-            if angles.dtype.kind in "iuf" and (abs(angles) > 6.3).any():
+            if angles.dtype.kind in "iuf" and (abs(angles) > largest_bare_angle).any():
                 warnings.warn(
-                    f"{key} has angles above 6.3; they are radians, not degrees", stacklevel=2
+                    f"{key} has angles above {largest_bare_angle}; they are radians, not degrees",
+                    stacklevel=2,
                 )
                 marked[key] = [f"{each} rad" for each in angles.astype(float).tolist()]
     return marked

@@ -84,8 +84,8 @@ Destination Destination::beside(const std::string& other_ending, Content other) 
 }
 
 fs::path with_ending(fs::path path, const std::string& ending) {
-  const Names extensions{".h5",  ".hdf5", ".hdf", ".he5",  ".nc",  ".nc4", ".dat",
-                         ".out", ".yaml", ".yml", ".json", ".txt", ".cfg", ".conf"};
+  Names extensions = kind_of(Content::result).neutral_endings;
+  extensions.insert(extensions.end(), {".h5", ".yaml", ".yml", ".json", ".txt", ".cfg", ".conf"});
   if (std::ranges::count(extensions, lower_case(path.extension())) > 0) path.replace_extension();
   return path += ending;
 }
