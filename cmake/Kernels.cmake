@@ -81,7 +81,7 @@ function(dpchaos_add_kernels library)
   set(isa_definitions ${definitions} PARENT_SCOPE)
   if(NOT scalar IN_LIST isas)  # Single orbits still need its steppers, with one tangent at most.
     set(plain_steppers ${ARGN})
-    list(FILTER plain_steppers EXCLUDE REGEX _kernel)
+    list(FILTER plain_steppers EXCLUDE REGEX "(_kernel|precise).cpp")
     add_library(single_steppers OBJECT ${plain_steppers})
     dpchaos_plain_code(single_steppers -O1)
     target_compile_definitions(single_steppers PRIVATE DPCHAOS_REGISTER_LANES=1 DPCHAOS_ONLY_ORBITS)

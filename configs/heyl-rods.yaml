@@ -8,3 +8,5 @@ sweep:
 integrator: {tolerance: 1.0e-8}
 duration: 10000
 measure: flip
+# No precision reaches 10,000 s of chaos, so the late flips are typical ones, which suit a picture.
+verify: false

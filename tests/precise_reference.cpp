@@ -8,7 +8,7 @@ namespace dpchaos::test {
 namespace {
 
 namespace mp = boost::multiprecision;
-using Big = mp::number<mp::cpp_bin_float<128, mp::digit_base_2>, mp::et_off>;
+using Big = mp::number<mp::cpp_bin_float<228, mp::digit_base_2>, mp::et_off>;
 using Series = std::vector<Big>;
 
 /// The sum of a[j] b[n - j], from j = first.
@@ -95,7 +95,15 @@ PreciseOrbit precise_orbit(const Pendulum& pendulum, const State& start, double 
     time += step;
   }
   const auto first = [](const Series& series) { return static_cast<double>(series[0]); };
-  return {{first(one.value), first(two.value), first(one.rate), first(two.rate)}, flip_time};
+  const auto limbs = [](const Series& series) {
+    std::array<double, 4> all{};
+    Big rest = series[0];
+    for (double& limb : all) rest -= limb = static_cast<double>(rest);
+    return all;
+  };
+  return {{first(one.value), first(two.value), first(one.rate), first(two.rate)},
+          flip_time,
+          {limbs(one.value), limbs(two.value), limbs(one.rate), limbs(two.rate)}};
 }
 
 }  // namespace dpchaos::test

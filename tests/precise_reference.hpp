@@ -1,6 +1,8 @@
-// Orbits in 38 digits, by a Taylor method that shares no code and no formulation with the
+// Orbits in 68 digits, by a Taylor method that shares no code and no formulation with the
 // library's.
 #pragma once
+
+#include <array>
 
 #include "dpchaos/pendulum.hpp"
 
@@ -8,7 +10,8 @@ namespace dpchaos::test {
 
 struct PreciseOrbit {
   State end;
-  double flip_time;  ///< NaN for none.
+  double flip_time;                            ///< NaN for none.
+  std::array<std::array<double, 4>, 4> limbs;  ///< Each component of `end`, as a sum of doubles.
 };
 
 /// For point masses or rods. It ends early at a flip if `until_flip` is set.

@@ -71,8 +71,10 @@ void bind_colors(py::module_& module) {
                return color_range(all, variable);
              });
   module.def("fates_of", [](const std::string& name, const std::string& explained_by,
-                            const Names& codes, const Names& reasons, const py::bytes& rows) {
-    const Fates fates({.name = name, .codes = codes, .explained_by = explained_by}, reasons);
+                            const std::string& missing, const Names& codes, const Names& reasons,
+                            const py::bytes& rows) {
+    const Fates fates(
+        {.name = name, .codes = codes, .missing = missing, .explained_by = explained_by}, reasons);
     return std::pair(fates.meanings, each_row<3>(rows, [&](const std::array<double, 3>& cell) {
                        return static_cast<std::uint8_t>(fates.of(cell[0], cell[1], cell[2] != 0));
                      }));

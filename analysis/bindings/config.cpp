@@ -233,6 +233,8 @@ void bind_config(py::module_& module) {
       .def("description", [](const Config& config) { return describe(config.run); })
       .def("start_axes", start_axes_of)
       .def("keys_by_name", keys_by_name)
+      .def("withholds",
+           [](const Config& each) { return each.run.strictest_check() == Verify::Mode::strict; })
       .def("measures", measures_of)
       .def("numbers", numbers_of)
       .def("flip_margins", flip_margins)

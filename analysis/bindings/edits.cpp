@@ -12,7 +12,7 @@ using Options = std::map<std::string, RunConfig::Value>;
 Config build(const std::string& shape, const std::map<std::string, double>& numbers,
              const std::map<std::string, Options>& measures, double duration,
              const py::bytes& starts, double tolerance, double max_steps, bool in_angles,
-             std::size_t members, std::optional<double> energy) {
+             std::size_t members, std::optional<double> energy, bool verify) {
   Setup setup{
       {static_cast<Shape>(Field().choose(shape, {shape_names.begin(), shape_names.end()}))}};
   for (const auto& [name, value] : numbers) setup[find_quantity(name)->key] = value;
@@ -24,7 +24,8 @@ Config build(const std::string& shape, const std::map<std::string, double>& numb
       .ensemble = {.count = members, .energy = energy},
       .integrator = {.method = in_angles ? dpchaos::Method::taylor : dpchaos::Method::automatic,
                      .tolerance = tolerance,
-                     .max_steps = max_steps},
+                     .max_steps = max_steps,
+                     .verify = verify},
       .duration = duration};
   for (const auto& [name, options] : measures) config.measures.push_back({name, options});
   return {make_run(config)};
@@ -63,7 +64,6 @@ void with_trajectory(Run& run, const Names& variables) {
 void with_exponent(Run& run, double transient, double duration) {
   run.requests = {default_request("lyapunov", duration)};
   run.requests[0].options.at("transient") = transient;
-  run.verify.reset();
 }
 
 void sampled_at(Run& run, const std::vector<double>& times) {
@@ -73,9 +73,10 @@ void sampled_at(Run& run, const std::vector<double>& times) {
   request.duration = times.back();
 }
 
-void in_double_double(Run& run) {
-  run.integrator = run.integrator_of(0).refined(run.forces());
+void by_taylor_method(Run& run) {
+  run.integrator = {taylor_method_for(run.forces())};
   for (Case& each : run.cases) each.integrator.reset();
+  run.verify = {};
 }
 
 /// Without the measures that give none of these variables, and without what a measure need not
@@ -122,11 +123,13 @@ void with_window(Run& run, const std::string& key, double center, double width, 
   if (!axis.own_name.empty()) run.base[axis.key] = center;
 }
 
-/// Keeps the config's own settings, if it has any.
+/// What is wanted keeps the config's own way of checking, if it has one.
 void with_verify(Run& run, bool is_wanted) {
-  const bool can = std::ranges::any_of(
-      run.requests, [](const Request& each) { return each.measure->is_verifiable; });
-  run.verify = is_wanted && can ? std::optional(run.verify.value_or(Verify{true})) : std::nullopt;
+  using Mode = Verify::Mode;
+  if (!is_wanted) run.verify.taylor = run.verify.rk4 = Mode::no;
+  for (Mode* mode : {&run.verify.taylor, &run.verify.rk4}) {
+    if (is_wanted && *mode == Mode::no) *mode = Mode::strict;
+  }
 }
 
 void with_starts(Run& run, const py::bytes& starts) { run.set_starts(from_bytes<State>(starts)); }
@@ -135,7 +138,8 @@ template <class... Arguments>
 auto checked(void (*change)(Run&, Arguments...)) {
   return [change](Config config, Arguments... arguments) {
     change(config.run, arguments...);
-    with_verify(config.run, config.run.verify.has_value());  // Its measure may be gone.
+    if (config.run.strictest_check() == Verify::Mode::no)
+      with_verify(config.run, false);  // Its measure may be gone.
     check_run(config.run);
     return config;
   };
@@ -148,12 +152,13 @@ void bind_edits(py::class_<Config>& config) {
   config
       .def_static("build", build, "shape"_a, "numbers"_a, "measures"_a, "duration"_a = 0,
                   "starts"_a = py::bytes(), "tolerance"_a = 0, "max_steps"_a = 0,
-                  "in_angles"_a = false, "members"_a = 0, "energy"_a = py::none())
+                  "in_angles"_a = false, "members"_a = 0, "energy"_a = py::none(),
+                  "verify"_a = true)
       .def("cut", checked(cut))
       .def("with_trajectory", checked(with_trajectory))
       .def("with_exponent", checked(with_exponent))
       .def("sampled_at", checked(sampled_at))
-      .def("in_double_double", checked(in_double_double))
+      .def("by_taylor_method", checked(by_taylor_method))
       .def("only_for", checked(only_for))
       .def("for_sobol_indices", checked(for_sobol_indices))
       .def("with_window", checked(with_window))

@@ -6,6 +6,7 @@
 #include "measures/registry.hpp"
 #include "report/history_frames.hpp"
 #include "report/image.hpp"
+#include "report/trust.hpp"
 #include "store/result_file.hpp"
 
 namespace dpchaos::detail {
@@ -29,7 +30,10 @@ py::tuple painted(const StoredResult& result, const ImageOptions& options) {
   const auto values_of = [&](const std::string& name) {
     return as_bytes(result.find(name) != nullptr ? picture.values_of(name) : std::vector<double>());
   };
-  return py::make_tuple(picture.height(), as_bytes(rgb), values_of(variable.name),
+  const StoredVariable* verdict = result.find(variable.trusted_by);
+  const double least_trusted =
+      verdict != nullptr && verdict->codes.empty() ? needed_time(result.run(), variable) : 1;
+  return py::make_tuple(picture.height(), least_trusted, as_bytes(rgb), values_of(variable.name),
                         values_of(variable.trusted_by),
                         values_of(variable.is_pooled ? "" : "failed"));
 }
@@ -63,7 +67,7 @@ void bind_films(py::module_& module) {
   });
   py::class_<HistoryFrames>(module, "HistoryFrames")
       .def(py::init([](const Config& config, const Coloring& coloring, std::size_t width) {
-        return HistoryFrames(config.run, coloring, width);
+        return HistoryFrames(config.run, coloring, width, config.run.requests.at(0).duration);
       }))
       .def("failures", &HistoryFrames::failures)
       .def("paint",

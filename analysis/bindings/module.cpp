@@ -3,6 +3,7 @@
 #include "dpchaos/errors.hpp"
 #include "measures/divergence.hpp"
 #include "numeric/default_arithmetic.hpp"
+#include "report/trust.hpp"
 #include "text/numbers.hpp"
 
 namespace dpchaos::detail {
@@ -35,6 +36,7 @@ PYBIND11_MODULE(_engine, module) {
   bind_colors(module);
   bind_model(module);
   bind_films(module);
+  module.attr("how_to_keep_typical_values") = how_to_keep_typical_values;
   module.attr("largest_bare_angle") = limits::bare_angle;
   module.attr("divergence_fit_range") = std::pair(Divergence::fit_floor, Divergence::fit_ceiling);
   module.attr("source_digest") = build_info.source;

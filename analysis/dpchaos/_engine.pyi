@@ -11,13 +11,14 @@ _Attributes: TypeAlias = Sequence[tuple[str, Any]]
 _OnProgress: TypeAlias = Callable[[float], object]
 # For each name: its axes, its flat values, their type in a file, and its attributes.
 _Arrays: TypeAlias = dict[str, tuple[list[str], Any, str, dict[str, Any]]]
-# A map's height and RGB bytes, and as doubles from the bottom row up: its values, what `verify`
-# found and whether each cell failed.
-_Painted: TypeAlias = tuple[int, bytes, bytes, bytes, bytes]
+# A map's height, the least verdict that can be believed, and its RGB bytes. Then, as doubles from
+# the bottom row up: its values, the verdicts of `verify` and whether each cell failed.
+_Painted: TypeAlias = tuple[int, float, bytes, bytes, bytes, bytes]
 
 version: str
 source_digest: str
 largest_bare_angle: float
+how_to_keep_typical_values: str
 divergence_fit_range: tuple[float, float]
 
 class InputError(ValueError): ...
@@ -43,8 +44,9 @@ class Config:
         in_angles: bool = False,
         members: int = 0,
         energy: float | None = None,
+        verify: bool = True,
     ) -> Config:
-        """`in_angles` asks for the method taylor. The last two make an energy shell."""
+        """`in_angles` asks for the method taylor. `members` and `energy` make an energy shell."""
     def cut(self, axis: str, point: int, /) -> Config: ...
     def with_trajectory(self, variables: Sequence[str], /) -> Config:
         """In place of its measures."""
@@ -53,7 +55,9 @@ class Config:
     def keys_by_name(self) -> dict[str, str]:
         """The config's key for each axis or variable that holds one: theta1 for start_theta1."""
     def sampled_at(self, times: Sequence[float], /) -> Config: ...
-    def in_double_double(self) -> Config: ...
+    def by_taylor_method(self) -> Config:
+        """With the default integrator and check in place of its own."""
+    def withholds(self) -> bool: ...
     def with_window(self, key: str, center: float, width: float, count: int, /) -> Config: ...
     def with_verify(self, is_wanted: bool, /) -> Config: ...
     def with_starts(self, starts: bytes, /) -> Config: ...
@@ -176,7 +180,13 @@ def mode_frequencies(coefficients: Sequence[float], /) -> tuple[float, float]: .
 def energies(coefficients: Sequence[float], states: bytes, /) -> bytes: ...
 def typed_angles(config: Config, /) -> str: ...
 def fates_of(
-    name: str, explained_by: str, codes: Sequence[str], reasons: Sequence[str], cells: bytes, /
+    name: str,
+    explained_by: str,
+    missing: str,
+    codes: Sequence[str],
+    reasons: Sequence[str],
+    cells: bytes,
+    /,
 ) -> tuple[list[str], bytes]:
     """The meanings of cells without a value, and for each cell an index, or 127 if it has one.
 

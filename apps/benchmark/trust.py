@@ -1,32 +1,39 @@
-"""How many pixels are wrong, and what checking them and computing them precisely costs."""
+"""Whether the values that dpchaos stores by default are right, and what that costs."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 
-import heyoka as hy
+import heyoka_precise
 import numpy as np
-import zooms
+from flip_maps import WINDOW
 from harness import (
     DOUBLE_DOUBLE,
     Array,
     Config,
     engine_seconds,
+    flip_map,
     fractal,
     is_wrong,
     one_core,
     run,
     side_by_side,
+    span,
     stored,
     table,
 )
-from heyoka_flip import VARIABLES, equations
-from work_precision import QUAD, STARTS, in_quad, orbit_config, quad_solver
+from heyoka_flip import equations
+from work_precision import STARTS, in_quad, orbit_config, quad_solver
+from zooms import zooms
 
-SIDE = 256
-IN_QUAD = 1500  # Cells drawn at random; the latest trusted flips come on top.
-MAP = fractal(SIDE, 100)
+DEFAULT: Config = {"verify": "strict"}
+# It starts with 17 more digits, and ends with at least 6 more that are right.
+REFERENCE: Config = {"integrator": DOUBLE_DOUBLE, "verify": {"within": 1e-8}}
+STATE = ("theta1", "theta2", "omega1", "omega2")
+TAU = 9.81**-0.5
+
 METHODS: dict[str, Config] = {
     "rk4, dt 0.01": {"dt": 0.01},
     "rk4, dt 0.005": {"dt": 0.005},
@@ -35,76 +42,152 @@ METHODS: dict[str, Config] = {
     "taylor-cartesian, 1e-13": {},
     "taylor-cartesian, 1e-16": {"tolerance": 1e-16},
 }
+PENDULUMS: dict[str, Config] = {
+    "Unit point masses": {},
+    "Rods": {"pendulum": {"shape": "rod"}, "duration": 60},
+    "A light arm 2": {"pendulum": {"m2": 0.05, "l2": 0.5}, "duration": 60},
+    "Friction": {"pendulum": {"damping1": 0.005, "damping2": 0.002}},
+    "A drive": {"drive": {"frequency": 3, "shake_x": 0.02, "torque1": 1}, "duration": 50},
+}
+# The other half of a map without a drive is the mirror image of this one.
+HALF_MAP = flip_map(span(0.01, 3.14, 300), span(-3.14, 3.14, 600))
+RELEASES: Config = {"sweep": {"theta1": span(0.1, 3.1, 100), "theta2": span(-3.1, 3.1, 100)}}
+BASINS: Config = {
+    "pendulum": {"shape": "rigid", "m1": 0.5, "m2": 0.5, "com1": 1, "com2": 0, "inertia1": 0}
+    | {"inertia2": 1, "g": 1, "damping1": 0.1},
+    "drive": {"frequency": 1, "torque1": 1.75},
+    "sweep": {"theta1": span(-3.1, 3.1, 100), "omega1": span(-3, 3, 100)},
+    "duration": 3000,
+    "measure": "attractor",
+}
 
 
-def quad_flips(angles: Array) -> Array:
-    events = [hy.t_event(angle**2 - QUAD(np.pi) ** 2, fp_type=QUAD) for angle in VARIABLES[:2]]
-    solver = quad_solver(equations(), t_events=events, compact_mode=True)
-    times = []
-    for theta1, theta2 in angles:
-        solver.time, solver.state[:] = QUAD(0), np.array([theta1, theta2, 0, 0]).astype(QUAD)
-        solver.reset_cooldowns()
-        ended = solver.propagate_until(QUAD(100))[0] == hy.taylor_outcome.time_limit
-        times.append(np.nan if ended else float(solver.time))
-    return np.array(times)
-
-
-def flips(config: Config) -> tuple[Array, Array]:
-    run(MAP | {"verify": True} | config)
-    return stored("flip_time"), stored("flip_trusted") == 1
-
-
-def wrong_pixels() -> str:
-    truth, sure = flips({"integrator": DOUBLE_DOUBLE})
-    possible = sure & (stored("flip_outcome") != 2)
+def unchecked_flips() -> str:
+    whole = fractal(256, 100)
+    run(whole | REFERENCE)
+    truth, possible = stored("flip_time"), stored("flip_outcome") != 2
     rows = []
-    for name, integrator in (METHODS | {"taylor-cartesian, double-double": DOUBLE_DOUBLE}).items():
-        config = MAP | {"integrator": integrator}
-        is_reference = integrator is DOUBLE_DOUBLE
-        seconds = min(engine_seconds(config) for _ in range(1 if is_reference else 3))
-        wrong = is_wrong(stored("flip_time"), truth)
-        shares = f"{wrong[possible].mean():.2%}", f"{wrong[sure & (truth > 10)].mean():.1%}"
-        verified = "", ""
-        if not is_reference:
-            times, trusted = flips({"integrator": integrator})
-            missed = is_wrong(times, truth)[trusted & possible].sum()
-            verified = f"{trusted[possible].mean():.2%}", str(missed)
-        rows.append((name, seconds, *shares, *verified))
-    header = ["Method", "Seconds", "Wrong", "Wrong after 10 s"]
-    header += ["Trusted with `verify`", "Trusted but wrong"]
-    return (
-        table(header, rows)
-        + f"{possible.sum():,} cells can flip; {(~sure).sum()} have no sure reference.\n\n"
+    for name, integrator in METHODS.items():
+        config = whole | {"integrator": integrator}
+        seconds = min(engine_seconds(config) for _ in range(3))
+        wrong = is_wrong(stored("flip_time"), truth)[possible].mean()
+        run(config | {"verify": True})
+        trusted = possible & (stored("flip_trusted") == 1)
+        missed = is_wrong(stored("flip_time"), truth)[trusted].sum()
+        rows.append((name, seconds, f"{wrong:.2%}", f"{trusted[possible].mean():.2%}", missed))
+    header = ["Method", "Seconds", "Wrong", "Trusted with `verify: true`", "Trusted but wrong"]
+    return table(header, rows) + f"{possible.sum():,} cells can flip.\n\n"
+
+
+def judge_events(config: Config, measure: str, timed: str, others: Sequence[str]) -> Array:
+    """Counts the starts, and those that are refined, withheld, wrong and without a reference. The
+    last number is the largest error of a time, over its bound."""
+    found = []
+    for how in (REFERENCE, DEFAULT):
+        run(config | how)
+        values = np.array([stored(name) for name in (timed, *others)])
+        found.append((values, stored(f"{measure}_trusted") == 1))
+    (truths, is_known), (values, is_kept) = found
+    wrong = is_wrong(values, truths).any(axis=0) & is_kept & is_known
+    bound = stored(f"{timed}_error")
+    closest = np.nanmax(
+        (abs(values[0] - truths[0]) / np.where(bound > 1e-7, bound, np.inf)), initial=0
+    )
+    counts = (np.ones_like(wrong), stored(f"{measure}_refined"), ~is_kept, wrong, ~is_known)
+    return np.array([*(each.sum() for each in counts), closest])
+
+
+def judge_trajectories(config: Config) -> Array:
+    found = []
+    for how in (REFERENCE, DEFAULT):
+        run(config | how)
+        found.append(
+            np.array([stored(name) for name in STATE]) * np.reshape([1, 1, TAU, TAU], (4, 1, 1, 1))
+        )
+    errors = np.linalg.norm(found[1] - found[0], axis=0)
+    bound = stored("trajectory_error_bound")
+    closest = np.nanmax(np.nanmax(errors, axis=-1) / np.where(bound > 1e-7, bound, np.inf))
+    gone = [np.isnan(each).any(axis=(0, -1)) for each in found]
+    counts = (
+        np.ones_like(bound),
+        stored("trajectory_refined"),
+        gone[1],
+        (errors > 0.01).any(axis=-1),
+        gone[0],
+    )
+    return np.array([*(each.sum() for each in counts), closest])
+
+
+def default_values() -> str:
+    flips = partial(judge_events, measure="flip", timed="flip_time", others=["flip_arm"])
+    tallies = {f"Flips: {name.lower()}": flips(HALF_MAP | each) for name, each in PENDULUMS.items()}
+    windows = np.array([flips(each) for each in zooms()])
+    tallies[f"Flips: {len(windows)} zooms"] = np.append(
+        windows[:, :-1].sum(axis=0), windows[:, -1].max()
+    )
+    motion = {"duration": 40, "measure": {"trajectory": {"every": 2, "variables": STATE}}}
+    tallies["Trajectories of 40 s"] = judge_trajectories(RELEASES | motion)
+    twins = {"duration": 60, "measure": {"divergence": {"perturb": {"theta1": 1e-13}}}}
+    tallies["Divergence times"] = judge_events(
+        RELEASES | twins, "divergence", "divergence_time", []
+    )
+    fates = ["rotation1", "attractor_theta1", "attractor_omega1"]
+    tallies["Basins"] = judge_events(BASINS, "attractor", "settling_time", fates)
+    rows = [
+        (name, *(f"{int(count):,}" for count in each[:-1]), float(each[-1]))
+        for name, each in tallies.items()
+    ]
+    header = ["", "Starts", "Got more digits", "Withheld", "Wrong", "No reference"]
+    return table([*header, "Largest error over its bound"], rows)
+
+
+def reference_against_heyoka() -> str:
+    """On cells that needed more digits, and among them on those that flip last."""
+    run(HALF_MAP | DEFAULT)
+    hard = np.flatnonzero(stored("flip_refined"))
+    run(HALF_MAP | REFERENCE)
+    times = stored("flip_time").ravel()
+    latest = hard[np.argsort(-np.nan_to_num(times[hard]))[:4]]
+    cells = np.union1d(latest, np.random.default_rng(1).choice(hard, 20, replace=False))
+    grid = np.meshgrid(stored("start_theta1"), stored("start_theta2"))
+    starts = np.column_stack([each.ravel()[cells] for each in grid])
+    peer = partial(heyoka_precise.flip_times, duration=100, bits=230)
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        truth = np.concatenate(list(pool.map(peer, starts[:, None])))
+    row = (cells.size, is_wrong(times[cells], truth).sum(), np.nanmax(abs(times[cells] - truth)))
+    return table(
+        ["Reference cells against heyoka with 230 bits", "Wrong", "Largest difference (s)"], [row]
     )
 
 
-def against_quad() -> str:
-    found = {
-        name: flips({"integrator": METHODS[name]})
-        for name in ("rk4, dt 0.005", "taylor-cartesian, 1e-13")
-    }
-    # The other half is the mirror image, and on the rim heyoka's events start on their root.
-    eligible = np.zeros((SIDE, SIDE), bool)
-    eligible[1 : SIDE // 2, 1:-1] = True
-    eligible &= stored("flip_outcome") != 2
-    cells = np.random.default_rng(1).choice(np.flatnonzero(eligible), IN_QUAD, replace=False)
-    for times, trusted in found.values():
-        cells = np.union1d(
-            cells, np.argsort(-np.where(eligible & trusted, np.nan_to_num(times), 0), None)[:20]
-        )
-    axis = stored("start_theta1")
-    angles = np.column_stack([axis[cells % SIDE], axis[cells // SIDE]])
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        truth = np.concatenate(list(pool.map(quad_flips, np.array_split(angles, 2))))
-    rows = []
-    for name, (times, trusted) in found.items():
-        kept = trusted.flat[cells]
-        rows.append((name, kept.sum(), is_wrong(times.flat[cells], truth)[kept].sum()))
-    return table(["Against heyoka in quad precision", "Trusted cells", "Wrong"], rows)
-
-
 def trust() -> str:
-    return wrong_pixels() + zooms.trusted_cells() + zooms.costs() + against_quad()
+    return unchecked_flips() + default_values() + reference_against_heyoka()
+
+
+def long_trajectories() -> str:
+    """heyoka gets the 170 bits of the rung that most of these starts need."""
+    sweep = {"theta1": span(2, 2.2, 16), "theta2": span(-0.3, -0.1, 16)}
+    config = {"sweep": sweep, "duration": 100, "measure": {"trajectory": {"every": 1}}} | DEFAULT
+    with one_core():
+        ours = min(run(config) for _ in range(2)) / 256
+        starts = np.column_stack([stored("start_theta1")[:2], stored("start_theta2")[:2]])
+        states, peer = heyoka_precise.final_states(starts, 100, 170)
+    own = np.array([stored(name)[[0, 1], [0, 1], -1] for name in STATE]).T
+    row = (
+        peer,
+        ours,
+        peer / ours,
+        np.mean(stored("trusted_until") == 100),
+        abs(own - states).max(),
+    )
+    header = [
+        "heyoka (s a start)",
+        "dpchaos",
+        "Times as fast",
+        "Share right to 100 s",
+        "Largest difference",
+    ]
+    return table(header, [row])
 
 
 def precision() -> str:
@@ -119,12 +202,14 @@ def precision() -> str:
     def ours() -> float:
         return engine_seconds(orbit_config(DOUBLE_DOUBLE, duration)) / len(STARTS.T)
 
-    checks = {"false": False, "true": True, "refine": "refine"}
+    checks = {"false": False, "true": True, "refine": "refine", "strict": "strict"}
     with one_core():
         quad, double_double = side_by_side(peer, ours)
-        times = side_by_side(*(partial(run, MAP | {"verify": how}) for how in checks.values()))
+        times = side_by_side(*(partial(run, WINDOW | {"verify": how}) for how in checks.values()))
     steppers = {"heyoka, quad": quad, "taylor-cartesian, double-double": double_double}
     speeds = [(name, round(1e6 * t / duration), quad / t) for name, t in steppers.items()]
     costs = [(name, t, t / times[0]) for name, t in zip(checks, times, strict=True)]
     header = ["Tolerance 1e-30", "µs per simulated second", "Times as fast"]
-    return table(header, speeds) + table(["`verify`", "Seconds", "Cost"], costs)
+    return (
+        table(header, speeds) + table(["`verify`", "Seconds", "Cost"], costs) + long_trajectories()
+    )

@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "progress_bar.hpp"
 #include "report/csv.hpp"
+#include "report/trust.hpp"
 #include "store/replacement.hpp"
 
 namespace dpchaos::command {
@@ -29,6 +30,16 @@ int export_csv(const std::string& result, const Names& variables,
   if (!table.left_out.empty()) {
     say(stderr, "Left out, because they need other rows: {}. Export them with --variable.\n",
         detail::alternatives(table.left_out, "and"));
+  }
+  const auto& columns = table.columns;
+  if (std::ranges::any_of(columns, [&](const auto* each) { return withholds(file, *each); })) {
+    say(stderr, "Some values are withheld, because they may be wrong. {}\n",
+        detail::how_to_keep_typical_values);
+  } else if (const auto found = std::ranges::find_if(
+                 columns, [&](const auto* each) { return has_untrusted(file, *each); });
+             found != columns.end()) {
+    say(stderr, "Some values are only typical, and not their start's own; {} says which.\n",
+        (*found)->trusted_by);
   }
   return 0;
 }

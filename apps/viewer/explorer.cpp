@@ -15,7 +15,7 @@ using namespace detail;
 
 namespace {
 
-/// In double precision, a flip much later than this cannot be believed.
+/// Later flips need more digits, and so take longer than a map that is being explored should.
 constexpr double usual_duration = 30;
 
 Span span_of(const Axis& axis) {
@@ -57,10 +57,9 @@ Index chosen_points(const std::vector<double>& values, std::size_t most) {
 }  // namespace
 
 Integrator followed_integrator(const Run& run, std::size_t case_index) {
-  Integrator integrator =
-      run.verify ? run.integrator_of(case_index).finer() : run.integrator_of(case_index);
-  integrator.double_double = false;
-  integrator.tolerance = std::max(integrator.tolerance, 1e-16);
+  Integrator integrator = run.integrator_of(case_index);
+  if (integrator.is_adaptive()) return on_rung(integrator, as_given);
+  if (run.verify.rk4 != Verify::Mode::no) integrator.dt /= 2;
   return integrator;
 }
 
@@ -104,6 +103,9 @@ std::size_t Layer::nearest(std::size_t side, const Span& view, double fraction) 
 Explorer::Explorer(const Run& run, const Setup& setup, int pixels)
     : setup_(setup),
       integrator_(followed_integrator(run, 0)),
+      verify_{
+          .taylor = run.verify.taylor == Verify::Mode::no ? Verify::Mode::no : Verify::Mode::strict,
+          .within = run.verify.within},
       pixels_(std::min<std::size_t>(pixels, full_size)) {
   if (has_map(run)) {
     spans_ = {span_of(run.axes[0]), span_of(run.axes[1])};
@@ -317,7 +319,8 @@ Run Explorer::run(std::size_t count) const {
            .ties = ties_,
            .axes = {spans_[0].axis(count), spans_[1].axis(count)},
            .integrator = integrator_,
-           .requests = {request()}};
+           .requests = {request()},
+           .verify = verify_};
   view.axes.insert(view.axes.end(), other_own_axes_.begin(), other_own_axes_.end());
   return view;
 }

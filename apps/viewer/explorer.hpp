@@ -108,6 +108,7 @@ class Explorer {
   detail::Ties ties_;                         ///< Those that follow the two sides, in order.
   std::vector<detail::Axis> other_own_axes_;  ///< That those use. Each has one value.
   detail::Integrator integrator_;
+  detail::Verify verify_;  ///< The map has no marks, so what it checks, it withholds.
   std::vector<detail::Request> requests_;    ///< The first is on show.
   std::vector<detail::Variable> variables_;  ///< Its columns.
   std::size_t reason_ = 0;                   ///< The column that says why a value is NaN.

@@ -24,7 +24,7 @@ void LiveFilm::work(detail::Run view, const std::stop_token& leaving) {
   view.requests[0].times = {1};
   view.requests[0].options.at("variables") = detail::Names{"theta1", "theta2"};
   detail::HistoryFrames frames(view, {view, detail::Layout(view).variables, {.colors = "angles"}},
-                               side);
+                               side, 0);
   std::vector<std::uint8_t> rgb(batch * frames.frame_bytes());
   std::vector<double> times(batch);
   for (double count = 0;;) {

@@ -32,7 +32,7 @@ struct LiveOrbit::Parts {
     orbits.step();
     if (flip_time < infinity) return;
     for (std::size_t arm = 0; arm < 2; ++arm) {
-      if (watched[arm]) flip_time = smaller(flip_time, flip_in_step(orbits, arm, 0));
+      if (watched[arm]) flip_time = smaller(flip_time, flip_in_step(orbits, arm, 0).time);
     }
   }
 };

@@ -2,44 +2,106 @@
 
 #include <fmt/format.h>
 
-#include <variant>
-
 #include "config/limits.hpp"
 #include "config/rules.hpp"
+#include "kernel/checker.hpp"
+#include "kernel/climb.hpp"
+#include "kernel/isa.hpp"
 #include "numeric/default_arithmetic.hpp"
 #include "steppers/single_orbit.hpp"
 
 namespace dpchaos {
-namespace {
 
-template <class Number>
-State follow(detail::SingleOrbit<Number>& orbit, double time) {
-  const detail::Integrator& integrator = orbit.integrator();
-  if (!(time >= orbit.began() && time < detail::infinity)) {
-    throw InputError(fmt::format(
-        "an orbit can give only finite times from {} s on, where its last step began; got {}",
-        orbit.began(), time));
+namespace detail {
+
+/// One orbit, which climbs the ladder as later times are asked of it.
+struct ClimbingOrbit {
+  explicit ClimbingOrbit(const Run& run)
+      : spec{run.requests[0], {}, run.integrator, run.forces(), run.verify},
+        is_checked(run.strictest_check() != Verify::Mode::no),
+        rung(first_rung(spec.integrator)) {
+    attempt.starts[0].setup = run.base;
+    restart(0);
   }
-  if (!integrator.is_adaptive() && time / integrator.dt > detail::limits::steps)
-    throw InputError(
-        fmt::format("{} s takes more than {} steps", time, detail::grouped(detail::limits::steps)));
-  while ((orbit.time() < time || orbit.time() == 0) && orbit.ended() == 0) orbit.step();
-  const detail::Failure failure = orbit.health(0).failure;
-  if (failure == detail::Failure::none) return orbit.state_at(time);
-  throw std::runtime_error(
-      fmt::format("the integration had failed by {} s: {}", orbit.time(),
-                  failure == detail::Failure::too_many_steps ? "it takes more than max_steps"
-                  : failure == detail::Failure::energy_error
-                      ? "the energy error passed max_energy_error; use a smaller dt or tolerance"
-                      : "it blew up; use a smaller dt or tolerance"));
-}
 
-}  // namespace
+  /// From time 0 on `rung`, with a guide that reaches `goal` unless its digits are spent before.
+  void restart(double goal) {
+    const Setup& setup = attempt.starts[0].setup;
+    const bool is_plain = !is_checked && spec.integrator.limbs == 1;
+    attempt.guide = {.rung = std::max(rung, 0), .until = goal};
+    attempt.may_give_up = is_checked;
+    for (Guide& guide = attempt.guide; guide.rung > 0 && guide.time() < goal;) {
+      KernelSpec own = spec;
+      own.integrator = on_rung(spec.integrator, guide.rung);
+      own.bound = Bound::careful;
+      std::vector<Attempt*> done;
+      attempt.done = &done;
+      const std::unique_ptr<Kernel> kernel = find_isa("auto").make_kernel(own);
+      for (kernel->start({.attempt = &attempt}); kernel->busy();) kernel->advance();
+    }
+    orbit.emplace(setup, is_plain ? spec.integrator : on_rung(spec.integrator, std::min(rung, 0)));
+    checker.emplace(*orbit,
+                    is_plain                                       ? Bound::none
+                    : rung == as_given && suits_quick_bound(setup) ? Bound::quick
+                                                                   : Bound::careful,
+                    spec.forces, spec.verify.within);
+    if (!is_plain) checker->begin(0, attempt, nullptr);
+  }
 
-struct Orbit::Steps {
-  using InDouble = detail::SingleOrbit<double>;
-  using InDoubleDouble = detail::SingleOrbit<detail::DoubleDouble<double>>;
-  std::variant<InDouble, InDoubleDouble> orbit;
+  /// Steps to a time, or as far as the state is right.
+  void follow(double time) {
+    if (attempt.guide.rung > 0 && time > attempt.guide.until) restart(2 * time);
+    while ((orbit->time() < time || orbit->time() == 0) && orbit->ended() == 0 && !is_past(time)) {
+      if (checker->is_active()) {
+        checker->step(1);
+      } else {
+        orbit->step();
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_past(double time) const {
+    return is_checked && time > attempt.found.right_until;
+  }
+
+  State at(double time) {
+    for (follow(time); is_past(time); follow(time)) {
+      // Callers go on to later times, so aim beyond this one.
+      const double goal = 1.5 * time;
+      const std::optional<int> next = next_rung(spec.integrator, rung, Outputs::Aim::history,
+                                                time_scale(attempt.starts[0].setup),
+                                                shortfall(attempt, Outputs::Aim::history), goal);
+      if (!next) {
+        throw std::runtime_error(fmt::format(
+            "the orbit is right only until {:.6g} s, even with {} digits; set OrbitOptions::verify "
+            "to false for states that are merely typical",
+            attempt.found.right_until, rungs[std::max(rung, 0)].digits));
+      }
+      rung = *next;
+      restart(goal);
+    }
+    const Failure failure = orbit->health(0).failure;
+    if (failure == Failure::none) return orbit->state_at(time);
+    throw std::runtime_error(
+        fmt::format("the integration had failed by {} s: {}", orbit->time(),
+                    failure == Failure::too_many_steps ? "it takes more than max_steps"
+                    : failure == Failure::energy_error
+                        ? "the energy error passed max_energy_error; use a smaller dt or tolerance"
+                        : "it blew up; use a smaller dt or tolerance"));
+  }
+
+  KernelSpec spec;
+  bool is_checked;
+  int rung;
+  Attempt attempt;
+  std::optional<SingleOrbit<double>> orbit;
+  std::optional<Checker<double>> checker;
+};
+
+}  // namespace detail
+
+struct Orbit::Steps : detail::ClimbingOrbit {
+  using ClimbingOrbit::ClimbingOrbit;
 };
 
 Orbit::Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& options)
@@ -48,17 +110,12 @@ Orbit::Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& o
 Orbit::Orbit(const Pendulum& pendulum, const State& start, const OrbitOptions& options,
              const Drive& drive) {
   const detail::DefaultArithmetic arithmetic;
-  const detail::Setup setup{pendulum, start, drive};
-  const detail::Integrator integrator = detail::make_run({.pendulum = pendulum,
-                                                          .drive = drive,
-                                                          .start = start,
-                                                          .integrator = options,
-                                                          .duration = detail::limits::smallest,
-                                                          .measures = {{"trajectory"}}})
-                                            .integrator;
-  steps_ = std::make_unique<Steps>(integrator.double_double
-                                       ? Steps{Steps::InDoubleDouble(setup, integrator)}
-                                       : Steps{Steps::InDouble(setup, integrator)});
+  steps_ = std::make_unique<Steps>(detail::make_run({.pendulum = pendulum,
+                                                     .drive = drive,
+                                                     .start = start,
+                                                     .integrator = options,
+                                                     .duration = detail::limits::smallest,
+                                                     .measures = {{"trajectory"}}}));
 }
 
 Orbit::Orbit(Orbit&& other) noexcept = default;
@@ -67,12 +124,22 @@ Orbit::~Orbit() = default;
 
 State Orbit::at(double time) {
   const detail::DefaultArithmetic arithmetic;
-  return std::visit([time](auto& orbit) { return follow(orbit, time); }, steps_->orbit);
+  const detail::Integrator& integrator = steps_->spec.integrator;
+  const double began = steps_->orbit->began();
+  if (!(time >= began && time < detail::infinity)) {
+    throw InputError(fmt::format(
+        "an orbit can give only finite times from {} s on, where its last step began; got {}",
+        began, time));
+  }
+  if (!integrator.is_adaptive() && time / integrator.dt > detail::limits::steps)
+    throw InputError(
+        fmt::format("{} s takes more than {} steps", time, detail::grouped(detail::limits::steps)));
+  return steps_->at(time);
 }
 
 double Orbit::energy_error() const {
   const detail::DefaultArithmetic arithmetic;
-  return std::visit([](const auto& orbit) { return orbit[0].energy_error(0); }, steps_->orbit);
+  return (*steps_->orbit)[0].energy_error(0);
 }
 
 }  // namespace dpchaos

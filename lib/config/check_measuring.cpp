@@ -15,14 +15,15 @@ void check_integrator(const Field& section, const Integrator& integrator, const 
   section["max_energy_error"].check(integrator.max_energy_error, "", Sign::positive);
   if (!integrator.is_adaptive()) {
     section["dt"].check(integrator.dt, "s", Sign::positive);
-    if (integrator.double_double)
-      section["precision"].refuse("double-double needs a Taylor method");
+    if (integrator.limbs > 1)
+      section["precision"].refuse(
+          fmt::format("{} needs a Taylor method", integrator.precision().name));
     return;
   }
   if (integrator.is_cartesian() && taylor_method_for(forces) != integrator.method)
     section["method"].refuse(
         "taylor-cartesian has no friction and no torques; use taylor, or leave the method out");
-  const double least = integrator.double_double ? 1e-32 : 1e-16;
+  const double least = integrator.precision().least_tolerance;
   if (!(integrator.tolerance >= least && integrator.tolerance <= 1e-4))
     section["tolerance"].refuse(
         fmt::format("must be from {} to 1e-4, got {}", least, integrator.tolerance));
@@ -153,10 +154,10 @@ void check_request(const Field& root, const Request& request, const Run& run) {
   }
 }
 
-Names measures_with(bool Measure::*property) {
+Names verifiable_measures() {
   Names names;
   for (const Measure& measure : measures()) {
-    if (measure.*property) names.push_back(measure.name);
+    if (measure.is_verifiable) names.push_back(measure.name);
   }
   return names;
 }
@@ -169,10 +170,10 @@ void check_together(const Field& root, const Request& request, const Run& run,
   const std::string obstacle =
       measure.obstacle == nullptr ? "" : measure.obstacle(run.forces({case_index}), integrator);
   if (!obstacle.empty()) root["measure"][measure.name].refuse_key(obstacle);
-  if (integrator.double_double && !measure.has_double_double)
-    section["precision"].refuse(
-        fmt::format("double-double is for {}, not for {}",
-                    alternatives(measures_with(&Measure::has_double_double), "and"), measure.name));
+  if (integrator.limbs > 1 && !measure.is_verifiable)
+    section["precision"].refuse(fmt::format("{} is for {}, not for {}", integrator.precision().name,
+                                            alternatives(verifiable_measures(), "and"),
+                                            measure.name));
   if (integrator.dt > 0 && request.duration / integrator.dt > limits::steps)
     section["dt"].refuse(fmt::format("takes {} steps to reach {} s; the limit is {}",
                                      grouped(request.duration / integrator.dt), request.duration,
@@ -219,9 +220,11 @@ void check_measuring(const Field& root, const Run& run) {
     for (const Request& request : run.requests) check_together(root, request, run, i);
   }
   const auto is_verifiable = [](const Request& request) { return request.measure->is_verifiable; };
-  if (run.verify && std::ranges::none_of(run.requests, is_verifiable))
-    root["verify"].refuse_key("needs the measure " +
-                              alternatives(measures_with(&Measure::is_verifiable)));
+  if (run.verify.rk4 != Verify::Mode::no && std::ranges::none_of(run.requests, is_verifiable))
+    root["verify"].refuse_key("needs the measure " + alternatives(verifiable_measures()));
+  if (run.verify.within < 1e-13)
+    root["verify"]["within"].refuse(
+        "must be at least 1e-13, because results are stored as doubles");
   check_sizes(root, run);
   check_result(root, run);
 }

@@ -55,6 +55,8 @@ Config read_config(const std::string& yaml, const std::string& source, const Nam
   if (!origin.stored) check_starts(root, config.run);
   read_measuring(root, config.run);
   if (origin.stored) {
+    // A checked result says so.
+    if (!root["verify"]) config.run.verify = Verify::of(Verify::Mode::no);
     check_sizes(root, config.run);
   } else {
     check_measuring(root, config.run);
@@ -70,8 +72,11 @@ Names accepted_doubts(const std::string& yaml, const std::string& source, const 
   try {
     Remarks remarks;
     const Config config = read_config(yaml, source, {}, origin, remarks);
-    return origin.stored || origin.resolved || resolved_yaml(config.run) == yaml ? remarks.doubts
-                                                                                 : Names();
+    // Releases 1 and 2 left out a `verify` that was not given.
+    const std::string resolved = resolved_yaml(config.run);
+    const bool is_ours =
+        yaml == resolved || yaml == resolved.substr(0, resolved.rfind("verify: auto"));
+    return origin.stored || origin.resolved || is_ours ? remarks.doubts : Names();
   } catch (const InputError&) {
     return {};
   }

@@ -126,8 +126,8 @@ Integrator completed(const OrbitOptions& options, const Forces& forces, const Fi
           "has no meaning for {}; remove it, or set the integrator as a whole", integrator.name()));
     place = given;
   };
-  integrator.double_double = options.double_double;
-  if (options.double_double) integrator.tolerance = Integrator::double_double_tolerance;
+  integrator.limbs = options.quad_double ? 4 : options.double_double ? 2 : 1;
+  integrator.tolerance = integrator.precision().usual_tolerance;
   take("dt", options.dt, integrator.dt, !integrator.is_adaptive());
   take("tolerance", options.tolerance, integrator.tolerance, integrator.is_adaptive());
   take("max_steps", options.max_steps, integrator.max_steps, integrator.is_adaptive());
@@ -167,8 +167,11 @@ Run make_run(const RunConfig& config, Remarks* remarks) {
   for (const RunConfig::Measure& measure : config.measures)
     run.requests.push_back(completed(request_of(root["measure"], measure), config.duration, run));
   run.integrator = completed(config.integrator, run.forces(), root["integrator"]);
-  if (config.verify != RunConfig::Verify::no)
-    run.verify = Verify{config.verify == RunConfig::Verify::refine};
+  if (config.verify != RunConfig::Verify::automatic) {
+    run.verify = Verify::of(static_cast<Verify::Mode>(config.verify));
+  } else if (!config.integrator.verify) {
+    run.verify = Verify::of(Verify::Mode::no);
+  }
   check_measuring(root, run);
   if (remarks == nullptr) return run;
   doubt_numbers(root, run);

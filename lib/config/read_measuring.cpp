@@ -44,14 +44,19 @@ Integrator read_integrator(const Field& section, const Forces& forces) {
   section.allow_keys({"method", "dt", "tolerance", "precision", "max_steps", "max_energy_error"});
   const Field method = section["method"];
   const Field precision = section["precision"];
+  const Field tolerance = section["tolerance"];
+  Names names;
+  for (const Precision& each : precisions) names.emplace_back(each.name);
+  const std::size_t limbs = precision ? precisions[precision.choice(names)].limbs : 1;
   const OrbitOptions options{
       static_cast<dpchaos::Method>(
           method ? 1 + method.choice({method_names.begin(), method_names.end()}) : 0),
       read_positive(section["dt"], "s"),
-      read_positive(section["tolerance"], ""),
-      precision && precision.choice({precision_names.begin(), precision_names.end()}) == 1,
-      read_positive(section["max_steps"], ""),
-      read_positive(section["max_energy_error"], "")};
+      // It may be smaller than any other number, and has limits of its own.
+      tolerance && tolerance.number("", Sign::any) > 0 ? tolerance.number("", Sign::any)
+                                                       : read_positive(tolerance, ""),
+      limbs == 2, read_positive(section["max_steps"], ""),
+      read_positive(section["max_energy_error"], ""), limbs == 4};
   return completed(options, forces, section);
 }
 
@@ -68,18 +73,27 @@ void read_integrators(const Field& root, Run& run) {
   run.integrator = read_integrator(root["integrator"], run.forces(sharing));
 }
 
-std::optional<Verify> read_verify(const Field& section) {
-  if (!section) return std::nullopt;
-  Verify verify;
-  if (section.is(YamlNode::Kind::map)) {
-    section.allow_keys({"refine", "within"});
-    if (section["refine"]) verify.refine = section["refine"].flag();
-    if (section["within"]) verify.within = section["within"].number("s", Sign::positive);
-    return verify;
+Verify read_verify(const Field& section) {
+  using Mode = Verify::Mode;
+  if (!section.is(YamlNode::Kind::map)) {
+    const std::string word = lower_case(section.text());
+    if (word == "auto") return {};
+    return Verify::of(word == "strict"                                ? Mode::strict
+                      : word == "refine"                              ? Mode::refine
+                      : section.flag("strict, refine, true or false") ? Mode::yes
+                                                                      : Mode::no);
   }
-  verify.refine = lower_case(section.text()) == "refine";
-  if (verify.refine || section.flag("true, false or refine")) return verify;
-  return std::nullopt;
+  section.allow_keys({"strict", "refine", "within"});
+  const Field strict = section["strict"];
+  const Field refine = section["refine"];
+  Verify verify{.rk4 = Mode::yes};
+  if (strict) verify = Verify::of(strict.flag() ? Mode::strict : Mode::refine);
+  if (refine && verify.rk4 != Mode::strict)
+    verify = Verify::of(refine.flag() ? Mode::refine : Mode::yes);
+  if (refine && !refine.flag() && verify.rk4 == Mode::strict)
+    refine.refuse("cannot be false beside strict, which refines too");
+  if (section["within"]) verify.within = section["within"].number("s", Sign::positive);
+  return verify;
 }
 
 }  // namespace
@@ -89,7 +103,7 @@ void read_measuring(const Field& root, Run& run) {
   for (const Field& field : root["measure"].children())
     run.requests.push_back(completed(read_request(field, run), duration, run));
   read_integrators(root, run);
-  run.verify = read_verify(root["verify"]);
+  if (root["verify"]) run.verify = read_verify(root["verify"]);
 }
 
 }  // namespace dpchaos::detail

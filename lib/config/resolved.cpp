@@ -98,12 +98,27 @@ std::string axis_yaml(const Axis& axis) {
                      axis.values.size(), axis.form == Axis::Form::log_range ? "log" : "linear");
 }
 
+std::string verify_yaml(const Run& run) {
+  using Mode = Verify::Mode;
+  const auto [taylor, rk4, seconds] = run.verify;
+  const std::string within = "within: " + yaml_number(seconds);
+  if (std::ranges::none_of(run.requests,
+                           [](const Request& each) { return each.measure->is_verifiable; }))
+    return "";
+  if (taylor == Mode::no) return "verify: false\n";
+  if (rk4 == Mode::no && (seconds == Verify().within || run.strictest_check() == Mode::no))
+    return "verify: auto  # strict for the Taylor methods, and false for the RK4s\n";
+  if (taylor != rk4) return "verify: {" + within + "}\n";
+  return taylor == Mode::strict
+             ? "verify: {strict: true, " + within + "}\n"
+             : fmt::format("verify: {{refine: {}, {}}}\n", taylor == Mode::refine, within);
+}
+
 std::string integrator_yaml(const Integrator& integrator) {
   Names entries{fmt::format("method: {}", integrator.name())};
   if (integrator.is_adaptive()) {
     entries.push_back("tolerance: " + yaml_number(integrator.tolerance));
-    entries.push_back(
-        fmt::format("precision: {}", precision_names[integrator.double_double ? 1 : 0]));
+    entries.push_back(fmt::format("precision: {}", integrator.precision().name));
     entries.push_back(fmt::format("max_steps: {:.0f}", integrator.max_steps));
   } else {
     entries.push_back("dt: " + yaml_number(integrator.dt));
@@ -214,9 +229,7 @@ std::string resolved_yaml(const Run& run) {
          section("starts", listed_lines(run.table)) + section("sweep", sweep) +
          section("cases", cases) + section("ensemble", ensemble_lines(run)) +
          "integrator: " + integrator_yaml(run.integrator) + "\n" + section("measure", requests) +
-         (run.verify ? fmt::format("verify: {{refine: {}, within: {}}}\n", run.verify->refine,
-                                   yaml_number(run.verify->within))
-                     : "");
+         verify_yaml(run);
 }
 
 }  // namespace dpchaos::detail

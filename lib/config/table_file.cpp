@@ -50,9 +50,9 @@ std::set<std::string> exported_names(bool has_time) {
     for (const bool is_driven : {false, true}) {
       const auto outputs = measure.outputs(
           request,
-          {.verify = Verify{true}, .forces = forces_where([&](Key) { return is_driven; })});
+          {.verify = Verify::Mode::strict, .forces = forces_where([&](Key) { return is_driven; })});
       for (const Dimension& axis : outputs->axes) all.push_back(axis.name);
-      for (const Variable& each : std::span(outputs->variables).first(outputs->stored_count)) {
+      for (const Variable& each : outputs->variables) {
         if (has_time || each.axis != history_axis || measure.history != History::always)
           all.push_back(each.name);
       }

@@ -25,7 +25,7 @@ class Cycles {
   void restart(std::size_t lane, double frequency, double phase) {
     frequency_[lane] = frequency;
     first_[lane] = first_cycle_from(from_, frequency);
-    set_lane(phase_, lane, phase_after<double>(phase, 0, 0));
+    set_lane(phase_, lane, phase_after(DoubleDouble<double>(phase), 0.0, 0.0));
     times_.restart(lane);
   }
 
@@ -55,7 +55,7 @@ class Cycles {
   [[gnu::noinline]] StateOf<Real> state_near(const Real& elapsed) {
     BlockOrbit<Number>& orbit = orbits_[0];
     const Real& frequency = plain(orbit.drive.frequency);
-    const Real late = phase_after(orbit.phase_before - phase_, frequency, elapsed).high;
+    const Real late = plain(phase_after(orbit.phase_before - phase_, frequency, elapsed));
     const auto is_mended = frequency > 0.0 && orbits_.began() > 0.0;
     return rounded(orbit.state_at(select(is_mended, elapsed - late / frequency, elapsed)));
   }

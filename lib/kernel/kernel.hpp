@@ -1,10 +1,10 @@
 // The border between the engine and the code that is compiled for each instruction set.
 #pragma once
 
+#include "kernel/attempt.hpp"
 #include "kernel/measure.hpp"
 #include "kernel/table.hpp"
-#include "model/equations.hpp"
-#include "steppers/integrator.hpp"
+#include "steppers/error_bound.hpp"
 
 namespace dpchaos::detail {
 
@@ -14,17 +14,19 @@ struct Job {
   const Setup* center = nullptr;  ///< The start of the case, before any sweep or spread.
   std::shared_ptr<const Setup> own_center{};  ///< Holds that, if it differs from cell to cell.
   Row row;
-  StateOf<double>* end = nullptr;  ///< If not null, gets the state at which the orbit was left.
-  double needed_until = infinity;  ///< A bounded kernel may stop here, in s.
+  /// If not null, the orbit goes on from there, and is left there.
+  Progress* progress = nullptr;
+  Attempt* attempt = nullptr;  ///< For a kernel with an error bound.
 };
 
+/// With an integrator of several limbs, it asks for the kernel that computes guides.
 struct KernelSpec {
   Request request;
   std::shared_ptr<const Outputs> outputs;
   Integrator integrator;
   Forces forces = gravity_alone;  ///< They cover those of every job.
-  /// Whether to bound the orbit's error, into scratch variables.
-  bool bounded = false;
+  Verify verify{};
+  Bound bound = Bound::none;
 };
 
 /// One measure on one block of lanes. A job's result does not depend on the other lanes.

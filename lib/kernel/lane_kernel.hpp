@@ -4,15 +4,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernel/kernel.hpp"
-#include "steppers/orbits.hpp"
+#include "kernel/checker.hpp"
 
 namespace dpchaos::detail {
-
-template <class Function>
-void for_each_lane(std::uint64_t bits, const Function& function) {
-  for (; bits != 0; bits &= bits - 1) function(static_cast<std::size_t>(std::countr_zero(bits)));
-}
 
 /// `Declared` is the measure's class of outputs.
 template <class Declared, class Number>
@@ -25,13 +19,25 @@ class LaneKernel : public Kernel {
   [[nodiscard]] bool busy() const final { return running_ != 0; }
 
   void start(const Job& job) final {
-    if (answer_without_integrating(job)) return job.row.close({});
+    if (job.attempt == nullptr) out.mark_unchecked(job.row);
+    if (answer_without_integrating(job)) {
+      if (job.attempt == nullptr) return job.row.close({});
+      job.attempt->found = {};
+      return job.attempt->done->push_back(job.attempt);
+    }
     const auto lane = static_cast<std::size_t>(std::countr_one(running_));
     rows[lane] = job.row;
-    ends_[lane] = job.end;
-    orbits.restart_clock(lane);
+    progress_[lane] = job.progress;
+    const bool goes_on = job.progress != nullptr && job.progress->orbit.time > 0;
+    const Snapshot* from = goes_on ? &job.progress->orbit : nullptr;
+    orbits.restart_clock(lane, goes_on ? from->time : 0);
     orbits[0].load(lane, job.setup);
+    if (job.attempt != nullptr) job.attempt->starts[0].setup = job.setup;
     begin(lane, job);
+    if constexpr (is_plain) {
+      if (goes_on) orbits[0].restore(lane, *from);
+      if (check.is_active()) check.begin(lane, *job.attempt, from);
+    }
     running_ |= std::uint64_t{1} << lane;
   }
 
@@ -40,8 +46,9 @@ class LaneKernel : public Kernel {
     std::uint64_t steps = 0;
     orbits.use_lanes(running_);
     for (; steps < 256 && ended == 0; ++steps) {
-      orbits.step();
-      ended = (observe() | orbits.ended()) & running_;
+      step();
+      ended = observe();
+      ended = (ended | orbits.ended() | check.given_up()) & running_;
     }
     useful_steps += steps * static_cast<std::uint64_t>(std::popcount(running_));
     possible_steps += steps * lanes;
@@ -59,6 +66,7 @@ class LaneKernel : public Kernel {
   explicit LaneKernel(const KernelSpec& kernel_spec, std::size_t orbits_per_lane = 1)
       : orbits(kernel_spec.integrator, kernel_spec.forces, kernel_spec.request.duration,
                orbits_per_lane),
+        check(orbits, kernel_spec.bound, kernel_spec.forces, kernel_spec.verify.within),
         spec(kernel_spec),
         out(static_cast<const Declared&>(*spec.outputs)) {}
 
@@ -76,13 +84,29 @@ class LaneKernel : public Kernel {
   /// A bit for each lane that has a job. The others hold leftovers.
   [[nodiscard]] std::uint64_t running() const { return running_; }
 
+  /// For `begin`, in a measure with two orbits on each lane.
+  void load_twin(std::size_t lane, const Job& job, const Start& twin) {
+    orbits[1].load(lane, twin.setup);
+    if (job.attempt != nullptr) job.attempt->starts[1] = twin;
+  }
+
   Orbits<Number> orbits;
+  Checker<Number> check;
   std::array<Row, lanes> rows{};
   KernelSpec spec;
   const Declared& out;
 
  private:
   static constexpr std::uint64_t all_lanes = ~std::uint64_t{0} >> (64 - lanes);
+  /// Orbits with tangents give only typical values, so they have no bound.
+  static constexpr bool is_plain = std::is_same_v<Number, Real>;
+
+  void step() {
+    if constexpr (is_plain) {
+      if (check.is_active()) return check.step(running_);
+    }
+    orbits.step();
+  }
 
   void close(std::size_t lane) {
     Health health = orbits.health(lane);
@@ -94,11 +118,18 @@ class LaneKernel : public Kernel {
         std::ranges::fill(rows[lane][Output{i}], out.variables[i].when_failed);
       }
     }
-    if (ends_[lane] != nullptr) *ends_[lane] = orbits[0].state_on(lane);
-    rows[lane].close(health);
+    if constexpr (is_plain) {
+      if (Progress* progress = progress_[lane]) {
+        progress->orbit = orbits[0].snapshot(lane, lane_of(orbits.time(), lane));
+        if (check.is_active()) progress->orbit.errors = check.errors(lane);
+      }
+    }
+    if (!check.is_active()) return rows[lane].close(health);
+    Attempt& attempt = check.end(lane, health);
+    attempt.done->push_back(&attempt);
   }
 
-  std::array<StateOf<double>*, lanes> ends_{};
+  std::array<Progress*, lanes> progress_{};
   std::uint64_t running_ = 0;
 };
 

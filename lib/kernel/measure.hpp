@@ -9,7 +9,8 @@
 #include <stdexcept>
 #include <variant>
 
-#include "kernel/variable.hpp"
+#include "kernel/table.hpp"
+#include "model/observables.hpp"
 #include "steppers/integrator.hpp"
 
 namespace dpchaos::detail {
@@ -81,16 +82,30 @@ struct Request {
 
 /// The `verify` section of a config.
 struct Verify {
-  bool refine = false;
-  double within = 0.01;  ///< In s between two flips, and in rad between two states.
+  /// Each does what the one before does, and more: it marks, adds digits, or withholds.
+  enum class Mode { no, yes, refine, strict };
+  Mode taylor = Mode::strict;
+  Mode rk4 = Mode::no;
+  double within = 0.01;  ///< In s between two events, and in rad between two states.
+
+  static Verify of(Mode mode) { return {mode, mode}; }
+  [[nodiscard]] Mode mode_for(const Integrator& integrator) const {
+    return integrator.is_adaptive() ? taylor : rk4;
+  }
+  bool operator==(const Verify&) const = default;
 };
+
+/// `within` as a time. It shrinks in proportion for a pendulum that is faster than one of a metre.
+inline double time_within(double within, const Setup& setup) {
+  return within * smaller(time_scale(setup) / time_scale(Setup()), 1.0);
+}
 
 /// What a measure's outputs may depend on, besides its own options.
 struct Context {
   Shape shape = Shape::point;
-  std::optional<Verify> verify{};
-  Forces forces{};         ///< They cover those of every start.
-  bool is_single = false;  ///< Whether arm 2 never moves.
+  Verify::Mode verify = Verify::Mode::no;  ///< The strictest of any case.
+  Forces forces{};                         ///< They cover those of every start.
+  bool is_single = false;                  ///< Whether arm 2 never moves.
 };
 
 /// What one request writes. A measure derives from this, declares its variables in its
@@ -99,21 +114,32 @@ class Outputs {
  public:
   virtual ~Outputs() = default;
 
-  /// The stored ones come first, and then those of `declare_scratch`.
   std::vector<Variable> variables;
-  std::size_t stored_count = 0;
   std::vector<Dimension> axes;
   /// Whether negating a start only negates the odd variables, so that half a map can be a copy.
   bool symmetric = false;
   std::vector<Statistics> statistics;
 
+  /// What more digits are spent on.
+  enum class Aim { event, end_of_orbit, history };
+  /// The variables that say what is right. Only those that the measure needs are declared.
+  struct Checks {
+    Aim aim = Aim::end_of_orbit;
+    bool runs_on = false;        ///< Whether the orbit is of any use after its bound is lost.
+    bool is_memoryless = false;  ///< Whether its kernel can begin anywhere before the event.
+    Output trusted{}, time_error{}, trusted_until{}, state_error{}, refined{};
+  } checks;
+
+  /// Completes `checks` from the bases of the variables, after the constructor has declared those.
+  void declare_checks(const Request& request, Verify::Mode mode);
+  void mark_unchecked(const Row& row) const {
+    for (const Output output : {checks.trusted, checks.refined}) {
+      if (output) row.set(output, 0);
+    }
+  }
+
  protected:
   Output declare(Variable variable) {
-    if (stored_count++ < variables.size()) throw std::logic_error("scratch variables come last");
-    return declare_scratch(std::move(variable));
-  }
-  /// A variable that only the runs of a verification have.
-  Output declare_scratch(Variable variable) {
     variables.push_back(std::move(variable));
     return {variables.size() - 1};
   }
@@ -141,12 +167,12 @@ struct Measure {
   bool (*uses_start)(const Request&) = [](const Request& /*request*/) { return true; };
   /// Whether each start is compared with that of its case, before any sweep or spread.
   bool (*uses_center)(const Request&) = [](const Request& /*request*/) { return false; };
-  /// Whether its kernel also runs on double-double numbers.
-  bool has_double_double = false;
+  /// Whether it follows plain orbits from the start, so that they can have a bound and a guide.
+  bool is_verifiable = true;
+  std::size_t orbit_count = 1;  ///< Of those, for each start.
 
-  // The list of measures fills these in.
+  // The list of measures fills this in.
   std::shared_ptr<const Outputs> (*outputs)(const Request&, const Context&) = nullptr;
-  bool is_verifiable = false;
 
   /// All that a config may give it.
   [[nodiscard]] std::vector<std::string> keys() const {

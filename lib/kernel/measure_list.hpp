@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/verified.hpp"
+#include "kernel/kernel.hpp"
 
 namespace dpchaos::detail {
 
@@ -21,9 +21,10 @@ struct MeasureList {
     Measure measure = Kind::declaration();
     measure.outputs = [](const Request& request,
                          const Context& context) -> std::shared_ptr<const Outputs> {
-      return std::make_shared<Kind>(request, context);
+      const auto outputs = std::make_shared<Kind>(request, context);
+      if (request.measure->is_verifiable) outputs->declare_checks(request, context.verify);
+      return outputs;
     };
-    measure.is_verifiable = std::is_base_of_v<VerifiableOutputs, Kind>;
     return measure;
   }
 };

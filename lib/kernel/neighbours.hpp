@@ -31,18 +31,20 @@ class Neighbours {
     set_lane(tau_, lane, tau);
     set_lane(gap_, lane, gap);
     began_stable_[lane] = is_stable_now(lane);
-    for (std::size_t k = 1; k < orbit_count; ++k) orbits_[k].load(lane, setup);
+    for (std::size_t k = 1; by_tangent && k < orbit_count; ++k) orbits_[k].load(lane, setup);
     const bool is_single = is_driven_single_pendulum(setup);
     for (std::size_t k = 0; k < Count; ++k) {
+      [[maybe_unused]] Setup twin = setup;
       for (std::size_t i = 0; i < 4; ++i) {
         const double offset = (is_single ? arm_by_arm : directions)[k][i] / (i < 2 ? 1 : tau);
         if constexpr (by_tangent) {
           set_lane(orbits_[k / per_orbit].state[i].along(k % per_orbit), lane, offset);
         } else {
           const double start = state_of(setup.start)[i];
-          set_lane(orbits_[k + 1].state[i], lane, fma(gap, offset, i < 2 ? wrapped(start) : start));
+          twin[start_keys[i]] = fma(gap, offset, i < 2 ? wrapped(start) : start);
         }
       }
+      if constexpr (!by_tangent) orbits_[k + 1].load(lane, twin);
     }
   }
 

@@ -24,17 +24,19 @@ class Repetition {
     tau_ = tau;
     swing_ = swing;
     count_ = 0;
+    is_in_doubt_ = false;
     for (Streak& streak : streaks_) streak.length = 0;
   }
 
-  /// Its angles count whole turns.
-  std::optional<Found> add(const StateOf<double>& state) {
+  /// Its angles count whole turns, and it may be off by `error`.
+  std::optional<Found> add(const StateOf<double>& state, double error) {
     states_[count_++ % states_.size()] = state;
     for (std::size_t period = 1; period <= std::min(longest, count_ - 1); ++period) {
       Streak& streak = streaks_[period - 1];
       // Most states differ, and one number shows that.
       const bool is_near = tau_ * abs(ago(period).omega1 - state.omega1) <= within_;
       const double apart = is_near ? distance(ago(period), state, tau_) : infinity;
+      if (abs(apart - within_) < error) is_in_doubt_ = true;
       if (!(apart <= within_)) {
         streak.length = 0;
       } else if (streak.extend(apart, std::max(period, swing_)) &&
@@ -44,6 +46,9 @@ class Repetition {
     }
     return std::nullopt;
   }
+
+  /// Whether the true states may have begun to repeat at another time.
+  [[nodiscard]] bool is_in_doubt() const { return is_in_doubt_; }
 
   /// The state that was added so many before the last.
   [[nodiscard]] const StateOf<double>& ago(std::size_t count) const {
@@ -87,6 +92,7 @@ class Repetition {
   std::size_t swing_ = 1;
   double within_ = 0;
   double tau_ = 1;
+  bool is_in_doubt_ = false;
 };
 
 }  // namespace dpchaos::detail

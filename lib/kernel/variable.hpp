@@ -40,9 +40,21 @@ inline constexpr std::array<std::string_view, 3> role_names{"", "detail", "headl
 /// A variable on this axis is part of the history, which the layout names and may share.
 inline constexpr const char* history_axis = "time";
 
+/// The code, or the meaning of NaN, for a value that is withheld because it may be wrong.
+inline constexpr const char* unresolved = "unresolved";
+
 /// The origins of the variables that no measure makes.
 inline constexpr const char* of_start = "start";
 inline constexpr const char* of_integration = "integration";
+
+/// What a value rests on, which decides when it is right.
+enum class Basis {
+  orbit,    ///< This start's orbit, up to the value's time or else to the end.
+  event,    ///< That orbit up to an event, which the kernel settles.
+  typical,  ///< The region that the orbit explores. Any orbit there would do, so it is never
+            ///< withheld.
+  start,    ///< Nothing that is integrated.
+};
 
 /// An output that each start has. Summaries, images and figures know nothing of it but this.
 struct Variable {
@@ -55,6 +67,7 @@ struct Variable {
   bool is_padded = false;  ///< Whether NaN fills the rest of its own axis, even after codes.
   bool odd = false;        ///< Whether it changes sign when the start does.
   double when_failed = not_a_number;
+  Basis basis = Basis::orbit;
 
   // How to show it. These are stored in the result file.
   Role role = Role::none;
@@ -68,6 +81,7 @@ struct Variable {
   // The names of other variables.
   std::string explained_by{};  ///< Its codes say why a value is NaN.
   std::string trusted_by{};    ///< Says whether a value can be believed, or until when.
+  std::string error_bound{};   ///< For the time of an event, or for the state.
   std::string standard_error{};
   std::string lower_bound{};  ///< Of the 95% interval.
   std::string upper_bound{};
@@ -86,6 +100,7 @@ struct Variable {
 /// The members that name other variables, each with the name of its attribute in a file.
 inline constexpr std::array variable_links{std::pair{"explained_by", &Variable::explained_by},
                                            std::pair{"trusted_by", &Variable::trusted_by},
+                                           std::pair{"error_bound", &Variable::error_bound},
                                            std::pair{"standard_error", &Variable::standard_error},
                                            std::pair{"lower_bound", &Variable::lower_bound},
                                            std::pair{"upper_bound", &Variable::upper_bound},

@@ -18,8 +18,10 @@ Attractor::Attractor(const Request& /*request*/, const Context& context) {
   const bool is_driven = context.forces.is_driven();
   // A counterweight hangs half a turn from 0, and a start at 0 is then as near to either side.
   symmetric = !is_driven && context.shape != Shape::rigid;
+  checks.runs_on = true;  // To see whether it settles at all.
   const auto of_settled = [this](Variable variable) {
     if (variable.missing.empty()) variable.missing = "not settled";
+    variable.basis = Basis::event;
     variable.explained_by = "attractor_outcome";
     return declare(std::move(variable));
   };
@@ -52,8 +54,9 @@ Attractor::Attractor(const Request& /*request*/, const Context& context) {
   outcome = declare({.name = "attractor_outcome",
                      .units = "1",
                      .long_name = "what the motion settles on",
-                     .codes = {"not_settled", "at_rest", "periodic", "failed"},
+                     .codes = {"not_settled", "at_rest", "periodic", "failed", unresolved},
                      .when_failed = failed,
+                     .basis = Basis::event,
                      .role = Role::headline});
   const Role if_driven = is_driven ? Role::headline : Role::none;
   period = of_settled({.name = "attractor_period",

@@ -56,12 +56,21 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
       if ((settled >> lane & 1U) != 0) return;
       for (std::size_t arm = 0; arm < 2; ++arm)
         state[arm] = add_turns(state[arm], lane_of(orbit.turns[arm], lane));
-      if (const auto found = repetitions_[lane].add(state)) {
+      const auto found = repetitions_[lane].add(state, lane_of(check.error(), lane));
+      if (repetitions_[lane].is_in_doubt()) check.doubt(lane);
+      if (found) {
+        check.time_event(lane, 0);
         report_repetition(lane, *found);
         settled |= std::uint64_t{1} << lane;
       }
     });
     return settled;
+  }
+
+  /// An orbit that does not settle says nothing about any basin, so nothing in it can be wrong.
+  void finish(std::size_t lane) override {
+    if (rows[lane].get(out.outcome) == double{Attractor::not_settled}) check.need_no_digits(lane);
+    check.settle(lane);
   }
 
   [[gnu::noinline]] void locate_trapping(std::size_t lane) {
@@ -71,13 +80,20 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
       motion[i] = orbit.change(i, lane);
       motion[i].terms[0] = lane_of(orbit.before[i], lane);
     }
-    const auto excess = [&, k = orbit.pendulum_on(lane)](double fraction) {
-      const auto state =
-          each_component([&](const Polynomial& x) { return x.at(fraction).value; }, motion);
-      return Bracket::Point{fraction, energy(k, state) - lane_of(deciding_energy_, lane)};
+    const Coefficients<double> k = orbit.pendulum_on(lane);
+    const auto state_at = [&](double fraction) {
+      return each_component([&](const Polynomial& x) { return x.at(fraction).value; }, motion);
+    };
+    const auto excess = [&](double fraction) {
+      return Bracket::Point{fraction,
+                            energy(k, state_at(fraction)) - lane_of(deciding_energy_, lane)};
     };
     Bracket bracket(excess(0), excess(1));
     for (int i = 0; i < 30 && bracket.move() > 1e-10; ++i) bracket.narrow(excess(bracket.next()));
+    const StateOf<double> trapped = state_at(bracket.next());
+    const Displacement<double> gradient = energy_gradient(k, trapped, time_scale(setups_[lane]));
+    check.time_event(lane, lane_of(check.error(), lane) * sqrt(dot(gradient, gradient)) /
+                               -power_of_friction<double>(k, trapped.omega1, trapped.omega2));
     const auto end = each_component([lane](const Real& x) { return lane_of(x, lane); },
                                     orbit.unwrapped(orbit.state));
     report_rest(rows[lane], setups_[lane], std::bit_cast<State>(end),

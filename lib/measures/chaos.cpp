@@ -38,9 +38,11 @@ Statistics verdict_statistics() {
 
 }  // namespace
 
-Measure Chaos::declaration() { return {.name = "chaos", .history = History::optional, .cost = 6}; }
+Measure Chaos::declaration() {
+  return {.name = "chaos", .history = History::optional, .cost = 6, .is_verifiable = false};
+}
 
-Chaos::Chaos(const Request& request, const Context& context) {
+Chaos::Chaos(const Request& request, const Context& /*context*/) {
   symmetric = true;
   megno = declare({.name = "megno", .units = "1", .long_name = "mean MEGNO", .role = Role::detail});
   sali = declare({.name = "sali",
@@ -59,10 +61,9 @@ Chaos::Chaos(const Request& request, const Context& context) {
                     .units = "1",
                     .long_name = "reason for the verdict",
                     .codes = {"indicators_agree", "too_short", "inconclusive", "calmed_by_friction",
-                              "transient_chaos", "failed"},
+                              "transient_chaos", "failed", "on_an_attractor", "balanced"},
                     .when_failed = reason_failed,
                     .role = Role::detail});
-  if (context.forces.is_driven()) variables.back().codes.emplace_back("on_an_attractor");
   if (request.has_history()) {
     megno_history = declare({.name = "megno_history",
                              .units = "1",
@@ -76,6 +77,7 @@ Chaos::Chaos(const Request& request, const Context& context) {
                             .logarithmic = true,
                             .is_main = true});
   }
+  for (Variable& variable : variables) variable.basis = Basis::typical;
   statistics = {verdict_statistics()};
 }
 

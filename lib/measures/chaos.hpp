@@ -11,7 +11,16 @@ struct Chaos : Outputs {
   Chaos(const Request& request, const Context& context);
 
   enum Verdict { undecided, regular, chaotic, failed };
-  enum Reason { agree, too_short, inconclusive, calmed, transient, reason_failed, on_attractor };
+  enum Reason {
+    agree,
+    too_short,
+    inconclusive,
+    calmed,
+    transient,
+    reason_failed,
+    on_attractor,
+    balanced
+  };
   Output megno, sali, verdict, reason, megno_history, sali_history;
 };
 

@@ -128,6 +128,7 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
   [[nodiscard]] std::pair<Chaos::Verdict, Chaos::Reason> judge(std::size_t lane,
                                                                double alignment) const {
     const Setup& setup = setups_[lane];
+    if (is_balanced(setup)) return {undecided, balanced};
     const Forces forces = forces_of(setup);
     const Coefficients<double> k = orbits[0].pendulum_on(lane);
     const Megno& tangent = megno_[lane];

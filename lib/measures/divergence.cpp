@@ -38,21 +38,22 @@ void check_divergence(const Request& request, const Setup& largest) {
     const double beside = moved.group != Group::start ? largest[offset.key]
                           : moved.is_angle()          ? size
                                                       : size / tau;
-    if (abs(value) < 0x1p-52 * beside)
+    // A tiny offset is added exactly to the start. Any other sum is rounded, by 0.1% of it at most.
+    if (abs(value) < (moved.group == Group::start ? 0x1p-52 : 0x1p-43) * beside)
       throw ConfigProblem(path, "is too small for double precision: rounding would lose it");
   }
 }
 
 /// The prediction horizon of a cloud. Members that never diverge rank after all others, so a
-/// percentile that falls among them is NaN. Failed members are left out.
+/// percentile that falls among them is NaN. Failed and unresolved members are left out.
 Statistics horizon_statistics() {
   const auto compute = [](const Statistics::Members& members) {
     std::vector<double> times;
     std::ranges::copy_if(members[0], std::back_inserter(times),
                          [](double time) { return !std::isnan(time); });
     std::ranges::sort(times);
-    const std::size_t sound =
-        members[1].size() - std::ranges::count(members[1], double{Divergence::failed});
+    const std::size_t sound = std::ranges::count_if(
+        members[1], [](double code) { return code < double{Divergence::failed}; });
     const auto percentile = [&](double fraction) {
       const std::size_t rank = percentile_rank(fraction, sound);
       return rank < times.size() ? times[rank] : not_a_number;
@@ -95,13 +96,15 @@ Measure Divergence::declaration() {
           .history = History::optional,
           .cost = 2,
           .check = check_divergence,
-          .uses_center = is_against_start};
+          .uses_center = is_against_start,
+          .orbit_count = 2};
 }
 
 Divergence::Divergence(const Request& request, const Context& /*context*/) {
   time = declare({.name = "divergence_time",
                   .units = "s",
                   .long_name = "divergence time",
+                  .basis = Basis::event,
                   .role = Role::headline,
                   .logarithmic = true,
                   .is_main = true,
@@ -110,7 +113,9 @@ Divergence::Divergence(const Request& request, const Context& /*context*/) {
   rate = declare({.name = "divergence_rate",
                   .units = "1/s",
                   .long_name = "fitted rate of divergence",
+                  .basis = Basis::event,
                   .role = Role::detail,
+                  .is_error = true,  // The fit depends on the steps, in its third digit.
                   .missing = "no fit",
                   .explained_by = "divergence_fit"});
   final_separation = declare({.name = "final_separation",
@@ -121,13 +126,16 @@ Divergence::Divergence(const Request& request, const Context& /*context*/) {
   outcome = declare({.name = "divergence_outcome",
                      .units = "1",
                      .long_name = "whether the threshold was reached",
-                     .codes = {"none_in_time", "diverged", "failed"},
-                     .when_failed = failed});
+                     .codes = {"none_in_time", "diverged", "failed", unresolved},
+                     .when_failed = failed,
+                     .basis = Basis::event});
   fit = declare({.name = "divergence_fit",
                  .units = "1",
                  .long_name = "whether a rate could be fitted",
-                 .codes = {"fitted", "began_too_far_apart", "too_short", "no_separation", "failed"},
+                 .codes = {"fitted", "began_too_far_apart", "too_short", "no_separation", "failed",
+                           unresolved},
                  .when_failed = fit_failed,
+                 .basis = Basis::event,
                  .role = Role::detail});
   if (request.has_history()) {
     separation = declare({.name = "separation",

@@ -12,7 +12,7 @@ struct Divergence : Outputs {
 
   static bool is_against_start(const Request& request);
 
-  enum Outcome { none_in_time, diverged, failed };
+  enum Outcome { none_in_time, diverged, failed, withheld };
   enum Fit { fitted, too_far_apart, too_short, no_separation, fit_failed };
   /// The rate is fitted between these separations. Above, growth saturates; below, squares
   /// underflow.

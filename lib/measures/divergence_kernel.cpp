@@ -2,6 +2,7 @@
 #include "measures/divergence.hpp"
 #include "model/small_angles.hpp"
 #include "numeric/block.hpp"
+#include "steppers/crossings.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -16,17 +17,25 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
  private:
   using Fit = Divergence::Fit;
   static constexpr double fit_ceiling = Divergence::fit_ceiling, fit_floor = Divergence::fit_floor;
+  static constexpr double tiny_gap = 1e-12;
 
   void begin(std::size_t lane, const Job& job) override {
     const Request& request = spec.request;
-    Setup other = job.setup;
+    Start twin{job.setup};
+    Setup& other = twin.setup;
     double mismatch = 0;
     if (Divergence::is_against_start(request)) {
       other = *job.center;
     } else {
       for (const Offset& offset : request.option<Offsets>("perturb")) {
         const double own = other[offset.key];
-        other[offset.key] += offset.beside(own);
+        const DoubleDouble<double> sum = DoubleDouble<double>(own) + offset.beside(own);
+        other[offset.key] = plain(sum);
+        // Otherwise the twin is an ordinary start, which can be run by itself.
+        const bool is_spoilt = abs(offset.beside(own)) < 1e-10 * abs(own);
+        for (std::size_t i = 0; i < start_keys.size(); ++i) {
+          if (start_keys[i] == offset.key && is_spoilt) twin.rest[i] = sum.limbs[1];
+        }
         if (offset.key == Key::phase) {
           mismatch = larger(mismatch, abs(offset.beside(own)));
         } else if (quantity(offset.key).group != Group::start && own != 0) {
@@ -40,11 +49,17 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
                              ? 1
                              : distance(state_of(job.setup.start), {}, time_scale(job.setup));
     set_lane(fit_from_, lane, mismatch * smaller(swing, 1.0));
-    orbits[1].load(lane, other);
+    load_twin(lane, job, twin);
     history_.restart(lane);
     const bool with_velocities = request.option<std::string>("metric") == "state";
     const double tau = with_velocities ? time_scale(job.setup) : 0;
-    const double gap = distance(state_of(job.setup.start), state_of(other.start), tau);
+    StateOf<double>& apart = apart_[lane];
+    for (std::size_t i = 0; i < apart.size; ++i) {
+      const double change = state_of(other.start)[i] - state_of(job.setup.start)[i];
+      apart[i] = (i < 2 ? wrapped(change) : change) + twin.rest[i];
+    }
+    const double gap = distance({}, apart, tau);
+    crossings_[lane] = {};
     set_lane(tau_, lane, tau);
     set_lane(gap_, lane, gap);
     set_lane(log_gap_, lane, logarithm(larger(gap, fit_floor)));
@@ -55,26 +70,100 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
     frequency_[lane] = slowest_frequency(job.setup);
     const std::uint64_t bit = std::uint64_t{1} << lane;
     waiting_ = gap < threshold_ ? waiting_ | bit : waiting_ & ~bit;
-    if (gap >= threshold_) job.row.set(out.time, 0);
+    if (gap >= threshold_) crossings_[lane] = {0, 0, 0};
+    settled_ &= ~bit;
+  }
+
+  /// A start has no separation from itself, whatever its orbit is.
+  bool answer_without_integrating(const Job& job) override {
+    const auto is_same = [&](const Quantity& each) {
+      return job.setup[each.key] == (*job.center)[each.key];
+    };
+    if (!Divergence::is_against_start(spec.request) || !std::ranges::all_of(quantities, is_same))
+      return false;
+    job.row.set(out.final_separation, 0);
+    job.row.set(out.outcome, Divergence::none_in_time);
+    job.row.set(out.fit, Fit::no_separation);
+    if (out.separation) std::ranges::fill(job.row[out.separation], 0);
+    return true;
   }
 
   std::uint64_t observe() override {
+    Real gap = distance(orbits[0].state, orbits[1].state, tau_);
+    Real gap_error = check.error();
+    for_each_lane(check.on_waypoints(), [&](std::size_t lane) {
+      set_lane(gap, lane, distance({}, check.waypoint(lane)->apart, lane_of(tau_, lane)));
+      set_lane(gap_error, lane, check.waypoint(lane)->error);
+    });
+    sample_history(larger(gap, gap_));
+    if (check.is_active()) check_gap(gap, gap_error);
+    extend_fit(gap);
+    // Inside one step the separation stays below twice the larger of its ends.
+    const std::uint64_t near = lane_bits(larger(gap, gap_) + check.error() >= threshold_ / 2);
+    gap_ = gap;
+    for_each_lane(check.on_waypoints(),
+                  [this](std::size_t lane) { apart_[lane] = check.waypoint(lane)->apart; });
+    for_each_lane(near & waiting_ & running(),
+                  [this](std::size_t lane) { locate_threshold(lane); });
+    const std::uint64_t complete = lane_bits(peak_ >= fit_ceiling) & ~waiting_ & running();
+    for_each_lane(complete & ~settled_, [this](std::size_t lane) { settle(lane); });
+    settled_ |= complete;
+    return 0;
+  }
+
+  void sample_history(const Real& size) {
     history_.visit(
         orbits, running(),
         [&](const Real& elapsed) {
-          return distance(orbits[0].state_at(elapsed), orbits[1].state_at(elapsed), tau_);
+          Real gap = distance(orbits[0].state_at(elapsed), orbits[1].state_at(elapsed), tau_);
+          for_each_lane(check.on_waypoints() & lane_bits(size < tiny_gap), [&](std::size_t lane) {
+            set_lane(gap, lane, tiny_gap_at(lane, lane_of(elapsed, lane)));
+          });
+          return select(elapsed > 0.0, gap, gap_);
         },
         [this](const Real& gap, std::size_t lane, std::size_t i) {
           rows[lane][out.separation][i] = lane_of(gap, lane);
         });
-    const Real gap = distance(orbits[0].state, orbits[1].state, tau_);
-    extend_fit(gap);
-    // Inside one step the separation stays below twice the larger of its ends.
-    const std::uint64_t near = lane_bits(larger(gap, gap_) >= threshold_ / 2);
-    gap_ = gap;
-    for_each_lane(near & waiting_ & running(),
-                  [this](std::size_t lane) { locate_threshold(lane); });
-    return 0;
+  }
+
+  /// Rounding hides so small a separation, but a guide has it at both ends of the step. A cubic
+  /// between those is right to about 1%.
+  [[nodiscard]] double tiny_gap_at(std::size_t lane, double elapsed) const {
+    const double length = lane_of(orbits.length(), lane);
+    const StateOf<double>& first = apart_[lane];
+    const StateOf<double>& last = check.waypoint(lane)->apart;
+    StateOf<double> apart{};
+    for (std::size_t arm = 0; arm < 2; ++arm) {
+      const double rise = last[arm] - first[arm];
+      const double third = length * (first[arm + 2] + last[arm + 2]) - 2 * rise;
+      const double slope = length * first[arm + 2];
+      const auto point =
+          Polynomial{3, {first[arm], slope, rise - slope - third, third}}.at(elapsed / length);
+      apart[arm] = point.value;
+      apart[arm + 2] = point.slope / length;
+    }
+    return distance({}, apart, lane_of(tau_, lane));
+  }
+
+  /// A separation is read on a log scale, so its error must be small beside it. Most of the two
+  /// orbits' errors are the same, and cancel, so it is enough that their bound is below it.
+  void check_gap(const Real& gap, const Real& error) {
+    const auto is_noise = error > gap && gap > fit_floor;
+    if (!any(is_noise)) return;
+    // Orbits that have merged stay merged, and their separation is then right enough as it is.
+    const auto has_merged = gap < 0.01 * fit_first_gap_;
+    const std::uint64_t unclear = lane_bits(is_noise && !has_merged) & running();
+    check.pass_horizon(unclear);
+    for_each_lane(unclear & lane_bits(peak_ < fit_ceiling && gap >= fit_from_),
+                  [this](std::size_t lane) { check.doubt(lane); });
+    peak_ = select(is_noise && has_merged, infinity, peak_);
+  }
+
+  void settle(std::size_t lane) {
+    const Crossing& crossing = crossings_[lane];
+    if (crossing.time < infinity) check.time_event(lane, crossing.time_error());
+    if (crossing.time == infinity && crossing.earliest < infinity) check.doubt(lane);
+    check.settle(lane);
   }
 
   /// Adds the last step to the integrals of y and t y, with y the logarithm of the separation.
@@ -109,40 +198,40 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
       if (i < 2)
         turns[i] = {excess_turns(between[i].terms[0]), excess_turns(between[i].at(1).value)};
     }
-    double fraction = lane_of(gap_, lane) >= threshold_ ? 1 : infinity;
+    Crossing& crossing = crossings_[lane];
     // A difference of angles that passes pi in the step is on another branch at its end.
     for (const double turns1 : turns[0]) {
       for (const double turns2 : turns[1]) {
-        fraction = smaller(fraction, first_rise(between, {turns1, turns2}));
+        crossing.add(rise_on_branch(lane, between, {turns1, turns2}));
         if (turns[1][0] == turns[1][1]) break;
       }
       if (turns[0][0] == turns[0][1]) break;
     }
-    if (fraction == infinity) return;
-    rows[lane].set(out.time,
-                   fma(fraction, lane_of(orbits.length(), lane), lane_of(orbits.began(), lane)));
-    waiting_ &= ~(std::uint64_t{1} << lane);
+    if (crossing.time == infinity && lane_of(gap_, lane) >= threshold_)
+      crossing.time = lane_of(orbits.time(), lane);
+    if (crossing.time < infinity) waiting_ &= ~(std::uint64_t{1} << lane);
   }
 
-  /// Where the separation first passes the threshold on this branch, or infinity.
-  [[nodiscard]] double first_rise(std::array<Polynomial, 4> between,
-                                  const std::array<double, 2>& turns) const {
+  /// Where the separation first passes the threshold, with these whole turns taken out of it.
+  [[nodiscard]] Crossing rise_on_branch(std::size_t lane, std::array<Polynomial, 4> between,
+                                        const std::array<double, 2>& turns) const {
     Polynomial excess{0, {-threshold_ * threshold_}};
     for (std::size_t i = 0; i < 4; ++i) {
       if (i < 2) between[i].terms[0] = subtract_turns(between[i].terms[0], turns[i]);
       excess.add_square(between[i]);
     }
-    RiseFinder rises(excess, excess.at(1).value);
-    while (const std::optional<double> fraction = rises.next()) {
-      if (larger(abs(between[0].at(*fraction).value), abs(between[1].at(*fraction).value)) <= pi) {
-        return *fraction;
-      }
-    }
-    return infinity;
+    const double error = lane_of(check.error(), lane);
+    return first_rise(orbits, lane, excess, excess.at(1).value, error * (2 * threshold_ + error),
+                      [&](double fraction) {
+                        return larger(abs(between[0].at(fraction).value),
+                                      abs(between[1].at(fraction).value)) <= pi;
+                      });
   }
 
   void finish(std::size_t lane) override {
     const Row& row = rows[lane];
+    if ((settled_ >> lane & 1U) == 0) settle(lane);
+    if (crossings_[lane].time < infinity) row.set(out.time, crossings_[lane].time);
     row.set(out.final_separation, lane_of(gap_, lane));
     row.set(out.outcome,
             std::isnan(row.get(out.time)) ? Divergence::none_in_time : Divergence::diverged);
@@ -176,8 +265,11 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
   Real fit_first_gap_{};
   Real fit_from_{};  ///< The separation at which the fit may begin.
   std::array<double, lanes> frequency_{};
+  std::array<StateOf<double>, lanes> apart_{};  ///< At the start, or at the last waypoint.
+  std::array<Crossing, lanes> crossings_{};     ///< Of the threshold.
   double threshold_;
   std::uint64_t waiting_ = 0;  ///< The lanes that have not reached the threshold.
+  std::uint64_t settled_ = 0;  ///< Those that have, and whose fit is complete.
 };
 
 }  // namespace

@@ -35,7 +35,8 @@ Measure Family::declaration() {
           .caution = [](const Request& request,
                         const Setup& setup) { return caution_for_search(setup, request.duration); },
           .obstacle = obstacle_to_shooting,
-          .uses_start = is_from_start};
+          .uses_start = is_from_start,
+          .is_verifiable = false};
 }
 
 Family::Family(const Request& request, const Context& /*context*/) {

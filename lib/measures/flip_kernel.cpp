@@ -2,105 +2,100 @@
 #include "measures/flip.hpp"
 #include "numeric/block.hpp"
 #include "steppers/crossings.hpp"
-#include "steppers/error_bound.hpp"
 
 namespace dpchaos::detail {
 namespace {
 
-template <class Number>
-class FlipKernel final : public LaneKernel<Flip, Number> {
+class FlipKernel final : public LaneKernel<Flip, Block> {
  public:
-  explicit FlipKernel(const KernelSpec& spec)
-      : LaneKernel<Flip, Number>(spec),
-        bound_(spec.integrator),
-        watched_(watched_arms(spec.request)) {}
+  explicit FlipKernel(const KernelSpec& given)
+      : LaneKernel(given), watched_(watched_arms(given.request)) {}
 
  private:
   [[gnu::flatten]] bool answer_without_integrating(const Job& job) override {
-    const bool hopeless = flip_margin(job.setup, watched_) < 0;
-    job.row.set(this->out.arm, 0);
-    job.row.set(this->out.outcome, hopeless ? Flip::impossible : Flip::none_in_time);
-    return hopeless;
+    const Flip::Outcome known = flip_margin(job.setup, watched_) < 0 ? Flip::impossible
+                                : is_balanced(job.setup)             ? Flip::balanced
+                                                                     : Flip::none_in_time;
+    job.row.set(out.arm, 0);
+    job.row.set(out.outcome, known);
+    return known != Flip::none_in_time;
   }
 
-  void begin(std::size_t lane, const Job& job) override {
-    if (!this->spec.bounded) return;
-    bound_.restart(lane, job.setup);
-    lost_ &= ~(std::uint64_t{1} << lane);
-    for (std::size_t arm = 0; arm < 2; ++arm) {
-      job.row.set(this->out.earliest[arm], infinity);
-      job.row.set(this->out.latest[arm], infinity);
-    }
+  void begin(std::size_t lane, const Job& /*job*/) override {
+    flips_[lane] = {};
+    const std::uint64_t bit = std::uint64_t{1} << lane;
+    came_close_ &= ~bit;
+    const Coefficients<double> k = orbits[0].pendulum_on(lane);
+    counterweighted_ =
+        hangs_upward(k, 0) || hangs_upward(k, 1) ? counterweighted_ | bit : counterweighted_ & ~bit;
   }
 
   std::uint64_t observe() override {
-    std::uint64_t found = 0;
-    if (this->spec.bounded) [[unlikely]] {
-      enclose();
-    }
-
+    std::uint64_t looked_at = came_close_ & running();
 #pragma GCC unroll 2
     for (std::size_t arm = 0; arm < 2; ++arm) {
       if (!watched_[arm]) continue;
-      for_each_lane(lane_bits(reach(arm) >= pi) & this->running(), [&](std::size_t lane) {
-        if (locate_flip(arm, lane)) found |= std::uint64_t{1} << lane;
-      });
+      const std::uint64_t near = (lane_bits(reach(arm) >= pi) | counterweighted_) & running();
+      for_each_lane(near, [&](std::size_t lane) { look_for_flip(arm, lane); });
+      looked_at |= near;
     }
-    return found;
+    std::uint64_t flipped = 0;
+    for_each_lane(looked_at, [&](std::size_t lane) {
+      if (conclude(lane)) flipped |= std::uint64_t{1} << lane;
+    });
+    return flipped;
   }
 
-  /// No size that the arm's angle had in the last step was larger.
-  [[nodiscard]] Plain<Number> reach(std::size_t arm) const {
-    const BlockOrbit<Number>& orbit = this->orbits[0];
-    return larger(abs(plain(orbit.before[arm])), abs(plain(orbit.state[arm]))) +
-           orbit.overshoot[arm];
+  /// No size that the arm's true angle had in the last step was larger.
+  [[nodiscard]] Real reach(std::size_t arm) const {
+    const BlockOrbit<Block>& orbit = orbits[0];
+    return larger(abs(orbit.before[arm]), abs(orbit.state[arm])) +
+           (orbit.overshoot[arm] + check.error());
   }
 
-  /// Records when each arm may first have flipped, and when it surely had. An arm that only grazes
-  /// the top leaves the two far apart, however small the error is.
-  [[gnu::noinline]] void enclose() {
-    if ((this->running() & ~lost_) == 0) return;
-    bound_.follow(this->orbits[0], this->orbits.length());
-    const std::uint64_t followed = this->running() & ~lost_;
-    lost_ |= lane_bits(bound_.angle() >= infinity);
-    for (std::size_t arm = 0; arm < 2; ++arm) {
-      if (!watched_[arm]) continue;
-      for_each_lane(lane_bits(reach(arm) + bound_.angle() >= pi) & followed, [&](std::size_t lane) {
-        const auto lower = [&](const std::array<Output, 2>& outputs, double time) {
-          double& known = this->rows[lane][outputs[arm]][0];
-          known = smaller(known, time);
-        };
-        const double error = lane_of(bound_.angle(), lane);
-        if (error == infinity)
-          return lower(this->out.earliest, lane_of(this->orbits.began(), lane));
-        lower(this->out.earliest, shifted_flip_in_step(this->orbits, arm, lane, error));
-        lower(this->out.latest, shifted_flip_in_step(this->orbits, arm, lane, -error));
-      });
+  [[gnu::noinline]] void look_for_flip(std::size_t arm, std::size_t lane) {
+    flips_[lane][arm].add(flip_in_step(orbits, arm, lane, lane_of(check.error(), lane)));
+  }
+
+  /// Returns whether an arm has flipped.
+  [[gnu::noinline]] bool conclude(std::size_t lane) {
+    const std::size_t arm = flips_[lane][1].time < flips_[lane][0].time ? 1 : 0;
+    const Crossing& other = flips_[lane][1 - arm];
+    Crossing flip = flips_[lane][arm];
+    flip.add(other);
+    if (flip.earliest == infinity) return false;
+    if (flip.time == infinity) {
+      // An arm that only grazes the top may have gone over, however small the error is.
+      came_close_ |= std::uint64_t{1} << lane;
+      if (lane_of(orbits.time(), lane) > flip.earliest + check.time_within(lane)) check.doubt(lane);
+      return false;
     }
+    rows[lane].set(out.time, flip.time);
+    rows[lane].set(out.arm, static_cast<double>(arm + 1));
+    rows[lane].set(out.outcome, Flip::flipped);
+    check.time_event(lane, flip.time_error());
+    // Of two arms that flip together, either may be named.
+    if (other.earliest < flip.latest && flip.time_error() > 1e-4 * check.time_within(lane))
+      check.doubt(lane);
+    came_close_ &= ~(std::uint64_t{1} << lane);
+    return true;
   }
 
-  /// Records a flip of this arm in the last step, unless an earlier one is on record.
-  [[gnu::noinline]] bool locate_flip(std::size_t arm, std::size_t lane) {
-    const Row& row = this->rows[lane];
-    const double time = flip_in_step(this->orbits, arm, lane);
-    if (time < infinity && !(row.get(this->out.time) <= time)) {
-      row.set(this->out.time, time);
-      row.set(this->out.arm, static_cast<double>(arm + 1));
-      row.set(this->out.outcome, Flip::flipped);
-    }
-    return row.get(this->out.outcome) == double{Flip::flipped};
+  void finish(std::size_t lane) override {
+    if ((came_close_ >> lane & 1U) != 0) check.doubt(lane);
+    check.settle(lane);
   }
 
-  ErrorBound<Plain<Number>> bound_;
-  std::uint64_t lost_ = 0;  ///< The lanes whose error has no bound any more.
+  std::array<std::array<Crossing, 2>, lanes> flips_{};  ///< Of each arm, over all steps so far.
+  std::uint64_t came_close_ = 0;       ///< The lanes that may have flipped, but were not seen to.
+  std::uint64_t counterweighted_ = 0;  ///< Those with an arm whose top is at an angle of 0.
   WatchedArms watched_;
 };
 
 }  // namespace
 
 std::unique_ptr<Kernel> Flip::kernel(const KernelSpec& spec) {
-  if (spec.integrator.double_double) return std::make_unique<FlipKernel<DoubleDouble<Block>>>(spec);
-  return std::make_unique<FlipKernel<Block>>(spec);
+  return std::make_unique<FlipKernel>(spec);
 }
 
 }  // namespace dpchaos::detail

@@ -13,6 +13,8 @@ Measure Linear::declaration() {
 
 Linear::Linear(const Request& request, const Context& /*context*/) {
   symmetric = true;
+  checks.runs_on =
+      request.has_history();  // For the small-angle solution, which is sampled beside it.
   error = declare({.name = "linear_error",
                    .units = "1",
                    .long_name = "relative error of the small-angle solution",
@@ -25,6 +27,7 @@ Linear::Linear(const Request& request, const Context& /*context*/) {
                             .units = "rad/s",
                             .long_name = "angular frequency of the normal mode",
                             .axis = "mode",
+                            .basis = Basis::start,
                             .role = Role::detail});
   for (std::size_t arm = 0; arm < 2 && request.has_history(); ++arm) {
     const std::string number = std::to_string(arm + 1);
@@ -32,7 +35,8 @@ Linear::Linear(const Request& request, const Context& /*context*/) {
                            .units = "rad",
                            .long_name = "small-angle solution for arm " + number,
                            .axis = history_axis,
-                           .odd = true});
+                           .odd = true,
+                           .basis = Basis::start});
   }
 }
 

@@ -13,7 +13,8 @@ Measure Lyapunov::declaration() {
                       {"transient", 0.0, {}, Sign::non_negative, "s"}},
           .history = History::optional,
           .cost = 3,
-          .check = check};
+          .check = check,
+          .is_verifiable = false};
 }
 
 Lyapunov::Lyapunov(const Request& request, const Context& /*context*/) {
@@ -44,6 +45,7 @@ Lyapunov::Lyapunov(const Request& request, const Context& /*context*/) {
                        .axis = history_axis,
                        .stands_for = "lyapunov"});
   }
+  for (Variable& variable : variables) variable.basis = Basis::typical;
 }
 
 }  // namespace dpchaos::detail

@@ -21,7 +21,8 @@ Measure Periodic::declaration() {
           .cost = 20,
           .caution = [](const Request& request,
                         const Setup& setup) { return caution_for_search(setup, request.duration); },
-          .obstacle = obstacle_to_shooting};
+          .obstacle = obstacle_to_shooting,
+          .is_verifiable = false};
 }
 
 Periodic::Periodic(const Request& /*request*/, const Context& /*context*/) {
@@ -94,7 +95,9 @@ Task<Health> Periodic::solve(SolverContext& context, const KernelSpec& spec, con
   for (std::size_t i = given.size; i-- > 0;)
     sign = given[i] == 0 ? sign : std::copysign(1.0, given[i]);
   const StateOf<double> start = each_component([sign](double x) { return sign * x + 0.0; }, given);
-  const Search search = co_await find_periodic_orbit(shooter, start, spec.request.duration);
+  Search search;
+  if (!is_equilibrium(job.setup))
+    search = co_await find_periodic_orbit(shooter, start, spec.request.duration);
 
   const Row& row = job.row;
   row.set(out.outcome, search.health.failure == Failure::none ? none_found : failed);

@@ -18,16 +18,25 @@ Poincare::Poincare(const Request& request, const Context& /*context*/) {
                    .units = "rad",
                    .long_name = "angle of arm " + other + " on the section",
                    .axis = "crossing",
+                   .basis = Basis::typical,
                    .is_main = true,
                    .is_circular = true});
-  momentum = declare(
-      {"section_p" + other, "J s", "momentum of arm " + other + " on the section", "crossing"});
-  time = declare({"section_time", "s", "time of the crossing", "crossing"});
+  momentum = declare({.name = "section_p" + other,
+                      .units = "J s",
+                      .long_name = "momentum of arm " + other + " on the section",
+                      .axis = "crossing",
+                      .basis = Basis::typical});
+  time = declare({.name = "section_time",
+                  .units = "s",
+                  .long_name = "time of the crossing",
+                  .axis = "crossing",
+                  .basis = Basis::typical});
   count = declare({.name = "section_count",
                    .units = "1",
                    .long_name = "crossings of the section",
                    .whole_numbers = true,
                    .when_failed = 0,
+                   .basis = Basis::typical,
                    .role = Role::headline});
 }
 

@@ -39,6 +39,11 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
     return full;
   }
 
+  /// A few crossings are read one by one, and many as a picture of the whole region.
+  void finish(std::size_t lane) override {
+    if (rows[lane].get(out.count) > 100) check.need_no_digits(lane);
+  }
+
   /// It rises through a whole number of turns at each crossing.
   template <class Angle>
   [[nodiscard]] Angle past_section(const Angle& angle) const {

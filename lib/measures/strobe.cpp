@@ -17,8 +17,7 @@ Measure Strobe::declaration() {
       .options = {{"transient", 0.0, {}, Sign::non_negative, "s"}, {"points", std::int64_t{200}}},
       .check = check,
       .counts_periods = [](const Forces& /*forces*/) { return true; },
-      .needed_duration = needed_duration,
-      .has_double_double = true};
+      .needed_duration = needed_duration};
 }
 
 Strobe::Strobe(const Request& request, const Context& context) {
@@ -32,6 +31,7 @@ Strobe::Strobe(const Request& request, const Context& context) {
                         .long_name = "strobed " + std::string(each.long_name),
                         .axis = "cycle",
                         .odd = true,
+                        .basis = Basis::typical,
                         .role = context.is_single && i % 2 == 1 ? Role::none : Role::headline,
                         .is_main = i == 0,
                         .is_circular = each.is_angle(),

@@ -5,12 +5,11 @@
 namespace dpchaos::detail {
 namespace {
 
-template <class Number>
-class StrobeKernel final : public LaneKernel<Strobe, Number> {
+class StrobeKernel final : public LaneKernel<Strobe, Block> {
  public:
-  explicit StrobeKernel(const KernelSpec& spec)
-      : LaneKernel<Strobe, Number>(spec),
-        cycles_(this->orbits, spec.request.option<double>("transient"),
+  explicit StrobeKernel(const KernelSpec& given)
+      : LaneKernel(given),
+        cycles_(orbits, spec.request.option<double>("transient"),
                 static_cast<std::size_t>(spec.request.option<std::int64_t>("points"))) {}
 
  private:
@@ -19,23 +18,23 @@ class StrobeKernel final : public LaneKernel<Strobe, Number> {
   }
 
   std::uint64_t observe() override {
-    cycles_.visit(
-        this->running(), [this](const StateOf<double>& state, std::size_t lane, std::size_t index) {
-          for (std::size_t i = 0; i < state.size; ++i)
-            this->rows[lane][this->out.state[i]][index] = i < 2 ? wrapped(state[i]) : state[i];
-        });
+    cycles_.visit(running(),
+                  [this](const StateOf<double>& state, std::size_t lane, std::size_t index) {
+                    for (std::size_t i = 0; i < state.size; ++i)
+                      rows[lane][out.state[i]][index] = i < 2 ? wrapped(state[i]) : state[i];
+                  });
     return cycles_.finished();
   }
 
-  Cycles<Number> cycles_;
+  void finish(std::size_t lane) override { check.need_no_digits(lane); }
+
+  Cycles<Block> cycles_;
 };
 
 }  // namespace
 
 std::unique_ptr<Kernel> Strobe::kernel(const KernelSpec& spec) {
-  if (spec.integrator.double_double)
-    return std::make_unique<StrobeKernel<DoubleDouble<Block>>>(spec);
-  return std::make_unique<StrobeKernel<Block>>(spec);
+  return std::make_unique<StrobeKernel>(spec);
 }
 
 }  // namespace dpchaos::detail

@@ -78,8 +78,7 @@ Measure Trajectory::declaration() {
   return {.name = "trajectory",
           .options = {{"variables", Words(), names}},
           .history = History::always,
-          .check = check_trajectory,
-          .has_double_double = true};
+          .check = check_trajectory};
 }
 
 Trajectory::Trajectory(const Request& request, const Context& context) {
@@ -105,48 +104,6 @@ Trajectory::Trajectory(const Request& request, const Context& context) {
                  .role = variables.size() < 4 || is_chosen ? Role::headline : Role::none,
                  .is_main = variables.size() < (is_chosen ? 4 : 2)});
   }
-  if (!context.verify) return;
-  trusted_until = declare({.name = "trusted_until",
-                           .units = "s",
-                           .long_name = "time until which the motion can be believed",
-                           .role = Role::headline});
-  complete_verification(request, *context.verify, trusted_until);
-  wording = {Output{0}, "trajectory"};
-  for (std::size_t i = 0; i < state.size; ++i) {
-    if (!state[i]) state[i] = declare_scratch({.axis = history_axis});
-  }
-  error_bound = declare_scratch({.axis = history_axis});
-}
-
-double Trajectory::agreed_until(const Comparison& runs) const { return near_until(runs, {}); }
-
-double Trajectory::proved_until(const Comparison& runs) const {
-  return near_until(runs, runs.other.row[error_bound]);
-}
-
-void Trajectory::report(const Comparison& /*runs*/, double until, const Row& row) const {
-  row.set(trusted_until, until);
-}
-
-// The last sample up to which the two runs are near each other, with room for the other's error.
-// A swing smaller than a radian is held to a distance that is smaller in proportion.
-double Trajectory::near_until(const Comparison& runs, std::span<const double> error_bounds) const {
-  const double tau = time_scale(runs.setup);
-  const std::size_t count = runs.request.sample_count();
-  double size = distance(state_of(runs.setup.start), {}, tau);
-  std::size_t near = 0;
-  for (; near < count; ++near) {
-    const StateOf<double> stored = state_at(runs.stored.row, near);
-    size = larger(distance(stored, {}, tau), size);
-    // The start is exact, and so is rest. Anything this small is rest.
-    const double error =
-        error_bounds.empty() || runs.request.sample_time(near) == 0 || size < 1e-100
-            ? 0
-            : error_bounds[near];
-    const double apart = unwrapped_distance(state_at(runs.other.row, near), stored, tau);
-    if (!(apart + error <= runs.within * smaller(size, 1.0))) break;
-  }
-  return near == 0 ? 0 : runs.request.sample_time(near - 1);
 }
 
 }  // namespace dpchaos::detail

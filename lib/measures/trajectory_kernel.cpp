@@ -1,21 +1,15 @@
 #include "kernel/schedule.hpp"
 #include "measures/trajectory.hpp"
 #include "numeric/block.hpp"
-#include "steppers/error_bound.hpp"
 
 namespace dpchaos::detail {
 namespace {
 
-template <class Number>
-class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
+class TrajectoryKernel final : public LaneKernel<Trajectory, Block> {
  public:
-  explicit TrajectoryKernel(const KernelSpec& spec)
-      : LaneKernel<Trajectory, Number>(spec),
-        samples_(this->spec.request),
-        bound_(spec.integrator) {}
+  explicit TrajectoryKernel(const KernelSpec& given) : LaneKernel(given), samples_(spec.request) {}
 
  private:
-  using Real = Plain<Number>;
   /// The values that are asked for.
   struct Sample {
     std::array<std::pair<Output, Real>, 20> values;
@@ -38,33 +32,27 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
     set_lane(l2_, lane, job.setup.pendulum.l2);
     set_lane(shake_.first, lane, job.setup.drive.shake_x);
     set_lane(shake_.second, lane, job.setup.drive.shake_y);
-    if (wants(this->out.arm_energies)) {
+    if (wants(out.arm_energies)) {
       const auto [first, second] = coefficients_by_arm(job.setup.pendulum);
       set_lane(by_arm_.first, lane, first);
       set_lane(by_arm_.second, lane, second);
     }
-    if (!this->spec.bounded) return;
-    bound_.restart(lane, job.setup);
-    set_lane(needed_until_, lane, job.needed_until);
   }
 
   std::uint64_t observe() override {
-    const bool bounded = this->spec.bounded;
-    if (bounded) bound_.follow(this->orbits[0], this->orbits.length());
     samples_.visit(
-        this->orbits, this->running(), [this](const Real& elapsed) { return sample(elapsed); },
+        orbits, running(), [this](const Real& elapsed) { return sample(elapsed); },
         [this](const Sample* found, std::size_t lane, std::size_t index) {
           for (const auto& [output, value] : std::span(found->values).first(found->count))
-            this->rows[lane][output][index] = lane_of(value, lane);
+            rows[lane][output][index] = lane_of(value, lane);
         });
-    return bounded ? lane_bits(this->orbits.began() > needed_until_) : 0;
+    return 0;
   }
 
   [[gnu::noinline]] const Sample* sample(const Real& elapsed) {
-    const Trajectory& out = this->out;
-    BlockOrbit<Number>& orbit = this->orbits[0];
-    const StateOf<Real> state = rounded(orbit.state_at(elapsed));
-    const Coefficients<Real> k = rounded(orbit.pendulum);
+    BlockOrbit<Block>& orbit = orbits[0];
+    const StateOf<Real> state = orbit.state_at(elapsed);
+    const Coefficients<Real>& k = orbit.pendulum;
     const StateOf<Real> unwrapped = orbit.unwrapped(state);
     sample_.count = 0;
     for (std::size_t i = 0; i < state.size; ++i) sample_.add(out.state[i], unwrapped[i]);
@@ -79,7 +67,7 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
       sample_.add({out.ends.x2, out.ends.y2}, {ends.x2, ends.y2});
       if (wants(out.tensions))
         sample_.add(out.tensions, tensions(k, l1_, l2_, arm1, arm2, state.omega1, state.omega2,
-                                           rounded(orbit.drive), wave));
+                                           orbit.drive, wave));
     }
     if (out.energy || out.kinetic_energy || out.potential_energy || wants(out.arm_energies)) {
       const Energies energies(k, state);
@@ -91,7 +79,6 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
                     {energies.total(by_arm_.first), energies.total(by_arm_.second)});
     }
     if (wants(out.momenta)) sample_.add(out.momenta, momenta(k, state));
-    if (this->spec.bounded) sample_.add(out.error_bound, bound_.distance());
     return &sample_;
   }
 
@@ -101,16 +88,12 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Number> {
   Real l1_{};
   Real l2_{};
   Pair<Real> shake_{};
-  ErrorBound<Real> bound_;
-  Real needed_until_{};
 };
 
 }  // namespace
 
 std::unique_ptr<Kernel> Trajectory::kernel(const KernelSpec& spec) {
-  if (spec.integrator.double_double)
-    return std::make_unique<TrajectoryKernel<DoubleDouble<Block>>>(spec);
-  return std::make_unique<TrajectoryKernel<Block>>(spec);
+  return std::make_unique<TrajectoryKernel>(spec);
 }
 
 }  // namespace dpchaos::detail

@@ -29,6 +29,7 @@ struct Coupling {
 template <class Real>
 struct OrderFactors {
   Real twice_derived, inverse;
+  bool is_small = false;  ///< For precise numbers: whether its sums can do with one limb less.
 };
 
 /// What the lower orders give to one arm's part of an order.
@@ -45,9 +46,9 @@ struct ArmSums {
   }
   /// Two terms from the second order on, whose orders add up to this one.
   void add_pair(const ArmTerm<Number>& x, const ArmTerm<Number>& y) {
-    along = fnma(x.across, y.across, fnma(x.along, y.along, along));
-    across = fma(x.thrust, y.across, fma(y.thrust, x.across, across));
-    thrust = fnma(x.thrust, y.along, fnma(y.thrust, x.along, thrust));
+    along = summing_fnma(x.across, y.across, summing_fnma(x.along, y.along, along));
+    across = summing_fma(x.thrust, y.across, summing_fma(y.thrust, x.across, across));
+    thrust = summing_fnma(x.thrust, y.along, summing_fnma(y.thrust, x.along, thrust));
   }
   /// The order below this one, with the first order, which has only a part across the arm.
   void add_last(const Number& turn, const ArmTerm<Number>& y) {
@@ -180,6 +181,23 @@ struct CartesianStart {
   std::array<Constant<Number>, 2> over_inertia_;
 };
 
+/// Completes an arm's sums for order m, with one limb less.
+template <class Number>
+ArmSums<Number> plus_small_pairs(const ArmSums<Number>& sums, std::size_t m,
+                                 const ArmTerms<Number>* terms, std::size_t arm) {
+  using Sum = Shorter<Number>;
+  const auto shorter = [](const auto& x) {
+    return ArmTerm<Sum>{rounded_to<Sum>(x.along), rounded_to<Sum>(x.across),
+                        rounded_to<Sum>(x.thrust)};
+  };
+  const auto [along, across, thrust] = shorter(sums);
+  ArmSums<Sum> small{along, across, thrust};
+  for (std::size_t j = (m - 1) / 2; j >= 2; --j)
+    small.add_pair(shorter(terms[j][arm]), shorter(terms[m - j][arm]));
+  small.add_last(rounded_to<Sum>(terms[1][arm].across), shorter(terms[m - 1][arm]));
+  return {Number(small.along), Number(small.across), Number(small.thrust)};
+}
+
 /// Finds order m, from 3 on. The terms that wait for the latest orders come last.
 template <class Number, class Shaken>
 void find_order(const Coupling<Number>& k, const OrderFactors<Constant<Number>>* factors,
@@ -187,6 +205,9 @@ void find_order(const Coupling<Number>& k, const OrderFactors<Constant<Number>>*
   const auto sums_of = [&](std::size_t arm) {
     auto sums = shake.added_to(
         m % 2 == 0 ? ArmSums<Number>::of_middle(terms[m / 2][arm]) : ArmSums<Number>(), m, arm);
+    if constexpr (limb_count<Number> % 2 == 0) {
+      if (factors[m].is_small) return plus_small_pairs(sums, m, terms, arm);
+    }
     for (std::size_t j = (m - 1) / 2; j >= 2; --j) sums.add_pair(terms[j][arm], terms[m - j][arm]);
     sums.add_last(terms[1][arm].across, terms[m - 1][arm]);
     return sums;
@@ -200,15 +221,20 @@ template <class Number, class Shaken>
 void find_two_orders(const Coupling<Number>& k, const OrderFactors<Constant<Number>>* factors,
                      std::size_t m, ArmTerms<Number>* terms, const Shaken& shake) {
   const auto sums_of = [&](std::size_t arm) {
-    const ArmTerm<Number> middle = terms[m / 2][arm];
-    ArmTerm<Number> upper = terms[m / 2 + 1][arm];
+    // GCC would copy a whole struct through the stack.
+    const auto load = [&](std::size_t order) {
+      const auto& [along, across, thrust] = terms[order][arm];
+      return ArmTerm<Number>{along, across, thrust};
+    };
+    const ArmTerm<Number> middle = load(m / 2);
+    ArmTerm<Number> upper = load(m / 2 + 1);
     Pair<ArmSums<Number>> sums{shake.added_to(ArmSums<Number>::of_middle(middle), m, arm),
                                shake.added_to(ArmSums<Number>(), m + 1, arm)};
     sums.second.add_pair(middle, upper);
     for (std::size_t j = m / 2 - 1; j >= 2; --j) {
-      const ArmTerm<Number> lower = terms[j][arm];
+      const ArmTerm<Number> lower = load(j);
       sums.first.add_pair(lower, upper);
-      upper = terms[m + 1 - j][arm];
+      upper = load(m + 1 - j);
       sums.second.add_pair(lower, upper);
     }
     sums.first.add_last(terms[1][arm].across, upper);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/equations.hpp"
-#include "numeric/double_double.hpp"
+#include "numeric/multi_double.hpp"
 
 namespace dpchaos::detail {
 
@@ -82,27 +82,18 @@ DriveCoefficients<Real> drive_coefficients(const Setup& setup) {
           Real(forces.has_shake ? 2.0 : 1.0) * frequency};
 }
 
-/// A phase has twice the digits of a double and stays in [-pi, pi], so that it never drifts.
-template <class Real>
-DoubleDouble<Real> phase_after(const DoubleDouble<Real>& phase, const Real& frequency,
-                               const Real& seconds) {
-  const DoubleDouble<Real> sum = fma(frequency, DoubleDouble<Real>(seconds), phase);
-  return subtract_turns(sum, excess_turns(sum.high));
-}
-
-/// With as many digits as this kind of number holds.
-template <class Number>
-Number phase_as(const DoubleDouble<Plain<Number>>& phase) {
-  if constexpr (is_double_double<Number>) {
-    return phase;
-  } else {
-    return phase.high;
-  }
+/// A phase has at least twice the digits of a double and stays in [-pi, pi], so that it never
+/// drifts.
+template <class Real, std::size_t N>
+MultiDouble<Real, N> phase_after(const MultiDouble<Real, N>& phase, const Real& frequency,
+                                 const Real& seconds) {
+  const MultiDouble<Real, N> sum = fma(frequency, MultiDouble<Real, N>(seconds), phase);
+  return subtract_turns(sum, excess_turns(plain(sum)));
 }
 
 /// The same drive, for a clock that starts so much later.
 inline Drive drive_after(Drive drive, double seconds) {
-  drive.phase = phase_after<double>(drive.phase, drive.frequency, seconds).high;
+  drive.phase = plain(phase_after(DoubleDouble<double>(drive.phase), drive.frequency, seconds));
   return drive;
 }
 

@@ -82,9 +82,27 @@ inline StateOf<double> hanging_rest(const Coefficients<double>& k) {
   return {hangs_upward(k, 0) ? pi : 0, hangs_upward(k, 1) ? pi : 0, 0, 0};
 }
 
-/// The least energy with which an arm can have an angle of pi.
-inline double flip_barrier(const Coefficients<double>& k, std::size_t arm) {
-  return hangs_upward(k, arm) ? 0 : lifting_energy(k, arm);
+/// Whether the start is a rest that nothing disturbs: each arm hangs, balances or has no weight.
+/// The double nearest to a multiple of pi stands for that multiple here, because it is what was
+/// meant.
+inline bool is_equilibrium(const Setup& setup) {
+  const State& start = setup.start;
+  if (start.omega1 != 0 || start.omega2 != 0) return false;
+  if (setup.pendulum.g == 0 && !forces_of(setup).is_driven()) return true;
+  const auto is_vertical = [](double angle) {
+    return angle == nearest_integer(angle, 1 / pi) * pi;
+  };
+  if (!is_vertical(start.theta1) && !is_vertical(start.theta2)) return false;
+  const Coefficients<double> moments = coefficients_per_gravity(setup.pendulum);
+  return forces_of(setup).is_odd && (is_vertical(start.theta1) || moments.p == 0) &&
+         (is_vertical(start.theta2) || moments.q == 0);
+}
+
+/// Whether it is an equilibrium with an arm above its joint, from which the least push would fall.
+inline bool is_balanced(const Setup& setup) {
+  if (!is_equilibrium(setup)) return false;
+  const Coefficients<double> k = coefficients(setup.pendulum);
+  return k.p * sin_cos(setup.start.theta1).cos < 0 || k.q * sin_cos(setup.start.theta2).cos < 0;
 }
 
 /// The energy at rest with both arms balanced above their joints.

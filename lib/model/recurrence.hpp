@@ -165,7 +165,7 @@ class Recurrence {
 
   Number inverse_determinant;  ///< Of the mass matrix at the start.
   Pair<Number> of_drive;       ///< Order n of its torques.
-  /// For double-double: from this order on, the middle terms are summed in plain doubles.
+  /// For precise numbers: from this order on, the middle terms are summed with half the digits.
   std::size_t precise_orders = Capacity;
 
  private:
@@ -183,11 +183,11 @@ class Recurrence {
     SinCos<Sum> arm1{0.0, 0.0}, arm2{0.0, 0.0};
     Sum sin_delta1 = 0.0, sin_delta2 = 0.0, coupling1 = 0.0, coupling2 = 0.0, exchange = 0.0;
 
-    static const Sum& of(const Number& x) {
+    static decltype(auto) of(const Number& x) {
       if constexpr (std::is_same_v<Sum, Number>) {
         return x;
       } else {
-        return plain(x);
+        return rounded_to<Sum>(x);
       }
     }
     void add_first(const Term& term, const Number& velocity) {
@@ -207,16 +207,16 @@ class Recurrence {
 
   template <class Sum = Number>
   [[nodiscard]] Products<Sum> middle_terms(std::size_t n, const Velocities& omega) const {
-    if constexpr (is_double_double<Sum>) {
+    if constexpr (is_precise<Number> && std::is_same_v<Sum, Number>) {
       if (n >= precise_orders) {
-        const auto s = middle_terms<Plain<Number>>(n, omega);
-        return {{s.arm1.sin, s.arm1.cos},
-                {s.arm2.sin, s.arm2.cos},
-                s.sin_delta1,
-                s.sin_delta2,
-                s.coupling1,
-                s.coupling2,
-                s.exchange};
+        const auto s = middle_terms<Halved<Number>>(n, omega);
+        return {{Sum(s.arm1.sin), Sum(s.arm1.cos)},
+                {Sum(s.arm2.sin), Sum(s.arm2.cos)},
+                Sum(s.sin_delta1),
+                Sum(s.sin_delta2),
+                Sum(s.coupling1),
+                Sum(s.coupling2),
+                Sum(s.exchange)};
       }
     }
     Products<Sum> sums;

@@ -1,9 +1,9 @@
-// For each kind of number on one register, a cheaper one with half its digits.
+// For each kind of number on one register, a cheaper one with about half its digits.
 #pragma once
 
-#include "numeric/double_double.hpp"
 #include "numeric/dual.hpp"
 #include "numeric/floats.hpp"
+#include "numeric/multi_double.hpp"
 
 namespace dpchaos::detail {
 
@@ -34,14 +34,28 @@ struct Coarse<Dual<Real, Count>> : Coarse<Real> {
   }
 };
 
-template <class Real>
-struct Coarse<DoubleDouble<Real>> {
-  using Number = Real;
+/// In the place of a coarse number, where there is to be none.
+template <class Same>
+struct Unchanged {
+  using Number = Same;
   static constexpr std::size_t slots = 1;
-  static constexpr double rounding = 0x1p-53;
 
-  static void store(Number& to, std::size_t /*slot*/, const DoubleDouble<Real>& x) { to = x.high; }
-  static DoubleDouble<Real> load(const Number& from, std::size_t /*slot*/) { return from; }
+  static void store(Number& to, std::size_t /*slot*/, const Same& x) { to = x; }
+  static Same load(const Number& from, std::size_t /*slot*/) { return from; }
+};
+
+template <class Real, std::size_t N>
+struct Coarse<MultiDouble<Real, N>> {
+  using Number = Halved<MultiDouble<Real, N>>;
+  static constexpr std::size_t slots = 1;
+  static constexpr double rounding = rounding_of(limb_count<Number>);
+
+  static void store(Number& to, std::size_t /*slot*/, const MultiDouble<Real, N>& x) {
+    to = rounded_to<Number>(x);
+  }
+  static MultiDouble<Real, N> load(const Number& from, std::size_t /*slot*/) {
+    return MultiDouble<Real, N>(from);
+  }
 };
 
 }  // namespace dpchaos::detail

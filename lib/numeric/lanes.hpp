@@ -108,6 +108,7 @@ struct Lanes {
   DPCHAOS_INLINE friend Lanes abs(const Lanes& a) {
     return DPCHAOS_EACH(Lanes, hn::Abs(a.r.at[i]));
   }
+
   DPCHAOS_INLINE friend Lanes sqrt(const Lanes& a) {
     return DPCHAOS_EACH(Lanes, hn::Sqrt(a.r.at[i]));
   }

@@ -73,6 +73,11 @@ inline bool any(bool mask) { return mask; }
 /// Bit i is set where lane i is true.
 inline std::uint64_t lane_bits(bool mask) { return mask ? 1 : 0; }
 
+template <class Function>
+void for_each_lane(std::uint64_t bits, const Function& function) {
+  for (; bits != 0; bits &= bits - 1) function(static_cast<std::size_t>(std::countr_zero(bits)));
+}
+
 /// The number without its tangent or its extra digits.
 inline double plain(double x) { return x; }
 

@@ -12,9 +12,8 @@ struct SinCos {
   Number cos;
 };
 
-/// pi, as a sum of three doubles.
+/// What the double `pi` lacks of the true one.
 inline constexpr double pi_rest = 0x1.1a62633145c07p-53;
-inline constexpr double pi_last = -0x1.f1976b7ed8fbcp-109;
 
 /// The integer nearest to x y, for |x y| < 2^51. Ties go to even, so this is exactly odd.
 template <class Real>

@@ -71,8 +71,7 @@ void Coloring::choose_variables(const std::vector<Variable>& variables,
   if (reason && reason->codes.empty()) reason.reset();
   if (!options.mark_untrusted) return;
   trusted = named(variable.trusted_by);
-  if (!trusted)
-    throw InputError("--mark-untrusted needs a flip map or a trajectory that was run with verify");
+  if (!trusted) throw InputError("--mark-untrusted needs a variable that verify has checked");
 }
 
 void Coloring::fill_palette(const std::vector<Variable>& variables, const ImageOptions& options) {

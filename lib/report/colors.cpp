@@ -174,7 +174,8 @@ Color code_color(const std::string& meaning, std::size_t index) {
   if (meaning == "none_in_time" || meaning == "none_found" || meaning == "not_settled")
     return Color::from_srgb(0xffffff);
   if (meaning == "masked") return Color::from_srgb(0xd7e3d0);
-  if (meaning == "untrusted") return Color::from_srgb(0x8d99a6);
+  if (meaning == "untrusted" || meaning == "unresolved") return Color::from_srgb(0x8d99a6);
+  if (meaning == "balanced") return Color::from_srgb(0x2e9e6b);
   if (meaning == "failed") return Color::from_srgb(0x00e5ff);
   if (meaning == "value_only_in_A") return Color::from_srgb(0x008a3c);
   if (meaning == "value_only_in_B") return Color::from_srgb(0x8ee000);
@@ -187,7 +188,7 @@ Color code_color(const std::string& meaning, std::size_t index) {
 }
 
 std::map<std::string, Color> read_code_colors(const Names& choices, Names meanings) {
-  meanings.insert(meanings.end(), {"none_in_time", "failed", "masked", "untrusted"});
+  meanings.insert(meanings.end(), {"none_in_time", "failed", "masked", "untrusted", "unresolved"});
   std::ranges::sort(meanings);
   meanings.erase(std::unique(meanings.begin(), meanings.end()), meanings.end());
   std::map<std::string, Color> colors;

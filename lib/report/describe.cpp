@@ -70,9 +70,10 @@ std::string integrator_text(const Run& run) {
     if (run.integrator_of(i) != first) return "differs by case";
   }
   if (!first.is_adaptive()) return fmt::format("{}, dt {} s", first.name(), first.dt);
-  return fmt::format("{}{}, tolerance {} (order {})", first.name(),
-                     first.double_double ? " in double-double" : "", first.tolerance,
-                     first.order());
+  if (first.limbs > 1)
+    return fmt::format("{} in {}, tolerance {}", first.name(), first.precision().name,
+                       first.tolerance);
+  return fmt::format("{}, tolerance {} (order {})", first.name(), first.tolerance, first.order());
 }
 
 std::string request_text(const Request& request) {
@@ -131,9 +132,11 @@ std::string describe(const Run& run) {
   Names requests;
   for (const Request& request : run.requests) requests.push_back(request_text(request));
   add(requests.size() > 1 ? "Measures" : "Measure", requests);
-  if (run.verify) {
-    add("Verified", {fmt::format("against a finer run, within {}{}", run.verify->within,
-                                 run.verify->refine ? "; failures again in double-double" : "")});
+  if (const Verify::Mode mode = run.strictest_check(); mode != Verify::Mode::no) {
+    add("Verified", {fmt::format("within {}; what is not right {}", run.verify.within,
+                                 mode == Verify::Mode::strict   ? "gets more digits, or is withheld"
+                                 : mode == Verify::Mode::refine ? "gets more digits, or is marked"
+                                                                : "is marked")});
   }
   return aligned(rows);
 }

@@ -24,12 +24,15 @@ class Fates {
   Fates() = default;
   /// `reasons` are the codes of `reason_for(variable)`, if the result has it.
   Fates(const Variable& variable, const Names& reasons)
-      : meanings(variable.explained_by.empty() || reasons.empty() ? Names{"none_in_time", "failed"}
-                                                                  : reasons),
+      : meanings(variable.explained_by.empty() || reasons.empty()
+                     ? Names{variable.missing == unresolved ? unresolved : "none_in_time", "failed"}
+                     : reasons),
         hides_failure_(!variable.codes.empty() &&
                        std::ranges::count(variable.codes, "failed") == 0 &&
                        variable.name != "failed") {
     failed = static_cast<std::size_t>(std::ranges::find(meanings, "failed") - meanings.begin());
+    withheld_ = static_cast<std::size_t>(std::ranges::find(reasons, unresolved) - reasons.begin());
+    if (withheld_ == reasons.size()) withheld_ = has_value;
     meanings.insert(meanings.end(), {"masked", "untrusted"});
   }
 
@@ -37,7 +40,7 @@ class Fates {
   [[nodiscard]] std::size_t of(double value, double reason, bool is_doubtful = false) const {
     const std::size_t why =
         std::isnan(reason) ? meanings.size() - 2 : static_cast<std::size_t>(reason);
-    if (why == failed && (std::isnan(value) || hides_failure_)) return failed;
+    if ((why == failed || why == withheld_) && (std::isnan(value) || hides_failure_)) return why;
     if (is_doubtful && why != failed) return meanings.size() - 1;
     return std::isnan(value) ? why : has_value;
   }
@@ -46,7 +49,8 @@ class Fates {
   std::size_t failed = 0;
 
  private:
-  bool hides_failure_ = false;  ///< Whether a cell that has failed holds an ordinary code.
+  std::size_t withheld_ = has_value;
+  bool hides_failure_ = false;  ///< Whether a cell that has no value holds an ordinary code.
 };
 
 }  // namespace dpchaos::detail

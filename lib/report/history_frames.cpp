@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "model/drive.hpp"
 #include "numeric/default_arithmetic.hpp"
 
 namespace dpchaos::detail {
@@ -19,43 +18,42 @@ const double* column_of(const Plan& plan, const Tile& tile,
 
 }  // namespace
 
-HistoryFrames::HistoryFrames(Run run, Coloring coloring, std::size_t width)
+HistoryFrames::HistoryFrames(Run run, Coloring coloring, std::size_t width, double last_time)
     : run_(std::move(run)),
       coloring_(std::move(coloring)),
       width_(width),
       cells_(static_cast<std::size_t>(run_.start_count())),
-      continues_(run_.request("trajectory") != nullptr && !run_.verify &&
-                 !run_.integrator_of(0).double_double) {
+      continues_(
+          run_.request("trajectory") != nullptr &&
+          (run_.integrator_of(0).is_adaptive() || run_.strictest_check() == Verify::Mode::no)),
+      last_time_(last_time) {
   for (const Color& color : coloring_.palette) palette_.push_back(color.srgb());
-  for (std::size_t arm = 0; arm < 2 && coloring_.kind == Coloring::Kind::scale; ++arm) {
-    if (coloring_.variable.name == quantity(start_keys[arm]).name) shown_arm_ = arm;
-  }
 }
 
 bool HistoryFrames::paint(std::vector<double> times, std::span<std::uint8_t> rgb,
                           EngineOptions options) {
   const DefaultArithmetic arithmetic;
-  const double last = times.back();
-  for (double& time : times) time -= reached_;
   Request& request = run_.requests[0];
   request.every = 0;
   request.duration = times.back();
   request.times = std::move(times);
-  const auto go_on = [this, is_driven = run_.forces().is_driven()](Job& job, std::size_t place) {
-    StateOf<double>& state = cells_[place].state;
-    if (reached_ > 0) {
-      job.setup.start = {state.theta1, state.theta2, state.omega1, state.omega2};
-      if (is_driven) job.setup.drive = drive_after(job.setup.drive, reached_);
+  const auto go_on = [&](Job& job, std::size_t place) {
+    Cell& cell = cells_[place];
+    if (!continues_) return;
+    if (!cell.progress) cell.progress = std::make_unique<Progress>();
+    if (cell.has_failed) {  // It is shown as failed from now on, and needs no more work.
+      *cell.progress = {{.time = request.times[0]}};
+      job.setup = {};
     }
-    if (continues_) job.end = &state;
+    cell.progress->goal = last_time_ > 0 ? last_time_ : 1.5 * request.duration;
+    job.progress = cell.progress.get();
   };
-  const Plan plan(run_, {.adjust = go_on});
+  if (tile_size_ == 0) tile_size_ = product(Plan(run_).tile_shape());
+  const Plan plan(run_, {.tile_size = tile_size_, .adjust = go_on});
   options.on_computed = [&](Tile& tile, const std::atomic<bool>& /*stopped*/) {
     paint_tile(plan, tile, rgb);
   };
-  const bool is_whole = compute(plan, options, [](const Tile& /*tile*/) {}).complete;
-  if (continues_) reached_ = last;
-  return is_whole;
+  return compute(plan, options, [](const Tile& /*tile*/) {}).complete;
 }
 
 HistoryFrames::Places HistoryFrames::places_of(const Plan& plan, const Box& box, std::size_t row) {
@@ -74,8 +72,7 @@ HistoryFrames::Places HistoryFrames::places_of(const Plan& plan, const Box& box,
   return {own, is_computed ? std::nullopt : std::optional(mirrored)};
 }
 
-void HistoryFrames::keep_state(const Tile& tile, std::size_t row, const Places& places,
-                               double last_value) {
+void HistoryFrames::keep_state(const Tile& tile, std::size_t row, const Places& places) {
   Cell& cell = cells_[places.own];
   cell.has_failed |= tile.table.columns[tile.table.health.failed.column].values[row] != 0;
   if (continues_) {
@@ -83,13 +80,7 @@ void HistoryFrames::keep_state(const Tile& tile, std::size_t row, const Places& 
         static_cast<float>(tile.table.columns[tile.table.health.energy_error.column].values[row]);
     cell.has_failed |= cell.energy_error > run_.integrator_of(0).max_energy_error;
   }
-  // The state has lost its whole turns, which an angle that is shown on a scale needs.
-  if (shown_arm_) cell.state[*shown_arm_] = last_value;
-  if (cell.has_failed) cell.state = {};
-  // The next batch may be cut into other tiles.
-  if (places.mirrored)
-    cells_[*places.mirrored] = {each_component([](double x) { return -x; }, cell.state),
-                                cell.has_failed, cell.energy_error};
+  if (places.mirrored) cells_[*places.mirrored].has_failed = cell.has_failed;
 }
 
 void HistoryFrames::paint_tile(const Plan& plan, const Tile& tile, std::span<std::uint8_t> rgb) {
@@ -113,7 +104,7 @@ void HistoryFrames::paint_tile(const Plan& plan, const Tile& tile, std::span<std
   };
   for (std::size_t row = 0, rows = tile.box.size(); row < rows; ++row) {
     const Places places = places_of(plan, tile.box, row);
-    keep_state(tile, row, places, first[(row + 1) * frames - 1]);
+    keep_state(tile, row, places);
     paint_cell(row, places.own, 1);
     if (places.mirrored) paint_cell(row, *places.mirrored, coloring_.variable.odd ? -1 : 1);
   }

@@ -6,14 +6,14 @@
 
 namespace dpchaos::detail {
 
-/// Each batch of frames starts from the states that the last one left, so no history is kept. Only
-/// a trajectory in double precision is nothing but its state. Anything else is computed from time 0
-/// for each batch.
+/// Each batch of frames goes on from where the last one left the orbits, with their error bounds
+/// and digits, so no history is kept. Only a trajectory is nothing but its orbit. Anything else,
+/// and an RK4 that is checked, is computed from time 0 for each batch.
 class HistoryFrames {
  public:
   /// The run has one measure, and its starts form one map of this width. The colouring has its
-  /// range.
-  HistoryFrames(Run run, Coloring coloring, std::size_t width);
+  /// range. The film is expected to end at `last_time`, or at any time if that is 0.
+  HistoryFrames(Run run, Coloring coloring, std::size_t width, double last_time);
 
   [[nodiscard]] std::size_t frame_bytes() const { return 3 * cells_.size(); }
   [[nodiscard]] std::size_t failures() const {
@@ -26,7 +26,7 @@ class HistoryFrames {
 
  private:
   struct Cell {
-    StateOf<double> state{};
+    std::unique_ptr<Progress> progress;  ///< Null for a mirror image.
     bool has_failed = false;
     float energy_error = 0;  ///< Added up over the batches.
   };
@@ -37,7 +37,7 @@ class HistoryFrames {
   };
 
   static Places places_of(const Plan& plan, const Box& box, std::size_t row);
-  void keep_state(const Tile& tile, std::size_t row, const Places& places, double last_value);
+  void keep_state(const Tile& tile, std::size_t row, const Places& places);
   void paint_tile(const Plan& plan, const Tile& tile, std::span<std::uint8_t> rgb);
 
   Run run_;
@@ -46,8 +46,8 @@ class HistoryFrames {
   std::size_t width_;
   std::vector<Cell> cells_;
   bool continues_;
-  std::optional<std::size_t> shown_arm_;  ///< If its angle is shown on a scale.
-  double reached_ = 0;                    ///< The time of the cells' states.
+  double last_time_;
+  std::size_t tile_size_ = 0;  ///< The same in all batches, so that they compute the same cells.
 };
 
 }  // namespace dpchaos::detail

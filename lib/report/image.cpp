@@ -4,6 +4,7 @@
 
 #include "dpchaos/errors.hpp"
 #include "report/png_writer.hpp"
+#include "report/trust.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -60,8 +61,9 @@ std::vector<Color> Picture::paint(std::size_t first_row, std::size_t end) const 
       coloring_.reason ? read_if(coloring_.reason) : std::vector{0.0};
   const auto is_doubtful = [&](std::size_t i) {
     const Dimension& last = *variable_.axes.back();
-    const double time =
-        last.values.empty() ? 0 : last.values[box.offset.back() + i % box.count.back()];
+    const double time = !variable_.axis.starts_with(history_axis)
+                            ? needed_time(result_.run(), variable_)
+                            : last.values[box.offset.back() + i % box.count.back()];
     return Fates::is_doubtful(*coloring_.trusted, trusted[i / (values.size() / trusted.size())],
                               time);
   };
@@ -122,7 +124,11 @@ std::string Picture::write(const Destination& destination,
                      coloring_.second ? " and " + coloring_.second->name : "",
                      slice_.choices.empty() ? "" : " at " + alternatives(slice_.choices, "and"),
                      variable_.axes[slice_.x]->name, variable_.axes[slice_.y]->name,
-                     coloring_.legend(), coloring_.trusted ? "; grey is untrusted" : "");
+                     coloring_.legend(),
+                     withholds(result_, variable_)
+                         ? std::string("; grey is unresolved\n") + how_to_keep_typical_values
+                     : coloring_.trusted ? "; grey is untrusted"
+                                         : "");
 }
 
 }  // namespace dpchaos::detail

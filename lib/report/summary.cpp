@@ -5,6 +5,7 @@
 
 #include "report/describe.hpp"
 #include "report/distribution.hpp"
+#include "report/fates.hpp"
 #include "report/trust.hpp"
 
 namespace dpchaos::detail {
@@ -71,6 +72,59 @@ std::string number_text(const Variable& variable, double value, int digits) {
   return fmt::format("{:.{}g}", value, variable.is_error ? 2 : digits);
 }
 
+/// A headline's values, each with no more digits than are right.
+Names value_texts(const StoredResult& result, const Headline& headline, const Box& starts,
+                  int digits) {
+  const StoredVariable& variable = *headline.variable;
+  const std::vector<double> values = result.read(variable, headline.within(starts));
+  const auto linked = [&](const std::string& name) {
+    const StoredVariable* found = result.find(name);
+    return found != nullptr && found->axes == variable.start_axes() ? found : nullptr;
+  };
+  const auto read = [&](const StoredVariable* other) {
+    return other != nullptr ? result.read(*other, starts)
+                            : std::vector(values.size(), not_a_number);
+  };
+  const StoredVariable* verdict = linked(variable.trusted_by);
+  const StoredVariable* bound = linked(variable.error_bound);
+  const std::vector<double> verdicts = read(verdict);
+  const std::vector<double> errors = read(bound);
+  const std::vector<double> failures = read(linked("failed"));
+  const double time = variable.axis.starts_with(history_axis)
+                          ? variable.axes.back()->values[headline.point]
+                          : needed_time(result.run(), variable);
+  const Run& run = result.run();
+  const Names& cases = variable.axes.empty() ? Names() : variable.axes[0]->labels;
+  Names texts;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double value = values[i];
+    // The bound is on a distance between states, from which other quantities follow.
+    const double error = bound == nullptr || bound->units == variable.units ? errors[i]
+                         : variable.units == "rad/s" ? errors[i] / time_scale(run.center(0))
+                                                     : errors[i] * 4 * larger(abs(value), 1.0);
+    const double last_place = std::ceil(std::log10(2 * error));
+    const double right = std::floor(std::log10(abs(value))) - last_place + 1;
+    std::string text =
+        right < 1 && value != 0 && variable.codes.empty()
+            ? "~0"
+            : number_text(variable, value,
+                          right >= 1 && right < digits ? static_cast<int>(right) : digits);
+    // A start that failed, or whose case was not checked, has no verdict to speak of.
+    const bool is_judged =
+        verdict != nullptr && failures[i] != 1 &&
+        (cases.empty() || is_checked(run, cases[i * cases.size() / values.size()]));
+    if (is_judged && Fates::is_doubtful(*verdict, verdicts[i], time)) {
+      if (variable.basis == Basis::typical) {
+        text = number_text(variable, value, 3) + (std::isnan(value) ? "" : " (typical)");
+      } else {
+        text = run.strictest_check() == Verify::Mode::strict ? unresolved : "untrusted";
+      }
+    }
+    texts.push_back(text);
+  }
+  return texts;
+}
+
 /// With as many digits as it takes to tell a value from its neighbours.
 std::string point_text(const Dimension& axis, std::size_t i) {
   if (!axis.labels.empty()) return axis.labels[i];
@@ -93,10 +147,9 @@ std::string listing(const StoredResult& result, const Axes& axes,
   }
   for (const Headline& headline : headlines) {
     rows[0].push_back(headline.title);
-    const std::vector<double> values = result.read(*headline.variable, headline.within(all));
-    for (std::size_t i = 0; i < all.size(); ++i)
-      rows[i + 1].push_back(number_text(*headline.variable, values[i],
-                                        all.size() > 1 && headline.variable->axis.empty() ? 4 : 7));
+    const Names texts = value_texts(result, headline, all,
+                                    all.size() > 1 && headline.variable->axis.empty() ? 4 : 7);
+    for (std::size_t i = 0; i < all.size(); ++i) rows[i + 1].push_back(texts[i]);
   }
   if (all.size() > 1) return aligned(rows);
   std::vector<Names> upright;
@@ -142,7 +195,10 @@ Names percentile_cells(const StoredResult& result, const StoredVariable& variabl
   if (all.missing > 0) {
     const bool is_known = result.is_as_computed() && !variable.missing.empty();
     cells.push_back(fmt::format("leaving out {}: {}", grouped(static_cast<double>(all.missing)),
-                                is_known ? variable.missing : "no value"));
+                                !is_known ? "no value"
+                                : variable.missing != unresolved && withholds(result, variable)
+                                    ? variable.missing + " or unresolved"
+                                    : variable.missing));
   }
   return cells;
 }

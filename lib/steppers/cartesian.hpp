@@ -1,6 +1,8 @@
 // The Taylor method in the arms' unit vectors. All lanes share the order, but not the step size.
 #pragma once
 
+#include <vector>
+
 #include "model/cartesian.hpp"
 #include "numeric/coarse.hpp"
 #include "steppers/series_step.hpp"
@@ -28,8 +30,20 @@ class CartesianStepper final : public Stepper<Number> {
     for (std::size_t m = 2; m <= last_; ++m) {
       using Exact = Scalar<Constant<One>>;
       const auto factor = static_cast<double>(m * (m - 1));
-      coarse_factors_[m] = {factor, 1 / factor};
-      if (m < first_coarse_) factors_[m] = {factor, Constant<One>(Exact(1.0) / Exact(factor))};
+      factors_[m] = {factor, Constant<One>(Exact(1.0) / Exact(factor))};
+      if constexpr (is_precise<One>) {
+        coarse_factors_[m] = {factor, rounded_to<CoarseOne>(factors_[m].inverse)};
+      } else {
+        coarse_factors_[m] = {factor, 1 / factor};
+      }
+    }
+    // Fine numbers of four limbs and coarse ones of two each drop a limb half way.
+    for (std::size_t limbs = 1; limb_count < One >> 2 && limbs < limb_count<One>; limbs += 2) {
+      const std::size_t first = integrator.first_order_for(limbs) + 1;
+      for (std::size_t m = first; m <= last_; ++m)
+        (limbs == 1 ? coarse_factors_[m].is_small : factors_[m].is_small) = true;
+      small_orders_.emplace_back(first,
+                                 logarithm(integrator.coarse_error() / rounding_of(limbs)) / ln2);
     }
   }
 
@@ -41,7 +55,9 @@ class CartesianStepper final : public Stepper<Number> {
     length_ = length;
     motion.before = motion.state;
     motion.state = evaluate<true>(motion.before, length, motion.overshoot);
-    if (motion.forces.has_shake) motion.work = motion.work + work_of_shake(motion);
+    if constexpr (!is_precise<Number>) {
+      if (motion.forces.has_shake) motion.work = motion.work + work_of_shake(motion);
+    }
   }
 
   StateOf<Number> state_at(const Motion<Number>& motion, const Real& elapsed) override {
@@ -62,10 +78,12 @@ class CartesianStepper final : public Stepper<Number> {
   using Bare = Plain<One>;   ///< The same as plain doubles.
   using Packing = Coarse<One>;
   using CoarseOne = typename Packing::Number;
+  using BarePacking = std::conditional_t<is_precise<One>, Unchanged<Bare>, Coarse<Bare>>;
   static constexpr std::size_t parts = Traits<Number>::parts;
   static constexpr std::size_t slots = Packing::slots;
   static constexpr std::size_t groups = (parts + slots - 1) / slots;
-  static constexpr std::size_t capacity = Integrator::highest_order + 2;
+  static constexpr std::size_t capacity = highest_order(limb_count<Number>) + 2;
+  static constexpr std::size_t fine_capacity = capacity / 2 + 8;
   /// How many registers' recurrences are interleaved. That hides latency, but only pays while all
   /// their series fit in the cache.
   static constexpr std::size_t interleaved = sizeof(One) == sizeof(Bare) ? 2 : 1;
@@ -94,7 +112,7 @@ class CartesianStepper final : public Stepper<Number> {
       x.value = factor * x.value;
       return x;
     } else {
-      return is_double_double<One> ? x : factor * x;
+      return is_precise<One> ? x : factor * x;
     }
   }
 
@@ -107,13 +125,12 @@ class CartesianStepper final : public Stepper<Number> {
             widen(tail.across_slope), factor * bare(tail.bound, part)};
   }
   static Bare bare(const Plain<CoarseOne>& x, std::size_t part) {
-    return plain(Coarse<Constant<One>>::load(x, part % slots));
+    return BarePacking::load(x, part % slots);
   }
   static Plain<CoarseOne> narrowed(const Real& x, std::size_t group) {
     Plain<CoarseOne> result{};
     for (std::size_t slot = 0; slot < slots; ++slot)
-      Coarse<Constant<One>>::store(result, slot,
-                                   part_of(x, std::min(group * slots + slot, parts - 1)));
+      BarePacking::store(result, slot, part_of(x, std::min(group * slots + slot, parts - 1)));
     return result;
   }
 
@@ -137,9 +154,14 @@ class CartesianStepper final : public Stepper<Number> {
     const Real condition =
         whole<Real>([this](std::size_t part) { return plain(coupling_[part].inverse); });
     const Real upscaled = size_of_motion * upscale_;
-    const Real longest =
+    Real longest =
         smaller(step_for_terms(last_ - 1, log_tolerance_, upscaled, size),
                 step_for_terms(first_coarse_, log_coarse_tolerance_, upscaled / condition, size));
+    if constexpr (limb_count < One >> 2) {
+      for (const auto& [first, log_tolerance] : small_orders_)
+        longest =
+            smaller(longest, step_for_terms(first, log_tolerance, upscaled / condition, size));
+    }
     return end_of_step(time, unit_, smaller(longest, unit_.log_time_scale + log_cap_));
   }
 
@@ -175,7 +197,7 @@ class CartesianStepper final : public Stepper<Number> {
       if constexpr (IsShaken) {
         start.find_forces(drive, unit.seconds, shakes_[part]);
         find_wave(shakes_[part].wave, unit.seconds * drive.frequency,
-                  phase_as<Constant<One>>(pick(motion.phase)));
+                  rounded_to<Constant<One>>(pick(motion.phase)));
       }
       ArmTerms<One>* terms = terms_[part];
       start.first_orders(state, unit.seconds, terms, if_shaken<IsShaken>(shakes_)[part]);
@@ -202,11 +224,9 @@ class CartesianStepper final : public Stepper<Number> {
   }
 
   void copy_shake(const Motion<Number>& motion) {
-    using Waves = Coarse<Constant<One>>;
-    // Subnormal floats are slow, and these terms change nothing.
-    constexpr double negligible = is_double_double<Number> ? 0 : 1e-30;
+    const std::size_t count = std::min(parts_, parts);
 #pragma GCC unroll 1
-    for (std::size_t part = 0; part < parts_; ++part) {
+    for (std::size_t part = 0; part < count; ++part) {
       const auto& fine = shakes_[part];
       auto& coarse = coarse_shakes_[part / slots];
       for (std::size_t arm = 0; arm < 2; ++arm) {
@@ -214,18 +234,20 @@ class CartesianStepper final : public Stepper<Number> {
                        with_value_scaled(fine.forces[arm].across, part_of(upscale_, part)));
         Packing::store(coarse.forces[arm].thrust, part % slots, fine.forces[arm].thrust);
       }
-      const Bare frequency = part_of(plain(motion.drive.frequency), part);
-      const Bare angle = part_of(unit_.seconds, part) * frequency;
-      Bare older = plain(fine.wave[first_coarse_ - 2]);
-      Bare newer = plain(fine.wave[first_coarse_ - 1]);
+      const Constant<One> frequency = part_of(motion.drive.frequency, part);
+      const Constant<One> angle = part_of(unit_.seconds, part) * frequency;
+      const Constant<One> curvature = -(angle * angle);
+      Constant<One> older = fine.wave[first_coarse_ - 2];
+      Constant<One> newer = fine.wave[first_coarse_ - 1];
       for (std::size_t m = first_coarse_; m <= last_; ++m) {
-        const Bare next =
-            (angle * angle * -(inverse_integers[m - 3] * inverse_integers[m - 4])) * older;
+        Constant<One> next = (curvature * factors_[m - 2].inverse) * older;
         older = std::exchange(newer, next);
-        Waves::store(coarse.wave[m], part % slots, select(abs(next) > negligible, next, 0.0));
+        // Subnormal floats are slow, and these terms change nothing.
+        if constexpr (!is_precise<One>) next = select(abs(next) > 1e-30, next, 0.0);
+        Coarse<Constant<One>>::store(coarse.wave[m], part % slots, next);
       }
       if (any(part_of(upscale_, part) > 1.0)) [[unlikely]]
-        copy_constraint_forces(part, frequency > 0.0);
+        copy_constraint_forces(part, plain(frequency) > 0.0);
     }
   }
 
@@ -281,7 +303,7 @@ class CartesianStepper final : public Stepper<Number> {
   /// Copies the low orders into the coarse type. A tiny motion would underflow as floats, so it is
   /// scaled up to about 2^-30, where it is still linear to more digits than a float has.
   void copy_fine_orders(const Real& size_of_motion) {
-    constexpr double small = is_double_double<Number> ? 0 : 0x1p-30;
+    constexpr double small = is_precise<Number> ? 0 : 0x1p-30;
     const auto tiny = size_of_motion < small;
     upscale_ = downscale_ = 1.0;
     if (!any(tiny)) [[likely]] {
@@ -420,7 +442,7 @@ class CartesianStepper final : public Stepper<Number> {
     return omega;
   }
 
-  ArmTerms<One> terms_[parts][Integrator::highest_precise_order + 1]{};
+  ArmTerms<One> terms_[parts][fine_capacity]{};
   ArmTerms<CoarseOne> coarse_[groups][capacity]{};
   Coupling<One> coupling_[parts]{};
   Coupling<CoarseOne> coarse_coupling_[groups]{};
@@ -439,9 +461,11 @@ class CartesianStepper final : public Stepper<Number> {
   double log_tolerance_;
   double log_coarse_tolerance_;  ///< For the first coarse terms.
   double log_cap_;
+  /// Each order at which a limb is dropped, with the same tolerance for its terms.
+  std::vector<std::pair<std::size_t, double>> small_orders_;
   std::size_t parts_ = 0;
   unsigned has_omega_ = 0;  ///< A bit for each series in `omega_` that is up to date.
-  Shake<One, Integrator::highest_precise_order + 1> shakes_[parts]{};
+  Shake<One, fine_capacity> shakes_[parts]{};
   Shake<CoarseOne, capacity> coarse_shakes_[groups]{};
 };
 

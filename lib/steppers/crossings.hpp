@@ -1,58 +1,95 @@
-// When an arm goes over the top, inside the last step.
+// When an event happens inside the last step, and how far the error bound lets it move.
 #pragma once
 
 #include "steppers/orbits.hpp"
 
 namespace dpchaos::detail {
 
-/// The first moment in the last step at which this arm's angle leaves [-pi, pi], or infinity.
-template <class Number>
-double flip_in_step(Orbits<Number>& orbits, std::size_t arm, std::size_t lane) {
-  BlockOrbit<Number>& orbit = orbits[0];
-  double time = infinity;
-  for (const double side : {1.0, -1.0}) {
-    const double first = side * lane_of(plain(orbit.before[arm]), lane) - pi;
-    const double last = side * lane_of(plain(orbit.state[arm]), lane) - pi;
-    if (larger(first, last) + lane_of(orbit.overshoot[arm], lane) < 0) continue;
-    Polynomial beyond = orbit.change(arm, lane);
-    beyond.scale(side);
-    beyond.terms[0] = first;
-    if (const std::optional<double> fraction = RiseFinder(beyond, last).next()) {
-      time = smaller(time,
-                     fma(*fraction, lane_of(orbits.length(), lane), lane_of(orbits.began(), lane)));
+/// Each is infinite if it does not happen in the step.
+struct Crossing {
+  double time = infinity;      ///< On the computed orbit.
+  double earliest = infinity;  ///< When the true orbit may first have crossed.
+  double latest = infinity;    ///< When it surely had. A graze leaves this open.
+
+  /// Keeps the first of two ways in which the event can happen.
+  void add(const Crossing& other) {
+    earliest = smaller(earliest, other.earliest);
+    if (other.time >= time) return;
+    time = other.time;
+    latest = other.latest;
+  }
+  [[nodiscard]] double time_error() const { return larger(time - earliest, latest - time); }
+};
+
+/// The first rise through 0 of a quantity on one lane, among those that `counts(fraction)` accepts.
+/// It is `excess` in the last step, ends at `last`, and may be off by `error`.
+template <class Number, class Counts>
+Crossing first_rise(const Orbits<Number>& orbits, std::size_t lane, Polynomial excess, double last,
+                    double error, const Counts& counts) {
+  const double began = lane_of(orbits.began(), lane);
+  const double length = lane_of(orbits.length(), lane);
+  const auto search = [&](double end_value) {
+    RiseFinder rises(excess, end_value);
+    while (const std::optional<double> fraction = rises.next()) {
+      if (counts(*fraction)) return *fraction;
+    }
+    return infinity;
+  };
+  const double fraction = search(last);
+  const double time = fma(fraction, length, began);
+  if (error == 0) return {time, time, time};
+
+  Crossing found{time};
+  if (fraction < infinity) {
+    const double slope = excess.at(fraction).slope;
+    const double curvature = excess.curvature_bound();
+    // The start is exact, so in the first step the error grows from 0.
+    const double own_error = began == 0 ? error * fraction : error;
+    if (slope * slope >= 8 * curvature * own_error) {
+      const double shift = own_error == 0 ? 0 : 1.25 * own_error / slope * length;
+      found.latest = time + shift;
+      if (slope >= curvature * fraction) return {time, time - shift, time + shift};
     }
   }
-  return time;
+  double& moved = excess.terms[began == 0 ? 2 : 0];
+  const double unmoved = moved;
+  if (fraction < infinity && found.latest == infinity) {
+    moved = unmoved - error;
+    found.latest = fma(search(last - error), length, began);
+  }
+  moved = unmoved + error;
+  const double first = excess.terms[0] > 0 && counts(0.0) ? 0 : search(last + error);
+  found.earliest = smaller(fma(first, length, began), time);
+  return found;
 }
 
-/// The same if the angle's magnitude were larger by `error`. The two signs of an error bound give
-/// the earliest and the latest time at which the true orbit can flip.
+/// When an arm first gets half a turn from where it hangs, in the last step.
 template <class Number>
-double shifted_flip_in_step(Orbits<Number>& orbits, std::size_t arm, std::size_t lane,
-                            double error) {
+Crossing flip_in_step(Orbits<Number>& orbits, std::size_t arm, std::size_t lane, double error = 0) {
   BlockOrbit<Number>& orbit = orbits[0];
-  const double began = lane_of(orbits.began(), lane);
-  double time = infinity;
+  const double before = lane_of(plain(orbit.before[arm]), lane);
+  const double after = lane_of(plain(orbit.state[arm]), lane);
+  const bool hangs_at_pi = lane_of(arm == 0 ? orbit.pendulum.p : orbit.pendulum.q, lane) < 0;
+  const double hanging = hangs_at_pi ? std::copysign(pi, before == 0 ? after : before) : 0;
+  Crossing found;
   for (const double side : {1.0, -1.0}) {
-    // Subtract before rounding to double, to keep the digits of a double-double.
-    const auto excess = [&](const Number& angle) {
-      return side * lane_of(plain(angle - Number(side * pi)), lane);
-    };
-    const double first = excess(orbit.before[arm]);
-    const double last = excess(orbit.state[arm]);
-    const double overshoot = lane_of(orbit.overshoot[arm], lane);
-    const double shift = error + std::copysign(0x1p-50 * (abs(last - first) + overshoot), error);
-    if (larger(first, last) + overshoot + larger(shift, 0.0) < 0) continue;
+    const double top = hanging + side * pi;
+    const double first = side * (before - top);
+    const double last = side * (after - top);
+    if (larger(first, last) + lane_of(orbit.overshoot[arm], lane) + error < 0) continue;
     Polynomial beyond = orbit.change(arm, lane);
     beyond.scale(side);
-    beyond.terms[0] = first;
-    // The start is exact, so in the first step the error grows from 0 with the square of the time.
-    beyond.terms[began == 0 ? 2 : 0] += shift;
-    if (beyond.terms[0] > 0) return began;
-    if (const std::optional<double> fraction = RiseFinder(beyond, last + shift).next())
-      time = smaller(time, fma(*fraction, lane_of(orbits.length(), lane), began));
+    // The true top lies a little beyond the double pi, so rounding alone flips no arm that starts
+    // there.
+    beyond.terms[0] = first - pi_rest;
+    Crossing own =
+        first_rise(orbits, lane, beyond, last - pi_rest, error, [](double) { return true; });
+    const double began = lane_of(orbits.began(), lane);
+    if (first == 0 && own.time - began < 0.01 * lane_of(orbits.length(), lane))
+      own = {began, smaller(own.earliest, began), own.latest};
+    found.add(own);
   }
-  return time;
+  return found;
 }
 
 }  // namespace dpchaos::detail

@@ -5,6 +5,7 @@
 
 #include "model/forces.hpp"
 #include "numeric/exponential.hpp"
+#include "numeric/multi_double.hpp"
 
 namespace dpchaos::detail {
 
@@ -17,84 +18,68 @@ inline Method taylor_method_for(const Forces& forces) {
   return forces.has_friction || forces.has_torque ? Method::taylor : Method::taylor_cartesian;
 }
 
-inline constexpr std::array<std::string_view, 2> precision_names{"double", "double-double"};
+/// What `integrator.precision` can be.
+struct Precision {
+  std::string_view name;
+  std::size_t limbs;  ///< How many doubles make up a number.
+  double usual_tolerance, least_tolerance;
+};
+inline constexpr std::array precisions{Precision{"double", 1, 1e-13, 1e-16},
+                                       Precision{"double-double", 2, 1e-30, 1e-32},
+                                       Precision{"quad-double", 4, 1e-60, 1e-60}};
+
+/// The highest order of a Taylor method, for numbers of so many limbs.
+constexpr std::size_t highest_order(std::size_t limbs) { return limbs <= 2 ? 44 : 60; }
 
 /// The `integrator` section of a config.
 struct Integrator {
   Method method = Method::taylor;
-  double dt = 0;             ///< For the RK4s.
-  double tolerance = 1e-13;  ///< For the Taylor methods.
-  double max_steps = 1e8;    ///< For the Taylor methods: of one orbit.
+  double dt = 0;                                     ///< For the RK4s.
+  double tolerance = precisions[0].usual_tolerance;  ///< For the Taylor methods.
+  double max_steps = 1e8;                            ///< For the Taylor methods: of one orbit.
   double max_energy_error = 0.05;
-  bool double_double = false;  ///< For the Taylor methods.
-
-  static constexpr std::size_t highest_order = 44;
-  static constexpr std::size_t highest_precise_order = 30;
-  static constexpr double double_double_tolerance = 1e-30;  ///< The default.
+  std::size_t limbs = 1;  ///< For the Taylor methods.
 
   [[nodiscard]] std::string_view name() const {
     return method_names[static_cast<std::size_t>(method)];
   }
   [[nodiscard]] bool is_adaptive() const { return method == Method::taylor || is_cartesian(); }
   [[nodiscard]] bool is_cartesian() const { return method == Method::taylor_cartesian; }
+  [[nodiscard]] const Precision& precision() const {
+    return *std::ranges::find(precisions, limbs, &Precision::limbs);
+  }
 
   /// The most that each of the last two terms may be. Their margin pays for the terms left out.
   [[nodiscard]] double last_term() const { return tolerance / (is_cartesian() ? 64 : 32); }
 
   /// The Taylor order that meets the tolerance at the least cost. High orders are cheap as floats.
   [[nodiscard]] std::size_t order() const {
-    const double least = !is_cartesian() ? 4.5 : double_double ? 5.5 : 8.5;
-    return static_cast<std::size_t>(
-        smaller(least - 0.48 * logarithm(tolerance / 32), 1.0 * highest_order));
+    const double least = !is_cartesian() ? 4.5 : limbs > 1 ? 10 : 8.5;
+    return std::min(static_cast<std::size_t>(least - 0.48 * logarithm(tolerance / 32)),
+                    highest_order(limbs));
   }
 
-  /// The terms from this order on are so small that half the digits hold all of them that counts.
+  /// The terms from this order on are so small that so many limbs hold all of them that counts, or
+  /// a float if that is 0.
+  [[nodiscard]] std::size_t first_order_for(std::size_t fewer_limbs) const {
+    const double size = fewer_limbs == 0 ? 3e-7 : 9 * rounding_of(fewer_limbs);
+    const double above =
+        larger(1 - logarithm(size) / logarithm(tolerance / 32), 0.0) * static_cast<double>(order());
+    return static_cast<std::size_t>(fewer_limbs == 0 ? larger(2 + above, 7.0)
+                                                     : larger(1 + above, 3.0));
+  }
+  /// From this order on, about half the digits are enough.
   [[nodiscard]] std::size_t precise_orders() const {
-    const auto orders_above = [this](double size) {
-      return larger(1 - logarithm(size) / logarithm(tolerance / 32), 0.0) *
-             static_cast<double>(order());
-    };
-    if (!is_cartesian()) return static_cast<std::size_t>(orders_above(1e-14));
-    return static_cast<std::size_t>(double_double ? larger(1 + orders_above(1e-15), 3.0)
-                                                  : larger(2 + orders_above(3e-7), 7.0));
+    return first_order_for(std::min<std::size_t>(limbs - 1, 2));
   }
 
-  /// The most that rounding may change the terms beyond those, under taylor-cartesian.
+  /// The most that rounding may change the terms beyond those.
   [[nodiscard]] double coarse_error() const { return tolerance / 64; }
-
-  /// What a result is checked against. Another order gives other steps, and so other rounding.
-  [[nodiscard]] Integrator finer() const {
-    Integrator next = *this;
-    next.dt /= 2;
-    next.tolerance /= double_double ? 100 : 1000;
-    return next;
-  }
-
-  /// What a result that fails the check is computed again with.
-  [[nodiscard]] Integrator refined(const Forces& forces) const {
-    return {is_adaptive() ? method : taylor_method_for(forces),
-            0,
-            double_double_tolerance,
-            max_steps,
-            max_energy_error,
-            true};
-  }
-
-  /// What checks an integrator that has no error bound of its own.
-  [[nodiscard]] Integrator best_in_double(const Forces& forces) const {
-    return {is_adaptive() ? method : taylor_method_for(forces), 0, 1e-16, max_steps,
-            max_energy_error};
-  }
-
-  /// Whether the terms that a step leaves out are smaller than its rounding errors.
-  [[nodiscard]] bool is_limited_by_rounding() const {
-    return is_adaptive() && tolerance < (double_double ? 2e-32 : 2e-16);
-  }
 
   /// Roughly the cost of one orbit, in RK4 steps.
   [[nodiscard]] double work(double duration) const {
     if (!is_adaptive()) return duration / dt;
-    return duration * static_cast<double>(order() * order()) * (double_double ? 6 : 1);
+    return duration * static_cast<double>(order() * order() * limbs * limbs);
   }
 
   bool operator==(const Integrator&) const = default;

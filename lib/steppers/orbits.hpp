@@ -7,6 +7,7 @@
 #include "model/observables.hpp"
 #include "model/quantities.hpp"
 #include "steppers/health.hpp"
+#include "steppers/snapshot.hpp"
 #include "steppers/stepper.hpp"
 
 namespace dpchaos::detail {
@@ -16,6 +17,7 @@ template <class Number>
 class BlockOrbit : public Motion<Number> {
  public:
   using Real = Plain<Number>;
+  using Phase = typename Motion<Number>::Phase;
 
   BlockOrbit(const Integrator& integrator, const Forces& acting)
       : stepper_(make_stepper<Number>(integrator, acting)) {
@@ -31,12 +33,35 @@ class BlockOrbit : public Motion<Number> {
     if (this->forces.is_driven()) load_drive(lane, setup);
     is_wrapped_ = false;
     has_end_energy_ = false;
-    // Double-double coefficients may round to other doubles than the config's own.
-    if constexpr (is_double_double<Number>) {
-      set_lane(start_energy_, lane, energy_of(setup.pendulum, setup.start));
-    } else {
-      set_lane(is_new_, lane, 1.0);
+    set_lane(is_new_, lane, 1.0);
+    const std::uint64_t bit = std::uint64_t{1} << lane;
+    held_ = is_equilibrium(setup) ? held_ | bit : held_ & ~bit;
+  }
+
+  /// Moves a lane that has been loaded to where an orbit from that start was left.
+  void restore(std::size_t lane, const Snapshot& snapshot) {
+    for (std::size_t i = 0; i < 4; ++i)
+      set_lane(this->state[i], lane, rounded_to<Scalar<Number>>(snapshot.state[i]));
+    for (std::size_t arm = 0; arm < 2; ++arm) set_lane(this->turns[arm], lane, snapshot.turns[arm]);
+    set_lane(this->phase, lane, Scalar<Phase>(snapshot.phase));
+  }
+  /// Without its errors.
+  [[nodiscard]] Snapshot snapshot(std::size_t lane, double time) const {
+    const auto pick = [lane](const auto& x) { return Snapshot::Number(lane_of(x, lane)); };
+    return {time,
+            each_component(pick, this->state),
+            {lane_of(this->turns[0], lane), lane_of(this->turns[1], lane)},
+            pick(this->phase)};
+  }
+
+  /// Replaces the end of the last step by a better value of it, which may differ by whole turns.
+  void correct(std::size_t lane, const StateOf<double>& better) {
+    for (std::size_t i = 0; i < 4; ++i) {
+      const double turns =
+          i < 2 ? nearest_integer(lane_of(this->state[i], lane) - better[i], 0.5 / pi) : 0;
+      set_lane(this->state[i], lane, add_turns(better[i], turns));
     }
+    is_wrapped_ = false;
   }
 
   /// Readies a step: notes the energy of new starts, and takes whole turns out of the angles that
@@ -64,11 +89,20 @@ class BlockOrbit : public Motion<Number> {
     } else {
       stepper_->advance(*this, length);
     }
+    if (held_ != 0) [[unlikely]] {
+      hold(this->state);
+    }
     has_end_energy_ = false;
     is_wrapped_ =
         !any(!(abs(plain(this->state.theta1)) <= pi && abs(plain(this->state.theta2)) <= pi));
   }
-  StateOf<Number> state_at(const Real& elapsed) { return stepper_->state_at(*this, elapsed); }
+  StateOf<Number> state_at(const Real& elapsed) {
+    StateOf<Number> found = stepper_->state_at(*this, elapsed);
+    if (held_ != 0) [[unlikely]] {
+      hold(found);
+    }
+    return found;
+  }
   Polynomial change(std::size_t component, std::size_t lane) {
     return stepper_->change(*this, component, lane);
   }
@@ -120,9 +154,22 @@ class BlockOrbit : public Motion<Number> {
   bool is_steered = false;
 
  private:
+  /// The double pi is not quite upright, and that alone would make a balanced arm fall.
+  [[gnu::noinline]] void hold(StateOf<Number>& moved) const {
+    for_each_lane(held_, [&](std::size_t lane) {
+      for (std::size_t i = 0; i < 4; ++i) {
+        if constexpr (tangent_count < Number >> 0) {
+          set_lane(moved[i].value, lane, lane_of(this->before[i].value, lane));
+        } else {
+          set_lane(moved[i], lane, lane_of(this->before[i], lane));
+        }
+      }
+    });
+  }
+
   [[gnu::noinline]] void load_drive(std::size_t lane, const Setup& setup) {
     set_lane(this->drive, lane, drive_coefficients<Scalar<Constant<Number>>>(setup));
-    set_lane(this->phase, lane, phase_after<double>(setup.drive.phase, 0, 0));
+    set_lane(this->phase, lane, phase_after(Scalar<Phase>(setup.drive.phase), 0.0, 0.0));
     set_lane(is_driven_, lane, forces_of(setup).is_driven() ? 1.0 : 0.0);
     set_lane(most_work_, lane, 0.0);
     set_lane(dissipated_, lane, 0.0);
@@ -146,9 +193,10 @@ class BlockOrbit : public Motion<Number> {
   std::unique_ptr<Stepper<Number>> stepper_;
   Real is_new_{};  ///< 1 on the lanes that have not taken a step.
   Real start_energy_{};
-  Real is_driven_{};   ///< 1 or 0. The next two stay 0 on lanes without a drive.
-  Real most_work_{};   ///< The largest net work so far.
-  Real dissipated_{};  ///< The energy lost to friction, by the rectangle rule.
+  Real is_driven_{};        ///< 1 or 0. The next two stay 0 on lanes without a drive.
+  Real most_work_{};        ///< The largest net work so far.
+  Real dissipated_{};       ///< The energy lost to friction, by the rectangle rule.
+  std::uint64_t held_ = 0;  ///< A bit for each lane that starts in equilibrium.
   mutable Real end_energy_{};
   mutable bool has_end_energy_ = false;
   bool is_wrapped_ = false;  ///< Whether all angles are known to be in [-pi, pi].
@@ -168,6 +216,7 @@ class Orbits {
 
   BlockOrbit<Number>& operator[](std::size_t i) { return orbits_[i]; }
   const BlockOrbit<Number>& operator[](std::size_t i) const { return orbits_[i]; }
+  [[nodiscard]] std::size_t size() const { return orbits_.size(); }
   [[nodiscard]] const Integrator& integrator() const { return integrator_; }
   [[nodiscard]] double duration() const { return duration_; }
   /// When the last step began, how long it was and when it ended.
@@ -175,9 +224,14 @@ class Orbits {
   [[nodiscard]] const Real& length() const { return length_; }
   [[nodiscard]] const Real& time() const { return time_; }
 
+  /// How many steps each lane has taken since its clock was set.
+  [[nodiscard]] const Real& steps() const { return steps_; }
+
   void restart_clock(std::size_t lane, double time = 0) {
     set_lane(time_, lane, time);
-    set_lane(steps_, lane, 0.0);
+    // A fixed step ends at a multiple of dt.
+    const bool counts = time > 0 && !integrator_.is_adaptive();
+    set_lane(steps_, lane, counts ? std::floor(time / integrator_.dt * (1 + 1e-12)) : 0.0);
   }
 
   /// Lanes above the highest set bit need not be stepped.
@@ -185,9 +239,9 @@ class Orbits {
     for (BlockOrbit<Number>& orbit : orbits_) orbit.lanes_in_use = std::bit_width(bits | 1U);
   }
 
-  /// One step on every lane; the last is shortened to end exactly at the duration.
-  void step() {
-    Real end = duration_;
+  /// One step on every lane, which is shortened to end exactly at the duration or at `limit`.
+  void step(const Real& limit = infinity) {
+    Real end = smaller(limit, Real(duration_));
     for (BlockOrbit<Number>& orbit : orbits_) {
       orbit.prepare();
       end = smaller(orbit.plan(time_, steps_), end);

@@ -14,6 +14,8 @@ namespace dpchaos::detail {
 template <class Number>
 struct Motion {
   using Real = Plain<Number>;
+  using Phase = MultiDouble<Real, std::max<std::size_t>(limb_count<Number>, 2)>;
+
   Coefficients<Constant<Number>> pendulum{};
   StateOf<Number> before{};  ///< Where the last step began. Its angles are in [-pi, pi].
   StateOf<Number> state{};   ///< Where the last step ended.
@@ -28,11 +30,11 @@ struct Motion {
   Forces forces{};  ///< They cover those of all lanes. The rest is used only if they drive.
   DriveCoefficients<Constant<Number>> drive{};
   /// At `before` and at `state`. Both have moved on when a stepper is asked to advance.
-  DoubleDouble<Real> phase_before{}, phase{};
+  Phase phase_before{}, phase{};
 
   /// The drive's wave, `elapsed` seconds into the last step.
   [[nodiscard]] Real wave_at(const Real& elapsed) const {
-    return sin_cos(fma(plain(drive.frequency), elapsed, phase_before.high)).cos;
+    return sin_cos(fma(plain(drive.frequency), elapsed, plain(phase_before))).cos;
   }
 };
 
@@ -72,11 +74,11 @@ std::unique_ptr<Stepper<Number>> make_taylor(const Integrator& integrator, const
 template <class Number>
 std::unique_ptr<Stepper<Number>> make_cartesian(const Integrator& integrator);
 
-/// Only the Taylor methods have double-double, and only taylor-cartesian has several tangents.
+/// Only the Taylor methods have precise numbers, and only taylor-cartesian has several tangents.
 template <class Number>
 std::unique_ptr<Stepper<Number>> make_stepper(const Integrator& integrator, const Forces& forces) {
   if constexpr (tangent_count<Number> <= 1) {
-    if constexpr (!is_double_double<Number>) {
+    if constexpr (!is_precise<Number>) {
       if (integrator.method == Method::rk4) return make_rk4<Number>(integrator.dt, forces);
       if (integrator.method == Method::odeint_rk4)
         return make_odeint_rk4<Number>(integrator.dt, forces);

@@ -1,6 +1,7 @@
 // The Taylor method in the angles. All lanes share the order, but not the step size.
 #pragma once
 
+#include "numeric/coarse.hpp"
 #include "steppers/series_step.hpp"
 
 namespace dpchaos::detail {
@@ -14,6 +15,7 @@ class TaylorStepper final : public Stepper<Number> {
   explicit TaylorStepper(const Integrator& integrator)
       : order_(integrator.order()),
         log_tolerance_(logarithm(integrator.last_term()) / ln2),
+        log_coarse_tolerance_(logarithm(integrator.coarse_error() / Coarse<One>::rounding) / ln2),
         log_cap_(step_for_linear_motion(order_ + 1, log_tolerance_)) {
     for (Series& series : recurrences_) series.precise_orders = integrator.precise_orders();
     for (std::size_t n = 0; n <= order_; ++n) {
@@ -43,7 +45,12 @@ class TaylorStepper final : public Stepper<Number> {
     const auto size = [this](std::size_t n) {
       return larger(abs(plain(velocity(0, n))), abs(plain(velocity(1, n))));
     };
-    const Real longest = step_for_terms(order_, log_tolerance_, larger(size(0), size(1)), size);
+    const Real size_of_motion = larger(size(0), size(1));
+    Real longest = step_for_terms(order_, log_tolerance_, size_of_motion, size);
+    if constexpr (is_precise<Number>) {
+      longest = smaller(longest, step_for_terms(recurrences_[0].precise_orders + 1,
+                                                log_coarse_tolerance_, size_of_motion, size));
+    }
     return end_of_step(time, unit_, smaller(longest, unit_.log_time_scale + log_cap_));
   }
 
@@ -58,7 +65,8 @@ class TaylorStepper final : public Stepper<Number> {
       for (std::size_t n = order_; n > 0; --n) sum = fma(sum, x, abs(plain(velocity(arm, n))));
       motion.overshoot[arm] = 0.13 * length * x * sum;
     }
-    if constexpr (!Acting.keeps_energy()) motion.work = motion.work + work(motion);
+    if constexpr (!Acting.keeps_energy() && !is_precise<Number>)
+      motion.work = motion.work + work(motion);
   }
 
   [[gnu::flatten]] StateOf<Number> state_at(const Motion<Number>& motion,
@@ -94,7 +102,7 @@ class TaylorStepper final : public Stepper<Number> {
  private:
   using One = Part<Number>;  ///< One SIMD register of the block.
   using Factor = Constant<One>;
-  static constexpr std::size_t capacity = Integrator::highest_order + 1;
+  static constexpr std::size_t capacity = highest_order(limb_count<Number>) + 1;
   using Series = Recurrence<One, Acting, capacity>;
   /// How many registers' recurrences are interleaved. That hides latency, but only pays while all
   /// their series fit in the cache.
@@ -112,7 +120,7 @@ class TaylorStepper final : public Stepper<Number> {
     Plain<One> rate_squared;
     if constexpr (Acting.is_driven()) {
       const auto drive = each_coefficient(pick, motion.drive);
-      series.start(k, drive, phase_as<Factor>(pick(motion.phase)), motion.forces.has_shake, state,
+      series.start(k, drive, rounded_to<Factor>(pick(motion.phase)), motion.forces.has_shake, state,
                    omega_[part]);
       rate_squared = fastest_rate_squared<Acting>(rounded(k), rounded(drive),
                                                   plain(series.inverse_determinant),
@@ -166,6 +174,7 @@ class TaylorStepper final : public Stepper<Number> {
   std::size_t order_;
   std::size_t parts_ = 0;
   double log_tolerance_;
+  double log_coarse_tolerance_;  ///< For the first terms that are summed in a coarse type.
   double log_cap_;
 };
 

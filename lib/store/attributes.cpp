@@ -17,6 +17,8 @@ constexpr std::array variable_traits{
     std::pair{"basin", &Variable::is_basin},   std::pair{"pooled", &Variable::is_pooled},
     std::pair{"padded", &Variable::is_padded}, std::pair{"circular", &Variable::is_circular}};
 
+constexpr const char* typical = "typical";
+
 Attributes without_empty_text(Attributes attributes) {
   std::erase_if(attributes, [](const auto& each) { return each.second == AttributeValue(""); });
   return attributes;
@@ -43,6 +45,7 @@ Attributes attributes_of(const Variable& variable) {
   for (const auto& [word, trait] : variable_traits) {
     if (variable.*trait) traits.emplace_back(word);
   }
+  if (variable.basis == Basis::typical) traits.emplace_back(typical);
   Attributes all{{"units", variable.units},
                  {"long_name", variable.long_name},
                  {"own_axis", variable.axis},
@@ -99,6 +102,9 @@ Variable described_variable(const std::string& name,
   if (completes) variable.origin = declared->origin;
   for (const auto& [word, trait] : variable_traits)
     variable.*trait = completes ? declared->*trait : std::ranges::count(traits, word) > 0;
+  // Files of releases 1 and 2 lack this trait.
+  if (declared != nullptr) variable.basis = declared->basis;
+  if (std::ranges::count(traits, typical) > 0) variable.basis = Basis::typical;
   for (const auto& [attribute, link] : variable_links)
     variable.*link = completes ? declared->*link : text_of(attribute);
   return variable;

@@ -29,12 +29,13 @@ double format_1_work(const Run& run, const Integrator& integrator) {
   double sum = 0;
   for (const Request& request : run.requests) {
     const std::string& name = request.measure->name;
-    const bool verified = run.verify && (name == "flip" || name == "trajectory");
-    const double runs = !verified ? 1 : run.verify->refine ? 10 : 2.5;
-    const double steps = integrator.is_adaptive()
-                             ? request.duration * static_cast<double>(order * order) *
-                                   (integrator.double_double ? 6 : 1)
-                             : request.duration / integrator.dt;
+    const bool verified =
+        run.verify.taylor != Verify::Mode::no && (name == "flip" || name == "trajectory");
+    const double runs = !verified ? 1 : run.verify.taylor == Verify::Mode::refine ? 10 : 2.5;
+    const double steps =
+        integrator.is_adaptive()
+            ? request.duration * static_cast<double>(order * order) * (integrator.limbs > 1 ? 6 : 1)
+            : request.duration / integrator.dt;
     sum += runs * (costs.contains(name) ? costs.at(name) : 1) * steps;
   }
   return sum;

@@ -88,18 +88,25 @@ EngineReport compute(const Plan& plan, const EngineOptions& options, const TileS
 }
 
 Estimate estimate_time(const Plan& plan, const EngineOptions& options) {
-  const Plan sample(thinned(plan.run(), 4096));
+  // What a start costs on the ladder shows only when it is done, so those samples run to their end.
+  const bool climbs = plan.run().strictest_check() >= Verify::Mode::refine;
+  const Clock::time_point began = Clock::now();
   EngineOptions trial = options;
   // Some measures show no progress until a start is done.
-  trial.on_progress = [began = Clock::now()](double progress) {
-    return seconds_since(began) < (progress > 0 ? 0.5 : 5);
+  trial.on_progress = [&](double progress) {
+    return seconds_since(began) < (progress == 0 ? 5 : climbs ? 2 : 0.5);
   };
-  const EngineReport report = compute(sample, trial, [](const Tile& /*tile*/) {});
-  const double scale =
-      static_cast<double>(plan.computed().size()) / static_cast<double>(sample.computed().size());
-  // Lanes that idle at the end of the trial would have work in the whole run.
-  const double share = report.progress > 0 ? report.progress : 1;
-  return {report.seconds / share * larger(scale * report.lanes_busy, 1.0), report.progress == 0};
+  for (double starts = climbs ? 64 : 4096;; starts *= 8) {
+    const Plan sample(thinned(plan.run(), starts));
+    const EngineReport report = compute(sample, trial, [](const Tile& /*tile*/) {});
+    const auto size = static_cast<double>(sample.computed().size());
+    const double scale = static_cast<double>(plan.computed().size()) / size;
+    if (report.complete && report.seconds < 0.2 && scale > 1 && starts < 4096) continue;
+    // Lanes that idle at the end of the trial would have work in the whole run.
+    const double share = report.complete || report.progress == 0 ? 1 : report.progress;
+    return {report.seconds / share * larger(scale * report.lanes_busy, 1.0),
+            !report.complete && (report.progress == 0 || (climbs && size <= 16))};
+  }
 }
 
 }  // namespace dpchaos::detail

@@ -60,11 +60,11 @@ Layout::Layout(const Run& run) {
   const Forces forces = run.forces();
   for (const Request& request : run.requests) {
     const Outputs& own = *outputs.emplace_back(request.measure->outputs(
-        request, {run.base.pendulum.shape, run.verify, forces, run.is_single()}));
+        request, {run.base.pendulum.shape, run.strictest_check(), forces, run.is_single()}));
     std::vector<Dimension> axes = own.axes;
     if (request.has_history()) axes.push_back(history_of(request, run));
     first_column.push_back(variables.size());
-    for (Variable variable : std::span(own.variables).first(own.stored_count)) {
+    for (Variable variable : own.variables) {
       if (variable.axis == history_axis) variable.axis = axes.back().name;
       variable.origin = request.measure->name;
       declare(std::move(variable));

@@ -12,9 +12,9 @@ std::size_t starts_per_tile(const Run& run, const Layout& layout) {
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     double sum = 0;
     for (const Request& request : run.requests) {
-      const double runs = !run.verify || !request.measure->is_verifiable ? 1
-                          : run.verify->refine                           ? 10
-                                                                         : 2.5;
+      const bool may_climb = request.measure->is_verifiable &&
+                             run.verify.mode_for(run.integrator_of(i)) >= Verify::Mode::refine;
+      const double runs = may_climb ? 4 : 1;
       const double seconds = request.measure->uses_start(request) ? request.duration : 1;
       sum += runs * request.measure->cost * run.integrator_of(i).work(seconds);
     }
@@ -56,7 +56,8 @@ Plan::Plan(Run run, const PlanOptions& options)
     if (axis.stays_in_center() && run_.uses_center()) kept_in_center_.push_back(axis.key);
   }
   const Index whole = layout_.start_shape();
-  const std::size_t cells = starts_per_tile(run_, layout_);
+  const std::size_t cells =
+      options.tile_size > 0 ? options.tile_size : starts_per_tile(run_, layout_);
   Index shape = whole;  // Of what is computed of one case.
   if (!run_.cases.empty()) shape[0] = 1;
   std::optional<Index> piece;
@@ -95,7 +96,7 @@ std::unique_ptr<Tile> Plan::make_tile(std::size_t number, Box box) const {
 }
 
 KernelSpec Plan::kernel_spec(std::size_t request, const Integrator& integrator) const {
-  return {run_.requests[request], layout_.outputs[request], integrator, forces_};
+  return {run_.requests[request], layout_.outputs[request], integrator, forces_, run_.verify};
 }
 
 Job Plan::job(Tile& tile, std::size_t row) const {

@@ -21,6 +21,7 @@ struct PlanOptions {
   /// Empty for all. A plan that leaves some out can hold the tiles of an older shard, but cannot
   /// compute them.
   std::vector<std::string> variables{};
+  std::size_t tile_size = 0;  ///< The most starts in a tile, or 0 for what suits the work.
   /// May change the job of each start, which it gets with its place in storage order.
   std::function<void(Job&, std::size_t)> adjust{};
 };

@@ -75,6 +75,17 @@ Forces Run::forces() const {
   return forces(all);
 }
 
+std::pair<Verify::Mode, Verify::Mode> Run::checks() const {
+  const auto is_verifiable = [](const Request& each) { return each.measure->is_verifiable; };
+  if (std::ranges::none_of(requests, is_verifiable)) return {Verify::Mode::no, Verify::Mode::no};
+  std::pair range{Verify::Mode::strict, Verify::Mode::no};
+  for (std::size_t i = 0; i < case_count(); ++i) {
+    const Verify::Mode mode = verify.mode_for(integrator_of(i));
+    range = {std::min(range.first, mode), std::max(range.second, mode)};
+  }
+  return range;
+}
+
 bool Run::is_single() const {
   return has_idle_arm(center(0)) && !ensemble.shell &&
          std::ranges::all_of(keys_that_move_arm_2, [this](Key key) { return is_fixed(key); });

@@ -35,7 +35,7 @@ struct Run {
   Ensemble ensemble;
   Integrator integrator;
   std::vector<Request> requests;
-  std::optional<Verify> verify{};
+  Verify verify{};
   std::string angles{};  ///< How the user wrote them, for figures: "deg", "pi" or empty.
 
   /// They take the place of any axis or formula for a key of the start.
@@ -52,6 +52,10 @@ struct Run {
   [[nodiscard]] Integrator integrator_of(std::size_t case_index) const {
     return cases.empty() ? integrator : cases[case_index].integrator.value_or(integrator);
   }
+
+  /// How the cases are checked: the least strict way and the strictest.
+  [[nodiscard]] std::pair<Verify::Mode, Verify::Mode> checks() const;
+  [[nodiscard]] Verify::Mode strictest_check() const { return checks().second; }
 
   [[nodiscard]] const Axis* axis(Key key) const {
     for (const Axis& candidate : axes) {

@@ -1,6 +1,6 @@
 #include "sweep/worker.hpp"
 
-#include "kernel/verified.hpp"
+#include "kernel/ladder.hpp"
 
 namespace dpchaos::detail {
 

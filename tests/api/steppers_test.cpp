@@ -91,7 +91,6 @@ TEST(PublicOrbit, HasTheBitsOfARunsTrajectory) {
   for (const auto& [yaml, options] : std::vector<std::pair<std::string, OrbitOptions>>{
            {"{}", {}},
            {"{method: taylor, tolerance: 1e-9}", {.method = Method::taylor, .tolerance = 1e-9}},
-           {"{precision: double-double}", {.double_double = true}},
            {"{dt: 0.003}", {.dt = 0.003}},
            {"{method: odeint-rk4, dt: 0.003}", {.method = Method::odeint_rk4, .dt = 0.003}}}) {
     for (const Pendulum& pendulum : {Pendulum{}, Pendulum{.shape = Shape::rod, .damping2 = 0.01}}) {

@@ -162,9 +162,6 @@ TEST(Formula, OnlyALikelySurpriseGetsAWarning) {
             "spreads nothing where"},
            {"pendulum: {shape: rigid, com1: 0.5, inertia1: 0.1, com2: -0.2, inertia2: "
             "0.1}\nmeasure: flip",
-            "makes arm 2 hang at that angle"},
-           {"pendulum: {shape: rigid, com1: 0.5, inertia1: 0.1, com2: -0.2, inertia2: "
-            "0.1}\nmeasure: {flip: {arm: 1}}",
             ""}}) {
     const auto warnings = detail::parse_config(yaml + "\nduration: 1", "").warnings;
     ASSERT_EQ(warnings.size(), message.empty() ? 0 : 1) << yaml;

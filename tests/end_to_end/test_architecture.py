@@ -20,7 +20,16 @@ def test_each_folder_of_lib_uses_only_those_above_it():
 
 
 def test_the_python_package_imports_downward():
-    layers = ["_engine", "_words", "_results", "_options", "_numerics", "_studies", "_fitting"]
+    layers = [
+        "_engine",
+        "_words",
+        "_results",
+        "_trust",
+        "_options",
+        "_numerics",
+        "_studies",
+        "_fitting",
+    ]
     layers += ["_figures", "_recipes", "_video", "_films", "_commands"]
     folder = ROOT / "analysis/dpchaos"
     assert {path.stem for path in folder.glob("_[a-z]*")} == set(layers)
@@ -68,6 +77,7 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
             continue
         if path.stem.removesuffix("_kernel") in MEASURES or path.name in (
             "format_1.cpp",
+            "verdict.cpp",  # It declares the variables that say what is right.
             "fit.py",
             *of_trajectories,
         ):

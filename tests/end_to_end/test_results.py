@@ -30,7 +30,10 @@ def test_xarray_reads_named_axes_text_and_floats(dpchaos, window, engine):
         assert list(result.start_theta2.values) == [-1, 0.5, 2]
         assert result.flip_time.dtype == result.time.dtype == np.float64
         assert result.flip_time.units == "s"
-        assert result.flip_outcome.flag_meanings == "none_in_time flipped impossible failed"
+        assert (
+            result.flip_outcome.flag_meanings
+            == "none_in_time flipped impossible failed unresolved balanced"
+        )
         assert result.format_version == 1
         assert yaml.safe_load(result.config)["integrator"]["dt"] == 0.005
         cell = result.sel(case="b", start_theta1=2.5, start_theta2=-1)

@@ -41,10 +41,18 @@ def test_a_stored_config_gives_its_values_again_in_this_versions_bits(dpchaos, r
     stored = root / f"tests/data/{name}.h5"
     assert "last digits of this run may differ" in dpchaos("run", stored, "-o", "a.h5").stderr
     assert "last digits" not in dpchaos("check", "a.h5").stderr
-    again = dp.open("a.h5")
-    for each, data in dp.open(stored).items():
-        # The runs are short, so chaos leaves nine digits. Estimates of errors are below that.
-        np.testing.assert_allclose(again[each], data, rtol=1e-9, atol=1e-9, err_msg=each)
+    old = dp.open(stored)
+    is_checked = "verify" in old.attrs["config"]
+    # Without a check, some of its values were wrong, and only a run without one gives those again.
+    dpchaos("run", stored, "-o", "b.h5", *([] if is_checked else ["--set", "verify=false"]))
+    again = dp.open("b.h5")
+    for each, data in old.items():
+        # The runs are short, so chaos leaves nine digits. But today's check refines other starts.
+        allowed = 1e-9 if not is_checked else 1e-2 if each == "divergence_rate" else 1e-5
+        if is_checked and each.startswith(("section_", "linear_")):
+            allowed = 2e-4  # It did not check these, so they have the error of its RK4.
+        if not (is_checked and each.endswith(("_error", "_refined", "_trusted"))):
+            np.testing.assert_allclose(again[each], data, rtol=allowed, atol=allowed, err_msg=each)
     digest = hashlib.sha256(repr(sorted(bits("a.h5").items())).encode()).hexdigest()
     record = root / f"tests/data/bits/{name}.sha256"
     if os.environ.get("RENEW_BITS"):

@@ -30,24 +30,23 @@ TEST(Counterweight, MovesAsTheOrdinaryArmHalfATurnAway) {
   }
 }
 
-TEST(Counterweight, NoFlipIsCalledImpossibleThatTheTrajectoryShows) {
-  Pendulum both = counterweighted();
-  both.com1 = -1;
-  for (const Pendulum& pendulum : {counterweighted(), both}) {
-    const Values v = compute(
-        yaml_of(pendulum, {}) +
-        "sweep: {theta1: {from: -3, to: 3, count: 7}, theta2: {from: -2.9, to: 3, count: 7}}\n"
-        "duration: 4\nmeasure: {flip: {arm: 1}, trajectory: {every: 0.01, variables: [theta1, "
-        "energy]}}");
-    for (std::size_t cell = 0; cell < 49; ++cell) {
-      const auto angles = std::span(v["theta1"]).subspan(401 * cell, 401);
-      const bool flips =
-          std::ranges::any_of(angles, [](double angle) { return std::abs(angle) > pi; });
-      EXPECT_EQ(v["flip_outcome"][cell] == 1, flips) << cell;
-      EXPECT_GE(v["energy"][401 * cell], 0);
-    }
-    EXPECT_EQ(std::ranges::count(v["flip_outcome"], 2) > 0, pendulum.com1 > 0);
-  }
+TEST(Counterweight, FlipsHalfATurnFromWhereItHangs) {
+  const std::string flips =
+      "duration: 6\nmeasure: flip\nsweep: {theta1: {from: -3, to: 3, count: 7}, ";
+  const Values a = compute(yaml_of(ordinary, {}) + flips + "theta2: [-3, -1.5, 0.02, 1, 2.9]}");
+  const Values b = compute(yaml_of(counterweighted(), {}) + flips +
+                           "theta2: [pi - 3, pi - 1.5, pi + 0.02, pi + 1, pi + 2.9]}");
+  EXPECT_THAT(a["flip_outcome"], testing::IsSupersetOf({0, 1, 2}));
+  EXPECT_EQ(b["flip_outcome"], a["flip_outcome"]);
+  EXPECT_EQ(b["flip_arm"], a["flip_arm"]);
+  EXPECT_THAT(b["flip_time"],
+              testing::Pointwise(testing::NanSensitiveDoubleNear(1e-8), a["flip_time"]));
+}
+
+TEST(Counterweight, ASwingOfOneDegreeIsNoFlip) {
+  const Values v = compute(yaml_of(ordinary, {0, 179 * pi / 180}) +
+                           "sweep: {com2: [-0.3, -0.1]}\nduration: 5\nmeasure: flip");
+  EXPECT_THAT(v["flip_outcome"], testing::Each(2));
 }
 
 TEST(Counterweight, AShellHasItsEnergyAboveTheLowestRest) {

@@ -101,9 +101,10 @@ TEST(Cartesian, HasNoLargerErrorsThanTaylorAtAnyAmplitude) {
         "energy: 1e6}\nduration: 0.02", "energy: 1e4}\npendulum: {m2: 1000}\nduration: 1",
         "energy: 1}\npendulum: {shape: rod, l1: 1e-6, l2: 2e-6, g: 1e6}\nduration: 3e-6"}) {
     const auto ends = [&](const std::string& integrator) {
-      return compute(fmt::format(
-          "ensemble: {{count: 31, {}\nmeasure: {{trajectory: {{every: 100}}}}\nintegrator: {{{}}}",
-          starts, integrator));
+      return compute(
+          fmt::format("ensemble: {{count: 31, {}\nmeasure: {{trajectory: {{every: 100}}}}\n"
+                      "verify: false\nintegrator: {{{}}}",
+                      starts, integrator));
     };
     const Values truth = ends("method: taylor, precision: double-double, tolerance: 1e-22");
     const auto median_error = [&](const std::string& integrator) {

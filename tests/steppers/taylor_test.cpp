@@ -95,8 +95,8 @@ TEST(Taylor, KeepsTheEnergyAtExtremeMassRatiosAndUnderStiffDamping) {
 TEST_P(EitherTaylor, LeavesEquilibriaAlone) {
   EXPECT_EQ(distance(final_state({}, {}, integrator(), 100), {}), 0);
   EXPECT_EQ(distance(final_state({.g = 0}, {1, 2}, integrator(), 1e20), {1, 2}), 0);
-  // The double nearest pi is 1.2e-16 short of upright, so that pendulum falls, though late.
-  EXPECT_LT(distance(final_state({}, {detail::pi, detail::pi}, integrator(), 2),
+  // The double nearest pi stands for upright.
+  EXPECT_LT(distance(final_state({}, {detail::pi, detail::pi}, integrator(), 100),
                      {detail::pi, detail::pi}),
             1e-9);
 }

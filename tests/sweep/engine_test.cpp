@@ -108,9 +108,14 @@ TEST_P(SameBits, InEveryMeasureOfChaos) {
     for (const detail::Isa& isa : detail::available_isas()) {
       EXPECT_TRUE(same_bits(plain, compute(yaml, {3, isa.name}))) << isa.name << measure;
     }
-    Values alone = compute(config(sweep, "{" + measure + "}}"));
+    // A history may ask for more digits, but changes no step.
+    Values alone = compute(config(sweep, "{" + measure + "}, flip: }") + "\nverify: true");
+    std::erase_if(alone, [](const auto& each) {
+      return each.first.starts_with("flip") || each.first.ends_with("_until") ||
+             each.first.ends_with("_bound");
+    });
     alone.erase("energy_error");
-    EXPECT_TRUE(same_bits(alone, plain)) << measure;
+    EXPECT_TRUE(same_bits(alone, compute(yaml + "\nverify: true"))) << measure;
   }
   const std::string shell = config("ensemble: {count: 50, energy: 30}", "poincare");
   EXPECT_TRUE(same_bits(compute(shell, {.isa = "scalar"}), compute(shell, {.threads = 7})));

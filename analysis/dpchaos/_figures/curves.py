@@ -11,13 +11,14 @@ from matplotlib.patches import Patch
 from .._engine import InputError
 from .._numerics.members import median_of
 from .._results import Array
+from .._trust import untrusted, verdict_of, withheld
 from .._words import joined, why_missing
 from .additions import additions_for
 from .chart import Chart
 from .look import FOR_LINES, MOST_NAMED, UNTRUSTED, ink, line_width, nth_color
 from .page import Keys, Page, Place, Style, line_key, set_title
 from .scales import ColorScale, Panel, Scale, Side, meanings_of
-from .selection import MEMBERS, masked, parts, trust_of
+from .selection import MEMBERS, masked, parts
 from .series import Series, series_of
 from .theory import draw_upright_bounds
 
@@ -38,10 +39,12 @@ def shared_name(variables: list[xr.DataArray]) -> str:
 def shade_untrusted(panel: Panel, name: str) -> Keys:
     """Shades a time axis from the earliest time at which a trajectory fails `verify`."""
     end = panel.axes.get_xlim()[1]
-    times = trust_of(panel.result, name, coded=False)
-    if times is None or (until := float(panel.x(times.min()))) >= end:
+    times = verdict_of(panel.result, name)
+    if times is None or not untrusted(panel.result, name).any():
         return {}
-    return {"untrusted": panel.axes.axvspan(until, end, color=UNTRUSTED, alpha=0.25, lw=0)}
+    until = float(panel.x(times.min()))
+    words = "withheld" if withheld(panel.result, name).any() else "untrusted"
+    return {words: panel.axes.axvspan(until, end, color=UNTRUSTED, alpha=0.25, lw=0)}
 
 
 def _is_rough(y: Array) -> bool:
@@ -199,10 +202,11 @@ class _Curves:
     def _mark_doubts_and_gaps(self, panel: Panel) -> None:
         result, name = panel.result, self.chart.y[0]
         data = result[name]
-        trusted = trust_of(result, name, coded=True)
-        if trusted is not None and not self.is_pooled and self.look.options.mark_untrusted:
+        is_judged = verdict_of(result, name) is not None and "own_axis" not in data.attrs
+        if is_judged and not self.is_pooled and self.look.options.mark_untrusted:
             at = result[self.chart.x] if self.chart.x else xr.DataArray("")
-            x, y = (each.values.ravel() for each in xr.broadcast(at, data.where(trusted == 0)))
+            doubtful = data.where(untrusted(result, name))
+            x, y = (each.values.ravel() for each in xr.broadcast(at, doubtful))
             self.place.keys["untrusted"] = panel.plot(x, y, "X", color=UNTRUSTED, ms=4)
         gaps = data.isnull() & ~masked(result)
         if data.dims == (self.chart.x,) and gaps.any():

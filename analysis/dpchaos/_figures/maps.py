@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 from .._engine import fates_of
 from .._numerics.members import mean_with_error, percentiles
 from .._results import Array
+from .._trust import untrusted, verdict_of
 from .._words import joined, why_missing
 from . import torus
 from .additions import additions_for
@@ -17,7 +18,7 @@ from .chart import Chart
 from .look import Look, ink
 from .page import Keys, Page, Place
 from .scales import ColorScale, Panel, Scale, code_words, is_log, label, meanings_of
-from .selection import MEMBERS, masked, trust_of
+from .selection import MEMBERS, masked
 from .theory import draw_upright_bounds
 
 _MOST_CELLS = 1400  # Along one axis; more than a figure has pixels.
@@ -95,10 +96,11 @@ def _paint_codes(look: Look, cells: _Cells, values: Array, colors: Array) -> Key
     reasons = result[explained_by or "failed"]
     codes, reason_codes = (each.attrs.get("flag_meanings", "").split() for each in (data, reasons))
     why = np.where(cells.of(masked(result)), np.nan, cells.of(reasons))
-    trusted = trust_of(result, cells.name, coded=True)
-    is_doubtful = trusted is not None and look.options.mark_untrusted and cells.of(trusted) == 0
+    is_marked = verdict_of(result, cells.name) is not None and look.options.mark_untrusted
+    is_doubtful = is_marked and cells.of(untrusted(result, cells.name).astype(float)) > 0
     rows = np.stack(np.broadcast_arrays(values, why, is_doubtful), -1, dtype=float).tobytes()
-    meanings, found = fates_of(cells.name, explained_by, codes, reason_codes, rows)
+    missing = data.attrs.get("nan_means", "")
+    meanings, found = fates_of(cells.name, explained_by, missing, codes, reason_codes, rows)
     fates = np.frombuffer(found, "u1").reshape(values.shape)
     layers = [((values == i) & (fates >= len(meanings)), i, each) for i, each in enumerate(codes)]
     layers += [(fates == i, i, each) for i, each in enumerate(meanings)]

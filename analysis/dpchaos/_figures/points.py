@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from .._engine import code_color
 from .._results import Array, has_trait
+from .._trust import untrusted, verdict_of
 from .._words import listed, why_missing
 from .additions import additions_for, all_additions
 from .chart import Chart
@@ -17,7 +18,7 @@ from .curves import shared_name
 from .look import FOR_LINES, MOST_NAMED, UNTRUSTED, ink, line_width
 from .page import Page, Place, Style, line_key, write_in_middle
 from .scales import ColorScale, Panel, Scale, Side, meanings_of
-from .selection import MEMBERS, count_of, parts, start_axes, thinned, trust_of
+from .selection import MEMBERS, count_of, parts, start_axes, thinned
 from .theory import draw_upright_bounds
 
 _MOST_POINTS = 4_000_000  # In a panel.
@@ -148,11 +149,11 @@ class _Points:
         result = panel.result
         x, y = panel.x(self._table(result[self.chart.x])), panel.y(self._table(result[name]))
         colors = np.broadcast_to(colors, (*x.shape, 4))
-        verdict = trust_of(result, self.chart.color or name, coded=True)
-        until = trust_of(result, name, coded=False) if self.is_path else None
-        if until is not None or (verdict is not None and self.look.options.mark_untrusted):
-            fails = result[self.own[0]] > until if until is not None else xr.DataArray(verdict) == 0
-            doubtful = self._table(fails)
+        judged = name if self.is_path else self.chart.color or name
+        if verdict_of(result, judged) is not None and (
+            self.is_path or self.look.options.mark_untrusted
+        ):
+            doubtful = self._table(untrusted(result, judged)) & np.isfinite(x + y)
             colors = np.where(doubtful[..., None], to_rgba_array(UNTRUSTED), colors)
             self.place.keys |= {"untrusted": self._key(UNTRUSTED)} if doubtful.any() else {}
         shown, style = np.isfinite(x + y), self._form(variant)

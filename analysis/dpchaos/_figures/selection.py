@@ -126,12 +126,6 @@ def thinned(result: xr.Dataset, axes: Sequence[str], most: int) -> xr.Dataset:
     return result
 
 
-def trust_of(result: xr.Dataset, name: str, coded: bool) -> xr.DataArray | None:
-    """What `verify` stored for a variable: a pass or fail if `coded`, else how long it holds."""
-    verdict = result.get(result[name].attrs.get("trusted_by"))
-    return verdict if verdict is not None and ("flag_values" in verdict.attrs) == coded else None
-
-
 def varied_keys(result: xr.Dataset) -> list[str]:
     """The variables that hold the keys in which the rows of a table differ."""
     if "start" not in result.dims:

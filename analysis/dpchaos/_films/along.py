@@ -53,10 +53,10 @@ def reel(subject: Subject, name: str, count: int, progress: OnProgress) -> Reel:
             part = stage(progress, i / points.size, (i + 1) / points.size)
             picture = subject.paint(config.cut(name, point), limits, part)
             failures += picture.failures
-            trust.append(trust_of(subject, picture))
+            trust.append(trust_of(picture))
             words = point_text(axis[point], _engine.typed_angles(config))
             yield from [Shot(picture.rgb, words, limits)] * repeat
-        film.notes += failure_notes(failures) + trust_notes(trust)
+        film.notes += failure_notes(failures) + trust_notes(subject.config, trust)
 
     film = Reel(shots(), f"at {points.size:,} of the {axis.size:,} values of {name}")
     return film

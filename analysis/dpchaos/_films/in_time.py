@@ -7,7 +7,17 @@ import xarray as xr
 
 from .._engine import Coloring, Config, HistoryFrames, InputError
 from .._results import STATE, Array, in_memory
-from .subject import OnProgress, Reel, Shot, Subject, failure_notes, stage, trust_notes, trust_of
+from .subject import (
+    OnProgress,
+    Reel,
+    Shot,
+    Subject,
+    advice_notes,
+    failure_notes,
+    stage,
+    trust_notes,
+    trust_of,
+)
 
 _BATCH_BYTES = 200 << 20
 _MOST_IN_BATCH = 256
@@ -49,22 +59,21 @@ def _sample(config: Config, times: Array, threads: int) -> xr.Dataset:
 
 
 def _horizon_notes(subject: Subject, times: Array) -> list[str]:
-    """How long a sample of the cells can be believed, by `verify` or else by double-double."""
+    """How long a sample of the cells can be believed, by `verify` or by the true orbits."""
     config = subject.config.with_trajectory(STATE[:2]).thinned(1024)
     found = _sample(config, times, subject.threads)
     if verdict := found[STATE[0]].attrs.get("trusted_by"):
         is_right, words = found[verdict].values[..., None] >= found.time.values, "pass verify"
-    elif any("double-double" in value for _, value in config.flat_keys()):
-        return trust_notes([])
     else:
-        errors = found - _sample(config.in_double_double(), times, subject.threads)
+        errors = found - _sample(config.by_taylor_method(), times, subject.threads)
         is_right = (abs(errors[list(STATE[:2])].to_array()) <= 0.01).all("variable").values
-        words = "stay within 0.01 rad of double-double"
+        words = "stay within 0.01 rad of the true orbit"
     shares = np.minimum.accumulate(is_right.reshape(-1, times.size), axis=1).mean(axis=0)
     share = "all" if shares[-1] == 1 else f"{np.floor(100 * shares[-1]):g}%"
     until = times[max(int((shares >= 0.99).sum()) - 1, 0)]
     earlier = f", and 99% until {until:.3g} s" if shares[-1] < 0.99 else ""
-    return [f"Of a sample of {found.failed.size:,} cells, {share} {words} to the end{earlier}."]
+    note = f"Of a sample of {found.failed.size:,} cells, {share} {words} to the end{earlier}"
+    return [f"{note}.", *advice_notes(config, shares[-1] == 1)]
 
 
 def _history(subject: Subject, count: int, progress: OnProgress) -> Reel:
@@ -112,7 +121,7 @@ def _filling(subject: Subject, count: int, progress: OnProgress) -> Reel:
             pixels.reshape(-1, 3)[new] = whole.rgb.reshape(-1, 3)[new]
             yield Shot(pixels, _clock(time, time / 100), limits)
             progress(0.7 + 0.3 * (i + 1) / count)
-        film.notes += failure_notes(whole.failures) + trust_notes([trust_of(subject, whole)])
+        film.notes += failure_notes(whole.failures) + trust_notes(subject.config, [trust_of(whole)])
 
     film = Reel(shots(), f"as it fills in, up to {subject.duration:g} s")
     return film

@@ -31,7 +31,7 @@ class FilmOptions(Painting, Slicing, Computing):
         Range | str | None,
         Flag("The last frame's centre, or auto to find one; by default the map's", "X,Y", _target),
     ] = None
-    verify: Annotated[bool, Flag("Compute a zoom's key frames with verify: refine")] = True
+    verify: Annotated[bool, Flag("Make each cell of a zoom right, or withhold it")] = True
     over: Annotated[str | None, Flag("A third axis to run along", "AXIS")] = None
     variable: Annotated[
         str | None,

@@ -25,7 +25,7 @@ class Painted(NamedTuple):
 
     rgb: Array
     values: Array
-    trusted: Array | None  # The verdict of `verify`, or the time until which it holds.
+    trusted: Array | None  # Whether each cell passed `verify`.
     failures: int
 
 
@@ -157,13 +157,13 @@ class Subject:
         return painted(_engine.paint_run(config, options, self.threads, float)).values
 
 
-def painted(parts: tuple[int, bytes, bytes, bytes, bytes]) -> Painted:
-    height, rgb, *rest = parts
+def painted(parts: tuple[int, float, bytes, bytes, bytes, bytes]) -> Painted:
+    height, least, rgb, *rest = parts
     values, trusted, failed = (
         np.frombuffer(each).reshape(height, len(each) // 8 // height)[::-1] for each in rest
     )
     pixels = np.frombuffer(rgb, np.uint8).reshape(height, -1, 3)
-    return Painted(pixels, values, trusted if trusted.size else None, int(failed.sum()))
+    return Painted(pixels, values, trusted >= least if trusted.size else None, int(failed.sum()))
 
 
 def failure_notes(count: int) -> list[str]:
@@ -176,19 +176,24 @@ def share_text(part: int, whole: int) -> str:
     return f"{part * 10**5 // max(whole, 1) / 1000:g}%"
 
 
-def trust_of(subject: Subject, picture: Painted) -> tuple[int, int] | None:
+def trust_of(picture: Painted) -> tuple[int, int] | None:
     """How many of its cells are trusted, and how many it has, if it was verified."""
     if picture.trusted is None:
         return None
-    least = subject.duration if subject.has_history else 1
-    return int((picture.trusted >= least).sum()), picture.trusted.size
+    return int(picture.trusted.sum()), picture.trusted.size
 
 
-def trust_notes(counts: Sequence[tuple[int, int] | None]) -> list[str]:
+def advice_notes(config: Config, is_all_right: bool) -> list[str]:
+    advice = f"The rest are withheld, and grey. {_engine.how_to_keep_typical_values}"
+    return [advice] if config.withholds() and not is_all_right else []
+
+
+def trust_notes(config: Config, counts: Sequence[tuple[int, int] | None]) -> list[str]:
     if not counts or None in counts:
         return ["The cells are not verified."]
     trusted, cells = np.array(counts).T
     worst = np.argmin(trusted / cells)
     words = f"{share_text(trusted.sum(), cells.sum())} of the cells can be believed"
     least = f", and {share_text(trusted[worst], cells[worst])} in the worst map"
-    return [f"{words}{least}." if len(counts) > 1 else f"{words}."]
+    shares = f"{words}{least}." if len(counts) > 1 else f"{words}."
+    return [shares, *advice_notes(config, trusted.sum() == cells.sum())]

@@ -192,10 +192,12 @@ def reel(
             )
             picture = painted(_engine.paint_file(keys[-1], subject.options_for(None)))
             all_limits.append(subject.limits_for(picture.values))
-            trust.append(trust_of(subject, picture))
+            trust.append(trust_of(picture))
             failures += picture.failures
         film.notes += (
-            failure_notes(failures) + trust_notes(trust) + _plainness_notes(subject, picture)
+            failure_notes(failures)
+            + trust_notes(config, trust)
+            + _plainness_notes(subject, picture)
         )
         for i, shot in enumerate(
             _frames(subject, course, keys, _smoothed(subject, all_limits), count)

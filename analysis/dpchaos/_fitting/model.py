@@ -57,6 +57,7 @@ def run_model(
         tolerance=1e-12,
         max_steps=int(most_steps),
         in_angles=True,
+        verify=False,  # A model is far less exact than its integration.
     )
     return in_memory(config, 0, lambda _: None)[0]
 

@@ -8,6 +8,7 @@ import xarray as xr
 
 from .._engine import InputError
 from .._results import STATE, Array, config_of
+from .._trust import warn_of_withheld, withheld
 from .._words import coded
 from .fates import fates_of, largest_basins
 
@@ -90,6 +91,10 @@ def basins(result: xr.Dataset) -> xr.Dataset:
         sizes.update({name: basin.size for name, basin in part.items()})
     names = ["other attractors", *dict(sizes.most_common(_MOST_BASINS)), "not settled"]
     codes = np.where(is_settled, 0, len(names) - 1).astype(np.int8)
+    if warn_of_withheld(result, ["settling_time"]):
+        gone = withheld(result, "settling_time")
+        codes[gone.transpose(*order).values.reshape(count, -1)] = len(names)
+        names.append("unresolved")
     for i, part in enumerate(found):
         for name in set(part) & set(names):
             codes[i, np.flatnonzero(is_settled[i])[part[name]]] = names.index(name)

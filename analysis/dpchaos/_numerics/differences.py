@@ -5,13 +5,22 @@ import numpy as np
 from .._engine import percentile_rank
 from .._results import Array
 
-AGREEMENTS = ("same", "different", "value_only_in_A", "value_only_in_B", "no_value_in_either")
-_SAME, _DIFFERENT, _ONLY_IN_A, _ONLY_IN_B, _IN_NEITHER = range(5)
+AGREEMENTS = (
+    "same",
+    "different",
+    "value_only_in_A",
+    "value_only_in_B",
+    "no_value_in_either",
+    "unresolved",
+)
+_SAME, _DIFFERENT, _ONLY_IN_A, _ONLY_IN_B, _IN_NEITHER, _WITHHELD = range(6)
 # The leading bits of a positive double rise with it. These make 128 bins for each factor of two.
 _DROPPED_BITS = 45
 
 
-def agreement_of(a: Array, b: Array, within: float, circular: bool) -> tuple[Array, Array]:
+def agreement_of(
+    a: Array, b: Array, within: float, circular: bool, withheld: Array
+) -> tuple[Array, Array]:
     """For each cell a place in AGREEMENTS, and b − a, less its whole turns if `circular`."""
     with np.errstate(invalid="ignore"):
         change = np.where(a == b, 0.0, b - a)
@@ -19,8 +28,8 @@ def agreement_of(a: Array, b: Array, within: float, circular: bool) -> tuple[Arr
         change -= 2 * np.pi * np.round(change / (2 * np.pi))
     no_a, no_b = np.isnan(a), np.isnan(b)
     codes = np.select(
-        [no_a & no_b, no_a, no_b, np.abs(change) > within],
-        np.array([_IN_NEITHER, _ONLY_IN_B, _ONLY_IN_A, _DIFFERENT], np.int8),
+        [withheld, no_a & no_b, no_a, no_b, np.abs(change) > within],
+        np.array([_WITHHELD, _IN_NEITHER, _ONLY_IN_B, _ONLY_IN_A, _DIFFERENT], np.int8),
         _SAME,
     )
     return codes, change
@@ -58,6 +67,7 @@ class Differences:
             "share": differing / max(cells, 1),
             "only_in_a": int(self._codes[_ONLY_IN_A]),
             "only_in_b": int(self._codes[_ONLY_IN_B]),
+            "withheld": int(self._codes[_WITHHELD]),
             "median": self._percentile(0.5),
             "percentile_95": self._percentile(0.95),
             "largest": float(self._largest),

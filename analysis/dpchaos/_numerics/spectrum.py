@@ -5,8 +5,9 @@ import warnings
 import numpy as np
 import xarray as xr
 
-from .._engine import InputError
+from .._engine import InputError, how_to_keep_typical_values
 from .._results import STATE, Array, config_of
+from .._trust import withheld
 from .._words import described
 
 
@@ -17,7 +18,7 @@ def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int =
 
     Returns `power` over `frequency` (rad/s), and `peak_frequency` and `peak_power` over `peak`,
     strongest first and padded with NaN. Peaks closer than 8π / duration merge. A start whose
-    samples are too far apart for its motion gets only NaN, and a warning.
+    samples are too far apart for its motion, or are partly withheld, gets only NaN and a warning.
     """
     from scipy import signal  # It takes a second to import.
 
@@ -32,6 +33,17 @@ def power_spectrum(result: xr.Dataset, variable: str | None = None, peaks: int =
     gaps = np.diff(series["time"].values)
     if gaps.size < 16 or not is_evenly_sampled(series["time"].values):
         raise InputError("a spectrum needs at least 17 evenly spaced samples")
+    gone = withheld(result, variable).broadcast_like(series).any("time")
+    if gone.any():
+        until = float(result[series.trusted_by].min())
+        message = (
+            f"{variable} is withheld from as early as {until:g} s, for {int(gone.sum()):,} of "
+            f"{gone.size:,} starts. Cut the result with sel(time=slice(0, {until:g})), or keep "
+            f"the whole record, whose spectrum is typical. {how_to_keep_typical_values}"
+        )
+        if gone.all():
+            raise InputError(message)
+        warnings.warn(message, stacklevel=2)
     # The last sample may come early, at the duration.
     frequency, power = _periodogram(series.values[..., :-1], gaps[0])
 

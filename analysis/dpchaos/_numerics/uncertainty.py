@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._engine import InputError
 from .._results import STATE, Array, ConfigSource, compute, config_of, has_trait, read_config
+from .._trust import withheld
 from .fates import are_alike, fates_of
 
 
@@ -58,7 +59,8 @@ def uncertainty_exponent(
     ends = compute(config.only_for(own).with_starts(starts.tobytes()))
     fates = fates_of(ends, measure)
     values = np.array([each.values.reshape(starts.shape[:3]) for each in fates], float)
-    sound = ~ends.failed.values.reshape(starts.shape[:3]).any(axis=0)
+    lost = (ends.failed > 0) | withheld(ends, str(fates[0].name))
+    sound = ~lost.values.reshape(starts.shape[:3]).any(axis=0)
     if (unknown := np.isnan(values).all(axis=0).mean()) > 0.001:
         warnings.warn(
             f"{unknown:.1%} of the starts have {fates[0].nan_means}, and count as one more basin; "

@@ -13,7 +13,9 @@ from .._figures.additions import all_additions
 from .._figures.options import FigureOptions, opened
 from .._figures.page import Page, save
 from .._figures.selection import squeezed
-from .._options import Flag, takes
+from .._options import Flag, as_list, takes
+from .._results import has_trait
+from .._trust import untrusted, warn_of_withheld
 from .exchange import EXCHANGE
 from .family import FAMILY
 from .fit import FIT
@@ -90,10 +92,27 @@ def _recipe_for(result: xr.Dataset, options: PlotOptions) -> Recipe:
     raise InputError(f"there is no kind {kind!r}; choose from {_kinds()}")
 
 
+def _shown(page: Page) -> list[str]:
+    """The variables that the user has named, or else those that a figure shows by default."""
+    given = page.look.given
+    named = [
+        name for each in (given.variable, given.x, given.y, given.color) for name in as_list(each)
+    ]
+    usual = [str(name) for name, each in page.result.items() if has_trait(each.attrs, "main")]
+    return [name for name in named or usual if name in page.result]
+
+
 def _check_trust(page: Page) -> None:
     result = page.result
+    shown = _shown(page)
+    if name := warn_of_withheld(result, shown):
+        page.say(f"{name} is withheld where it may be wrong")
+    if any(
+        has_trait(result[name].attrs, "typical") and untrusted(result, name).any() for name in shown
+    ):
+        page.say("late points of chaotic orbits are typical ones")
     verified = [each for each in result.values() if each.attrs.get("trusted_by") in result]
     if page.look.given.mark_untrusted and not verified:
         raise InputError("only a run with verify has anything to mark as untrusted")
-    if any("time" in each.dims for each in verified):
+    if any(each.attrs.get("own_axis", "").startswith("time") for each in verified):
         _ = page.look.options.mark_untrusted  # Accepted: untrusted motion is always marked.

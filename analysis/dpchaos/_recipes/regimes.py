@@ -11,6 +11,7 @@ from .._figures.look import ink, line_width, nth_color
 from .._figures.page import Keys, Page, Place, Style, set_title
 from .._figures.selection import parts, start_axes, time_axis
 from .._numerics.spectrum import is_evenly_sampled, power_spectrum
+from .._trust import withheld
 from .recipe import Recipe
 from .statistics import draw_spectrum
 from .trajectory import draw_arms, draw_paths, has_motion
@@ -44,6 +45,9 @@ def _paths(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
 
 def _spectrum(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
     modes = case.mode_frequency.values if "mode_frequency" in case else np.zeros(0)
+    if (gone := withheld(case, "theta1")).any():
+        case = case.isel(time=~gone.values)
+        page.say("a spectrum is of the motion until it is withheld")
     keys = draw_spectrum(page, axes, power_spectrum(case), 3 * modes.max(initial=0))
     for frequency in modes:
         keys["normal modes"] = axes.axvline(frequency, color=nth_color(2), ls=":")

@@ -11,10 +11,11 @@ import numpy as np
 import xarray as xr
 
 from .. import _results
-from .._engine import Content, Destination, InputError, OutputFile
+from .._engine import Content, Destination, InputError, OutputFile, how_to_keep_typical_values
 from .._numerics.differences import AGREEMENTS, Differences, agreement_of
 from .._options import Flag, Names, Working, as_list, items, output_flag, takes
 from .._results import Array, FilePath, as_declared, config_of, has_trait, progress_bar
+from .._trust import withheld
 from .._words import aligned, coded, listed, units_of, with_units
 from .files import add_variable, main_trait, piece_shape, write_in_pieces, write_piece
 
@@ -43,8 +44,9 @@ def compare(options: CompareOptions) -> xr.Dataset:
 
     On the axis `variable`, it returns the `cells`, how many are `differing` and their `share`, how
     many of those have a value `only_in_a` or `only_in_b`, and the `median`, `percentile_95` and
-    `largest` size of the rest, in each variable's own units. On the axis `key` are the config keys
-    that differ, `in_a` and `in_b`. The attribute `summary` has all of it as text.
+    `largest` size of the rest, in each variable's own units. Cells that are `withheld` in either
+    count neither as the same nor as differing. On the axis `key` are the config keys that differ,
+    `in_a` and `in_b`. The attribute `summary` has all of it as text.
     """
     if not 0 <= options.within < np.inf:
         raise InputError(f"within must be a number of at least 0, got {options.within}")
@@ -86,8 +88,10 @@ def _as_slice(places: Array) -> slice | Array:
 class _Pair:
     """One variable of both results, at the points of its axes that both have."""
 
-    def __init__(self, a: xr.DataArray, b: xr.DataArray) -> None:
+    def __init__(self, name: str, *results: xr.Dataset) -> None:
         """Raises InputError with the reason if there are none."""
+        self.results = results
+        a, b = (each[name] for each in results)
         own = {each.attrs.get("own_axis") for each in (a, b)}
         if len(own) == 2 and own <= {*a.dims, *b.dims}:  # A history's axis has one of two names.
             b = b.rename({b.own_axis: a.own_axis})
@@ -110,12 +114,28 @@ class _Pair:
         self.chunks = piece_shape(self.shape, unit, 1 << 16)
         self.is_coded = "flag_values" in a.attrs
 
-    def _read(self, side: int, box: tuple[slice, ...]) -> Array:
+    def _cuts(self, side: int, box: tuple[slice, ...]) -> dict[Hashable, slice | Array]:
         """Of A (side 0) or B (side 1)."""
         parts = zip(self.places.items(), box, strict=True)
-        cuts = {axis: _as_slice(places[side][part]) for (axis, places), part in parts}
-        piece = (self.a, self.b)[side].variable.isel(cuts).load()
+        return {axis: _as_slice(places[side][part]) for (axis, places), part in parts}
+
+    def _read(self, side: int, box: tuple[slice, ...]) -> Array:
+        piece = (self.a, self.b)[side].variable.isel(self._cuts(side, box)).load()
         return piece.transpose(*self.sizes).values.astype(float, copy=False)
+
+    def withheld_in(self, box: tuple[slice, ...]) -> Array:
+        """Whether each cell is withheld in either result."""
+        found = np.zeros([part.stop - part.start for part in box], bool)
+        for side, result in enumerate(self.results):
+            data = result[self.a.name]
+            renamed = {self.a.attrs.get("own_axis"): data.attrs.get("own_axis")}
+            cuts = {renamed.get(axis, axis): cut for axis, cut in self._cuts(side, box).items()}
+            gone = withheld(result.isel(cuts), str(data.name))
+            if gone.dims or gone:
+                gone = gone.squeeze([axis for axis in gone.dims if axis not in cuts])
+                gone = gone.expand_dims([axis for axis in cuts if axis not in gone.dims])
+                found |= gone.transpose(*cuts).values
+        return found
 
     def pieces(self) -> Iterator[tuple[tuple[slice, ...], Array, Array]]:
         # Where few points are shared, a piece is spread over more of the files.
@@ -163,7 +183,7 @@ class _Comparison:
         self.left_out: dict[str, list[str]] = {}
         for name in [name for name in shared if name in (*(names or shared), "failed")]:
             try:
-                self.pairs[name] = _Pair(a[name], b[name])
+                self.pairs[name] = _Pair(name, a, b)
             except InputError as reason:
                 self.left_out.setdefault(str(reason), []).append(name)
         for letter, result in () if names else (("A", a), ("B", b)):
@@ -193,7 +213,8 @@ class _Comparison:
             for name, pair in self.pairs.items():
                 within = 0 if pair.is_coded else self.within
                 for box, a, b in pair.pieces():
-                    agreement, change = agreement_of(a, b, within, name in self.circular)
+                    gone = pair.withheld_in(box)
+                    agreement, change = agreement_of(a, b, within, name in self.circular, gone)
                     self.found[name].add(agreement, None if pair.is_coded else change)
                     plain = (a > 0) | (b > 0) if name == "failed" else change
                     written = {"": plain, "_agreement": agreement}
@@ -212,6 +233,14 @@ class _Comparison:
         for side, name in enumerate(("in_a", "in_b")):
             report[name] = "key", [pair[side] for pair in keys.values()]
         lines = [*self._key_lines(keys), "", *self._variable_lines()]
+        gone = [
+            f"{each['withheld']:,} of {name}"
+            for name, each in zip(self.found, figures, strict=True)
+            if each["withheld"]
+        ]
+        if gone:
+            lines.append(f"Withheld in A or B, and so not compared: {listed(gone)}.")
+            lines.append(how_to_keep_typical_values)
         for reason, names in self.left_out.items():
             lines.append(f"Not compared ({reason}): {', '.join(names)}.")
         return report.assign_attrs(summary="\n".join(lines) + "\n")

@@ -7,10 +7,11 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .._engine import Config, Content, Destination, InputError
+from .._engine import Config, Content, Destination, InputError, how_to_keep_typical_values
 from .._numerics.sobol import RANKINGS, sobol_indices
 from .._options import Computing, Flag, Names, as_list, items, output_flag, takes
 from .._results import FilePath, compute, has_trait, read_config, without_padding
+from .._trust import withheld
 from .._words import coded, described, listed, why_missing
 from .files import main_trait, write_whole
 from .rankings import summary
@@ -75,9 +76,12 @@ def _chosen(
     declared: Mapping[str, Mapping[str, Any]], measures: Mapping[str, Any], names: list[str]
 ) -> list[str]:
     numeric = []
+    checks = {
+        each.get(link) for each in declared.values() for link in ("trusted_by", "error_bound")
+    }
     for name, about in declared.items():
         is_number = "flag_values" not in about and not has_trait(about, "pooled")
-        if is_number and about["origin"] in measures:
+        if is_number and about["origin"] in measures and (name in names or name not in checks):
             numeric.append(name)
     for name in names:
         if name not in numeric:
@@ -92,11 +96,11 @@ def _with_times_capped(
     """The variable, with the duration for an event that never came, and what to say of its gaps."""
     data = runs[name]
     notes = []
-    missing = data.isnull()
+    missing, gone = data.isnull(), withheld(runs, name)
     reason = runs.get(data.attrs.get("explained_by"))
     words = why_missing(data)
     if reason is not None and "none_in_time" in (meanings := reason.flag_meanings.split()):
-        never = missing & (reason != meanings.index("failed"))
+        never = missing & ~gone & (reason != meanings.index("failed"))
         data, missing = data.where(~never, duration), missing & ~never
         if count := int(never.sum()):
             notes.append(
@@ -105,15 +109,20 @@ def _with_times_capped(
             )
     own = [axis for axis in missing.dims if axis not in runs.failed.dims]
     if own:  # Such as an exponent at time 0, which no start has.
-        missing = missing & (~missing.all(runs.failed.dims) | missing.all())
+        missing = missing & (~missing.all(runs.failed.dims) | missing.all() | gone)
     missing = missing.any(own)
-    counts = {"failed": missing & (runs.failed > 0), f"had {words}": missing & (runs.failed == 0)}
+    gone = gone.broadcast_like(data).any(own)
+    counts = {
+        "failed": missing & (runs.failed > 0),
+        "were withheld": gone,
+        f"had {words}": missing & ~gone & (runs.failed == 0),
+    }
     if gaps := [f"{int(each.sum()):,} {what}" for what, each in counts.items() if each.any()]:
         notes.append(
             f"Of {missing.size:,} starts, {listed(gaps)}. The rows of the base sample that hold "
             "them are left out."
         )
-    return data, notes
+    return data, notes + ([how_to_keep_typical_values] if gone.any() else [])
 
 
 def _indices(data: xr.DataArray, inputs: list[str]) -> dict[str, xr.Variable]:

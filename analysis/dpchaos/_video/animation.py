@@ -18,6 +18,7 @@ from .._figures.selection import parts, spread_evenly, squeezed, start_axes, thi
 from .._recipes.fit import running_time
 from .._recipes.trajectory import ENDS, has_motion, joints_of, moving_arms
 from .._results import Array, FilePath, numbers_of, progress_bar
+from .._trust import warn_of_withheld, withheld
 from .film_file import film_destination, write_film
 
 _FRAME_RATE = 25
@@ -170,6 +171,11 @@ def animate(
         )
     if result.x1.isel(time=0).isnull().all():
         raise InputError("there is nothing to film: every integration failed")
+    warn_of_withheld(result, ENDS[:1])
+    if (
+        gone := withheld(result, ENDS[0])
+    ).dims:  # The film ends with the last pendulum that is right.
+        result = result.isel(time=~gone.all([axis for axis in gone.dims if axis != "time"]).values)
     panel_axes = ["case"] if 1 < result.sizes.get("case", 1) <= 6 else []
     cases = parts(result, panel_axes, 6)
     cases = [thinned(each, start_axes(each), _MOST_PENDULUMS) for each in cases]

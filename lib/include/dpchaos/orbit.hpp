@@ -20,11 +20,18 @@ struct OrbitOptions {
   bool double_double = false;  ///< For the Taylor methods: arithmetic of about 32 digits.
   double max_steps = 0;        ///< For the Taylor methods.
   double max_energy_error = 0;
+  bool quad_double = false;  ///< For the Taylor methods: arithmetic of about 62 digits.
+  /// For the Taylor methods: whether to give only states that are right, with as many digits as
+  /// that takes. Without it, a chaotic orbit soon gives states that are merely typical.
+  bool verify = true;
 };
 
-/// The steps do not depend on the times that are asked for. So `at` gives the bits that a run with
-/// the measure `trajectory` stores, except in the last step of an RK4, which a run shortens to end
-/// at its duration.
+/// Under a Taylor method each state is right within 0.01 rad. When chaos has used up the digits,
+/// `at` computes the orbit again with more, up to about 60.
+///
+/// Until then the steps do not depend on the times that are asked for. So `at` gives the bits that
+/// a run with the measure `trajectory` stores if it needs no more digits either, except in the last
+/// step of an RK4, which a run shortens to end at its duration.
 class Orbit {
  public:
   /// Throws InputError for what a config would refuse.
@@ -39,7 +46,7 @@ class Orbit {
   /// The state at a time in s, from the start of the last step on. The angles count whole turns.
   ///
   /// Throws InputError for an earlier time, and std::runtime_error, with the time and the cause, if
-  /// the integration fails.
+  /// the integration fails or the time lies beyond the last at which the state is right.
   [[nodiscard]] State at(double time);
 
   /// The energy error at the end of the last step, relative to the starting energy and what a drive

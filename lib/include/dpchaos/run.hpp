@@ -50,7 +50,8 @@ struct RunConfig {
     bool uniform = false;
     std::optional<double> energy{};
   };
-  enum class Verify { no, yes, refine };
+  /// `automatic` is `strict` for the Taylor methods, and `no` for the RK4s.
+  enum class Verify { no, yes, refine, strict, automatic };
 
   Pendulum pendulum{};
   Drive drive{};
@@ -61,7 +62,7 @@ struct RunConfig {
   OrbitOptions integrator{};
   double duration = 0;
   std::vector<Measure> measures{};
-  Verify verify = Verify::no;
+  Verify verify = Verify::automatic;
 };
 
 /// The values of `{from, to, count}` in a config: evenly spaced, with both ends.
