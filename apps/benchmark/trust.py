@@ -65,7 +65,7 @@ BASINS: Config = {
 def unchecked_flips() -> str:
     whole = fractal(256, 100)
     run(whole | REFERENCE)
-    truth, possible = stored("flip_time"), stored("flip_outcome") != 2
+    truth, possible = stored("flip_time"), stored("flip_outcome") < 2
     rows = []
     for name, integrator in METHODS.items():
         config = whole | {"integrator": integrator}
