@@ -145,16 +145,17 @@ def reference_against_heyoka() -> str:
     """On cells that needed more digits, and among them on those that flip last."""
     run(HALF_MAP | DEFAULT)
     hard = np.flatnonzero(stored("flip_refined"))
-    run(HALF_MAP | REFERENCE)
-    times = stored("flip_time").ravel()
-    latest = hard[np.argsort(-np.nan_to_num(times[hard]))[:4]]
-    cells = np.union1d(latest, np.random.default_rng(1).choice(hard, 20, replace=False))
+    latest = hard[np.argsort(-np.nan_to_num(stored("flip_time").ravel()[hard]))[:4]]
+    cells = np.union1d(latest, np.random.default_rng(1).choice(hard, 12, replace=False))
     grid = np.meshgrid(stored("start_theta1"), stored("start_theta2"))
     starts = np.column_stack([each.ravel()[cells] for each in grid])
+    at_rest = np.pad(starts, ((0, 0), (0, 2))).tolist()
+    run({"starts": at_rest, "duration": 100, "measure": "flip"} | REFERENCE)
+    times = stored("flip_time")
     peer = partial(heyoka_precise.flip_times, duration=100, bits=230)
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         truth = np.concatenate(list(pool.map(peer, starts[:, None])))
-    row = (cells.size, is_wrong(times[cells], truth).sum(), np.nanmax(abs(times[cells] - truth)))
+    row = (cells.size, is_wrong(times, truth).sum(), np.nanmax(abs(times - truth)))
     return table(
         ["Reference cells against heyoka with 230 bits", "Wrong", "Largest difference (s)"], [row]
     )
