@@ -154,7 +154,8 @@ Run make_run(const RunConfig& config, Remarks* remarks) {
   const RunConfig::Ensemble& ensemble = config.ensemble;
   Run run{.base = {config.pendulum, config.start, config.drive, ensemble.energy.value_or(0)},
           .ensemble = {ensemble.count, ensemble.seed,
-                       offsets_of(root["ensemble"]["spread"], ensemble.spread), ensemble.uniform}};
+                       offsets_of(root["ensemble"]["spread"], ensemble.spread), ensemble.uniform,
+                       ensemble.independent}};
   for (const auto& [key, values] : config.sweep)
     run.axes.push_back({.key = key_named(root["sweep"], key, {"energy"}), .values = values});
   if (ensemble.energy || run.axis(Key::energy) != nullptr) run.ensemble.shell = Key::energy;

@@ -74,7 +74,8 @@ void check_rigid_keys(const Field& root, const Run& run) {
 
 void read_ensemble(const Field& root, Run& run) {
   const Field section = root["ensemble"];
-  section.allow_keys({"count", "seed", "spread", "distribution", "energy", "energy_ratio"});
+  section.allow_keys(
+      {"count", "seed", "independent", "spread", "distribution", "energy", "energy_ratio"});
   Ensemble& ensemble = run.ensemble;
   for (const Key key : {Key::energy, Key::energy_ratio}) {
     for (const Field& field : settings_of(root, key)) {
@@ -86,6 +87,7 @@ void read_ensemble(const Field& root, Run& run) {
   if (!section) return;
   ensemble.count = section["count"].whole_number(1, limits::axis_values);
   if (section["seed"]) ensemble.seed = section["seed"].whole_number(0, 0x1p53 - 1);
+  ensemble.independent = section["independent"] && section["independent"].flag();
   for (const Field& field : section.children()) {
     if (const Quantity* each = quantity_of(field, Shape::point))
       run.base[each->key] = field.number(*each);

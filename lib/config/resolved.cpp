@@ -54,6 +54,7 @@ Names ensemble_lines(const Run& run) {
   const Ensemble& ensemble = run.ensemble;
   if (!ensemble) return {};
   Names lines{fmt::format("count: {}", ensemble.count), fmt::format("seed: {}", ensemble.seed)};
+  if (ensemble.independent) lines.emplace_back("independent: true");
   if (!ensemble.shell) {
     lines.push_back("spread: " + flow_map(entries_of(ensemble.spread)));
     lines.emplace_back(ensemble.uniform ? "distribution: uniform" : "distribution: normal");

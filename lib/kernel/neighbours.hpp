@@ -32,7 +32,7 @@ class Neighbours {
     set_lane(gap_, lane, gap);
     began_stable_[lane] = is_stable_now(lane);
     for (std::size_t k = 1; by_tangent && k < orbit_count; ++k) orbits_[k].load(lane, setup);
-    const bool is_single = is_driven_single_pendulum(setup);
+    const bool is_single = has_free_arm(coefficients(setup.pendulum));
     for (std::size_t k = 0; k < Count; ++k) {
       [[maybe_unused]] Setup twin = setup;
       for (std::size_t i = 0; i < 4; ++i) {
@@ -93,7 +93,7 @@ class Neighbours {
   /// Orthonormal, and along no axis or mode.
   static constexpr double directions[4][4] = {
       {0.1, 0.7, 0.5, -0.5}, {-0.7, 0.1, 0.5, 0.5}, {-0.5, -0.5, 0.1, -0.7}, {0.5, -0.5, 0.7, 0.1}};
-  /// The first two stay in arm 1, or an idle arm 2 would hide an attractor's negative exponent.
+  /// The first two stay in arm 1, or the shear of a free arm 2 would hide arm 1's own exponents.
   static constexpr double arm_by_arm[4][4] = {
       {0.6, 0, 0.8, 0}, {-0.8, 0, 0.6, 0}, {0, 0.6, 0, 0.8}, {0, -0.8, 0, 0.6}};
 

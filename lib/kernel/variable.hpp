@@ -68,6 +68,9 @@ struct Variable {
   bool odd = false;        ///< Whether it changes sign when the start does.
   double when_failed = not_a_number;
   Basis basis = Basis::orbit;
+  /// For what is found by iteration: the residue that it may have, relative to a size of at
+  /// least 1.
+  double accuracy = 0;
 
   // How to show it. These are stored in the result file.
   Role role = Role::none;

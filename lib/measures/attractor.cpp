@@ -14,7 +14,7 @@ Measure Attractor::declaration() {
           .counts_periods = [](const Forces& forces) { return forces.is_driven(); }};
 }
 
-Attractor::Attractor(const Request& /*request*/, const Context& context) {
+Attractor::Attractor(const Request& request, const Context& context) {
   const bool is_driven = context.forces.is_driven();
   // A counterweight hangs half a turn from 0, and a start at 0 is then as near to either side.
   symmetric = !is_driven && context.shape != Shape::rigid;
@@ -37,6 +37,7 @@ Attractor::Attractor(const Request& /*request*/, const Context& context) {
     state[i] = of_settled({.name = "attractor_" + std::string(each.name),
                            .units = std::string(each.units),
                            .long_name = std::string(each.long_name) + " on the attractor",
+                           .accuracy = request.option<double>("within"),
                            .role = of_arm(i % 2, Role::detail),
                            .is_basin = true,
                            .is_circular = each.is_angle()});

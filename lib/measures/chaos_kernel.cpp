@@ -139,8 +139,7 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
         (start_energy == 0 && !forces.is_driven()) || phase >= 2 * pi * least_periods;
     const bool looks_chaotic = tangent.mean > 4 && alignment < 1e-8;
     // With one arm there is only a plane, in which the tangents of a regular orbit align too.
-    const bool looks_regular =
-        tangent.mean < 2.5 && (alignment > 1e-4 || is_driven_single_pendulum(setup));
+    const bool looks_regular = tangent.mean < 2.5 && (alignment > 1e-4 || has_free_arm(k));
     // Tangents also grow beside a rest that a shake makes unstable, and that is no chaos.
     if (forces.is_driven() && tangent.growth > 2 && end_energy <= 1e-6 * upright_energy(k))
       return {undecided, inconclusive};

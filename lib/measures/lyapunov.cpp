@@ -17,7 +17,7 @@ Measure Lyapunov::declaration() {
           .is_verifiable = false};
 }
 
-Lyapunov::Lyapunov(const Request& request, const Context& /*context*/) {
+Lyapunov::Lyapunov(const Request& request, const Context& context) {
   symmetric = request.option<std::string>("method") == "tangent";
   exponent = declare({.name = "lyapunov",
                       .units = "1/s",
@@ -31,7 +31,8 @@ Lyapunov::Lyapunov(const Request& request, const Context& /*context*/) {
                             .role = Role::headline,
                             .is_error = true});
   if (request.option<bool>("spectrum")) {
-    axes.push_back(counting_axis("exponent", "rank of the exponent, largest first", 4));
+    axes.push_back(counting_axis("exponent", "rank of the exponent, largest first",
+                                 context.is_single ? 2 : 4));
     spectrum = declare({.name = "lyapunov_spectrum",
                         .units = "1/s",
                         .long_name = "Lyapunov exponent",

@@ -125,7 +125,9 @@ class LyapunovKernel final : public LaneKernel<Lyapunov, Number> {
     row.set(this->out.exponent, rates[0]);
     row.set(this->out.standard_error, sqrt(squares / (blocks * (blocks - 1))));
     if constexpr (Count > 1) {
-      std::ranges::partial_sort_copy(rates, row[this->out.spectrum], std::greater());
+      const std::size_t count = has_free_arm(this->orbits[0].pendulum_on(lane)) ? 2 : Count;
+      std::ranges::partial_sort_copy(std::span(rates).first(count), row[this->out.spectrum],
+                                     std::greater());
     }
   }
 

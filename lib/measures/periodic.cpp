@@ -28,6 +28,7 @@ Measure Periodic::declaration() {
 Periodic::Periodic(const Request& /*request*/, const Context& /*context*/) {
   symmetric = true;
   const auto of_orbit = [this](Variable variable) {
+    variable.accuracy = 1e-8;
     variable.missing = "no orbit was found";
     variable.explained_by = "periodic_outcome";
     return declare(std::move(variable));

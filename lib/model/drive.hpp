@@ -131,8 +131,4 @@ inline bool has_idle_arm(const Setup& setup) {
          std::ranges::all_of(keys_that_move_arm_2, [&](Key key) { return setup[key] == 0; });
 }
 
-inline bool is_driven_single_pendulum(const Setup& setup) {
-  return forces_of(setup).is_driven() && has_free_arm(coefficients(setup.pendulum));
-}
-
 }  // namespace dpchaos::detail

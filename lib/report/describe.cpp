@@ -57,6 +57,7 @@ std::string ensemble_text(const Run& run) {
                                 ensemble.shell == Key::energy ? " J" : ""));
   }
   parts.push_back(fmt::format("seed {}", ensemble.seed));
+  if (ensemble.independent) parts.emplace_back("drawn anew in each cell");
   return fmt::format("{} of {}: {}", counted(static_cast<double>(ensemble.count), "member"),
                      ensemble.shell     ? "an energy shell"
                      : ensemble.uniform ? "a uniform cloud"

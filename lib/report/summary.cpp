@@ -180,10 +180,23 @@ std::string code_counts_text(const StoredResult& result, const StoredVariable& v
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+/// Angles are ranked within half a turn of this, so that a cloud around pi stays in one piece.
+double mean_direction(const StoredResult& result, const StoredVariable& variable, const Box& box) {
+  SinCos<double> sum{0, 0};
+  result.scan(variable, box, [&](const std::vector<double>& angles) {
+    for (const double angle : angles) {
+      if (!std::isnan(angle)) sum = {sum.sin + std::sin(angle), sum.cos + std::cos(angle)};
+    }
+  });
+  return std::atan2(sum.sin, sum.cos);
+}
+
 Names percentile_cells(const StoredResult& result, const StoredVariable& variable, const Box& box) {
+  const double middle = variable.is_circular ? mean_direction(result, variable, box) : 0;
   Distribution all;
   result.scan(variable, box, [&](const std::vector<double>& values) {
-    for (const double value : values) all.add(value);
+    for (const double value : values)
+      all.add(variable.is_circular ? subtract_turns(value, excess_turns(value - middle)) : value);
   });
   Names cells;
   for (const double fraction : {0.0, 0.05, 0.5, 0.95, 1.0}) {

@@ -56,6 +56,7 @@ Attributes attributes_of(const Variable& variable) {
                  {"scale", variable.logarithmic ? "log" : ""},
                  {"nan_means", variable.missing}};
   for (const auto& [attribute, link] : variable_links) all.emplace_back(attribute, variable.*link);
+  if (variable.accuracy > 0) all.emplace_back("accuracy", variable.accuracy);
   if (!variable.codes.empty()) {
     std::vector<std::int8_t> values(variable.codes.size());
     std::iota(values.begin(), values.end(), 0);

@@ -15,6 +15,7 @@ struct Ensemble {
   /// For a cloud: each key's standard deviation, or its half-width if the cloud is uniform.
   std::vector<Offset> spread;
   bool uniform = false;
+  bool independent = false;  ///< Whether each cell has random numbers of its own.
   std::optional<Key> shell;  ///< For a shell: the key that gives its energy.
   /// For Sobol' indices. The members then come in blocks of this size: two independent clouds A and
   /// B, and for each key of the spread, A with that key's numbers from B.
@@ -29,13 +30,14 @@ struct Ensemble {
   }
   [[nodiscard]] bool draws(Key key) const;
 
-  /// Turns a cell's setup into a member's. A member has the same random numbers in every cell, so
-  /// cells differ by their own settings alone, and a larger ensemble contains a smaller one.
-  /// The ties, which must be in order, follow the keys that are drawn.
-  void draw(Setup& setup, std::size_t member, const Ties& ties = {}) const;
+  /// Turns a cell's setup into a member's. Unless `independent`, a member has the same random
+  /// numbers in every cell, so cells differ by their own settings alone. A larger ensemble contains
+  /// a smaller one. The ties, which must be in order, follow the keys that are drawn.
+  void draw(Setup& setup, std::size_t member, std::size_t cell = 0, const Ties& ties = {}) const;
 
  private:
-  void draw_key(Setup& setup, const Offset& width, std::size_t member, std::uint64_t attempt) const;
+  void draw_key(Setup& setup, const Offset& width, std::uint64_t own_seed, std::size_t member,
+                std::uint64_t attempt) const;
 };
 
 }  // namespace dpchaos::detail

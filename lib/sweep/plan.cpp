@@ -111,15 +111,16 @@ Job Plan::job(Tile& tile, std::size_t row) const {
     const std::size_t index =
         tile.box.offset[d] +
         (row < count ? std::exchange(row, 0) : std::exchange(row, row / count) % count);
-    if (adjust_) place += index * std::exchange(stride, stride * layout_.start_axes[d].size());
+    place += index * std::exchange(stride, stride * layout_.start_axes[d].size());
     return index;
   };
   const std::size_t member = run_.ensemble ? next_index() : 0;
   if (run_.table) run_.table.apply(next_index(), job.setup);
   for (const Axis& axis : run_.axes) job.setup[axis.key] = axis.values[next_index()];
+  place += case_of(tile) * stride;
   const Ties& ties = ties_[case_of(tile)];
   if (run_.ensemble) {
-    run_.ensemble.draw(job.setup, member, ties);
+    run_.ensemble.draw(job.setup, member, place / run_.ensemble.count, ties);
   } else if (!ties.empty()) {
     apply_ties(ties, job.setup);
   }
@@ -130,7 +131,7 @@ Job Plan::job(Tile& tile, std::size_t row) const {
     job.center = (job.own_center = std::make_shared<const Setup>(own)).get();
   }
 
-  if (adjust_) adjust_(job, place + case_of(tile) * stride);
+  if (adjust_) adjust_(job, place);
 
   for (const auto& [key, output] : layout_.drawn) job.row.set(output, job.setup[key]);
   if (layout_.start_energy)

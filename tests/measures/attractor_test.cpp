@@ -115,8 +115,7 @@ TEST(Attractor, ThatIsStrangeHasTheReferenceExponent) {
                               "drive: {frequency: 2/3, torque1: 1.5}\nstart: {theta1: 0.1}\n";
   const Values v = compute(strange + "duration: 1e5\nmeasure: {lyapunov: {spectrum: true}}");
   EXPECT_NEAR(v["lyapunov"][0], 0.165, 0.002 + v["lyapunov_stderr"][0]);
-  // The idle arm 2 has the two exponents in the middle, which are 0.
-  EXPECT_NEAR(v["lyapunov_spectrum"][0] + v["lyapunov_spectrum"][3], -0.25, 1e-4);
+  EXPECT_NEAR(v["lyapunov_spectrum"][0] + v["lyapunov_spectrum"][1], -0.25, 1e-4);
 }
 
 TEST(Attractor, GetsItsVerdictFromChaos) {

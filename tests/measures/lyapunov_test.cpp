@@ -78,6 +78,21 @@ TEST(Lyapunov, IsZeroAtRestAndTheSlowestDecayRateWithDamping) {
                           DoubleNear(-2.914214, 2e-3), DoubleNear(-2.914214, 2e-3)));
 }
 
+TEST(Lyapunov, OfASinglePendulumLeavesOutTheIdleArm) {
+  const std::string single =
+      "pendulum: {shape: rigid, m1: 0.5, m2: 0.5, com1: 1, com2: 0, inertia1: 0, inertia2: 1, g: "
+      "1,\n"
+      "  damping1: 0.25}\nstart: {theta1: 1}\nduration: 500\n";
+  const auto half_the_damping = DoubleNear(-0.125, 2e-3);
+  EXPECT_THAT(compute(single + "measure: lyapunov")["lyapunov"][0], half_the_damping);
+  const std::string spectrum = single + "measure: {lyapunov: {spectrum: true}}\n";
+  EXPECT_THAT(compute(spectrum)["lyapunov_spectrum"],
+              ElementsAre(half_the_damping, half_the_damping));
+  const std::vector<double> mixed =
+      compute(spectrum + "sweep: {com2: [0, 0.5]}")["lyapunov_spectrum"];
+  for (std::size_t i = 0; i < 8; ++i) EXPECT_EQ(std::isnan(mixed[i]), i == 2 || i == 3) << i;
+}
+
 TEST(Lyapunov, OfTheUprightEquilibriumIsTheFastModesFrequency) {
   Values v = exponents({}, {std::numbers::pi, std::numbers::pi}, "duration: 4, transient: 3");
   EXPECT_NEAR(v["lyapunov"][0], std::sqrt((2 + std::numbers::sqrt2) * 9.81), 1e-3);

@@ -7,9 +7,13 @@ from matplotlib.text import Text
 from scipy import stats
 
 import dpchaos as dp
+from dpchaos._numerics.members import mean_with_error, percentiles
 from dpchaos._numerics.sobol import TOO_FEW_VARY, sobol_indices
 
 WIDTHS = {"m2": 0.8, "l1": 0.5, "l2": 0.6, "theta1": 0.01}
+
+
+SINGLE = dict(shape="rigid", m1=0.5, m2=0.5, com1=1, com2=0, inertia1=0, inertia2=1, damping1=0.5)
 
 
 def config(measure, count=512, start=2, **spread):
@@ -145,3 +149,55 @@ def test_a_rare_event_gives_no_ranking(block):
     values[block, 0, :2] = 3
     found = sobol_indices(values)
     assert found.ranking == TOO_FEW_VARY and np.isnan(found.total).all()
+
+
+def test_an_angle_that_straddles_pi_has_the_statistics_of_the_unwrapped_one(dpchaos):
+    standing = {
+        "pendulum": SINGLE,
+        "drive": {"frequency": 60, "shake_y": 0.1},
+        "start": {"theta1": "pi"},
+        "ensemble": {"count": 4096, "spread": {"theta1": 0.02, "omega1": 0.03}},
+        "measure": {"strobe": {"points": 6}, "trajectory": {"times": [np.pi / 6]}},
+    }
+    study = dp.sensitivity(standing, ["strobe_theta1", "theta1"]).isel(cycle=5, time=0)
+    np.testing.assert_allclose(study.strobe_theta1_total_order, [0.071, 0.929], rtol=0.01)
+    for end in ("total_order", "first_order_low", "spread"):
+        np.testing.assert_allclose(study[f"strobe_theta1_{end}"], study[f"theta1_{end}"], 1e-3)
+    assert abs(study.strobe_theta1_mean) == pytest.approx(np.pi, abs=1e-3)
+
+    cloud = dp.run(standing, output="cloud.h5")
+    true = cloud.theta1.isel(time=0)
+    (line,) = (
+        each
+        for each in dpchaos("info", "cloud.h5").stdout.splitlines()
+        if "strobe_theta1[5]" in each
+    )
+    printed = np.array(line.split()[2:], float) % (2 * np.pi)
+    np.testing.assert_allclose(printed, true.quantile([0, 0.05, 0.5, 0.95, 1]), atol=1e-3)
+    angle = cloud.strobe_theta1.isel(cycle=5)
+    assert np.ptp(percentiles(angle, [0.05, 0.95], ["member"])) < 4 * true.std()
+    _, error = mean_with_error(angle, None, ["member"])
+    assert float(error) == pytest.approx(float(true.std()) / 64, rel=1e-3)
+
+
+def test_what_is_left_of_a_transient_is_not_ranked():
+    one_swing = {
+        "pendulum": SINGLE | {"g": 1},
+        "drive": {"frequency": "2/3", "torque1": 0.5},
+        "start": {"theta1": 0.2},
+        "ensemble": {"count": 512, "spread": {"theta1": 0.05, "omega1": 0.05}},
+        "duration": 500,
+        "measure": "attractor",
+    }
+    study = dp.sensitivity(one_swing, ["attractor_theta1", "attractor_omega1"])
+    assert study.attractor_theta1_spread > 0
+    assert study.summary.count("does not vary") == 2 and "matters" not in study.summary
+
+
+def test_the_mean_and_spread_are_those_of_the_variable():
+    study = dp.sensitivity(
+        config({"trajectory": {"times": [1e-6]}}, theta1=0.01, theta2=0.5), "theta1"
+    )
+    assert study.theta1_spread.item() == pytest.approx(0.01, rel=0.07)
+    assert study.theta1_mean.item() == pytest.approx(2, abs=1e-3)
+    assert "The mean is 2 rad, and the standard deviation 0.0" in study.summary

@@ -1,7 +1,11 @@
+import warnings
+
 import numpy as np
 import pytest
+import xarray as xr
 
 import dpchaos as dp
+from dpchaos._numerics.uncertainty import _fit
 
 
 def test_a_small_swing_peaks_at_the_normal_modes_and_keeps_its_variance():
@@ -34,11 +38,22 @@ def test_a_straight_boundary_has_dimension_one_and_buffons_share():
     assert (abs(off) < 4 * fit.uncertain_fraction_stderr).all()
 
 
-def test_late_flips_have_boundaries_that_nearly_fill_the_plane():
-    fit = dp.uncertainty_exponent(dp.run(window(20)), [1e-4, 1e-3, 1e-2], pairs=4000)
-    assert 1.5 < fit.dimension < 2
-    assert fit.local_slope.size == 2
+def test_the_flip_fractal_has_no_one_exponent():
+    with pytest.warns(UserWarning, match="no one exponent holds"):
+        fit = dp.uncertainty_exponent(dp.run(window(60)), [1e-5, 1e-3, 0.1], pairs=10_000)
+    assert fit.exponent.isnull() and fit.dimension.isnull()
+    assert 0 < fit.local_slope[0] < fit.local_slope[1] - 0.1 < 0.5
     assert len(dp.plot(fit).axes) == 2
+
+
+def test_the_exponent_of_a_power_law_is_covered_19_times_in_20():
+    sizes, pairs = np.logspace(-6, -2, 5), np.full(5, 20_000)
+    counts = np.random.default_rng(0).binomial(pairs, 0.1 * sizes**0.2, (300, 5))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        fits = xr.concat([_fit(sizes, each, pairs, 2) for each in counts], "trial")
+    assert 0.92 < (abs(fits.exponent - 0.2) < 1.96 * fits.exponent_stderr).mean() < 0.99
+    assert len(dp.plot(fits.isel(trial=0)).axes) == 2
 
 
 @pytest.mark.parametrize(

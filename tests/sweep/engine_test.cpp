@@ -1,6 +1,7 @@
 #include "sweep/engine.hpp"
 
 #include <cfenv>
+#include <set>
 
 #include "config/config.hpp"
 #include "dpchaos/run.hpp"
@@ -119,6 +120,23 @@ TEST_P(SameBits, InEveryMeasureOfChaos) {
   }
   const std::string shell = config("ensemble: {count: 50, energy: 30}", "poincare");
   EXPECT_TRUE(same_bits(compute(shell, {.isa = "scalar"}), compute(shell, {.threads = 7})));
+}
+
+TEST(Ensemble, DrawsAnewInEachCellOnlyIfItIsIndependent) {
+  const std::string cells =
+      "sweep: {g: [9.81, 19.62]}\ncases: {a: {}, b: {}}\nduration: 0.1\nmeasure: flip\n";
+  for (const std::string kind : {"energy_ratio: 2", "spread: {theta1: 1}"}) {
+    const std::string config = cells + "ensemble: {count: 50, " + kind;
+    const auto distinct = [](const std::vector<double>& all) {
+      return std::set(all.begin(), all.end()).size();
+    };
+    EXPECT_EQ(distinct(compute(config + "}")["initial_theta1"]), 50U);
+    const std::string anew = config + ", independent: true}";
+    const Values v = compute(anew);
+    EXPECT_EQ(distinct(v["initial_theta1"]), 200U);
+    const std::string resolved = detail::resolved_yaml(detail::parse_config(anew, "test").run);
+    EXPECT_TRUE(same_bits(v, compute(resolved, {.threads = 3})));
+  }
 }
 
 TEST(Cases, MayDifferInTheirIntegrator) {

@@ -9,6 +9,7 @@ from matplotlib.markers import TICKDOWN
 from matplotlib.patches import Patch
 
 from .._engine import InputError
+from .._numerics.angles import gathered
 from .._numerics.members import median_of
 from .._results import Array
 from .._trust import untrusted, verdict_of, withheld
@@ -187,7 +188,7 @@ class _Curves:
         self.place.keys[f"{shown} of {self.count:,} {lines}s"] = panel.axes.lines[0]
         if len(self.chart.y) > 1 or set(data.dims) != {lines, self.chart.x}:
             return
-        data = data.transpose(lines, ...)
+        data = gathered(data, [lines]).transpose(lines, ...)
         additions = additions_for(data)
         groups = additions.populations(panel.result) or {"all": xr.DataArray(True)}
         for dash, (words, chosen) in zip(_DASHES, groups.items(), strict=False):

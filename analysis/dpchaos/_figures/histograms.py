@@ -4,6 +4,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.ticker import MaxNLocator
 
+from .._numerics.angles import gathered
 from .._words import why_missing
 from .chart import Chart
 from .page import Page, Place, Style, line_key
@@ -13,6 +14,7 @@ from .selection import count_of, parts
 
 def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> None:
     name, look = chart.y[0], page.look
+    results = [each.assign({name: gathered(each[name], each[name].dims)}) for each in results]
     values = np.ravel([result[name].values for result in results]).astype(float)
     shown = values[np.isfinite(values) & ((values > 0) | (not is_log(results[0][name])))]
     x = Scale(look, results[0][name], shown, side="x", noise=chart.noise)

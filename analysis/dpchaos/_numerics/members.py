@@ -8,11 +8,12 @@ import xarray as xr
 
 from .._engine import percentile_rank
 from .._results import Array
+from .angles import gathered
 
 
 def percentiles(data: xr.DataArray, fractions: Sequence[float], over: Sequence[str]) -> Array:
     """Along the first axis of the answer. NaN, such as a time that never came, ranks last."""
-    values = data.transpose(*over, ...).values
+    values = gathered(data, over).transpose(*over, ...).values
     ranked = np.sort(values.reshape(-1, *values.shape[len(over) :]), axis=0)
     return np.asarray(ranked[[percentile_rank(each, len(ranked)) for each in fractions]])
 
@@ -28,6 +29,7 @@ def mean_with_error(
     data: xr.DataArray, own_errors: xr.DataArray | None, over: Sequence[str]
 ) -> tuple[Array, Array]:
     """Of the members that have a value. The standard error of a single one is its own."""
+    data = gathered(data, over)
     count = data.count(over)
     mean = data.sum(over) / count.where(count > 0)
     error = (((data - mean) ** 2).sum(over) / (count * (count - 1)).where(count > 1)) ** 0.5

@@ -18,42 +18,45 @@ class Indices(NamedTuple):
     total: Array
     samples: Array  # For each point, the rows of the base sample that were used.
     ranking: Array  # For each point, a place in RANKINGS.
+    mean: Array
+    spread: Array  # The standard deviation.
 
 
-def sobol_indices(values: Array) -> Indices:
+def sobol_indices(values: Array, accuracy: float = 0, circular: bool = False) -> Indices:
     """`values` is indexed by block, point and row. A row with NaN in any block is left out.
 
-    The blocks are A, B and, for each input, A with B's values of that input.
+    The blocks are A, B and, for each input, A with B's values of that input. Values that
+    vary by less than `accuracy`, relative to a size of at least 1, count as constant.
     """
-    from scipy import stats  # It takes a second to import.
-
-    _, points, rows = values.shape
+    if (
+        circular
+    ):  # A point on the circle has no seam, and varies as the angle does in a narrow cloud.
+        values = np.exp(1j * values)
     used = np.isfinite(values).all(axis=0)
     count = np.maximum(used.sum(axis=1, keepdims=True), 1)
     mean = values[:2].sum(axis=(0, 2), where=used)[:, None] / (2 * count)
-    # SciPy wants a power of two of rows. A row that has the mean in every block adds nothing to any
-    # of its sums, so such rows pad the sample, and stand for those that are left out.
-    padded = np.zeros((*values.shape[:2], 1 << (rows - 1).bit_length()))
-    f = np.subtract(values, mean, out=padded[..., :rows], where=used)
-    squares = (f[0] ** 2 + f[1] ** 2) / 2
+    f = np.subtract(values, mean, out=np.zeros_like(values), where=used)
+    sizes = abs(f) ** 2
+    squares = sizes[:2].mean(axis=0)
     variance = squares.sum(axis=1, keepdims=True) / count
-    weights = np.einsum("bpr,bpr->pr", f, f) / len(f)
-    constant = weights.sum(axis=1) / count[:, 0] <= (1e-14 * mean[:, 0]) ** 2
+    weights = sizes.mean(axis=0)
+    noise = np.maximum(1e-14 * abs(mean), accuracy * np.maximum(abs(mean), 1))
+    constant = (weights.sum(axis=1, keepdims=True) / count <= noise**2)[:, 0]
 
-    def with_interval(index: Array, terms: Array) -> Array:
+    def with_interval(terms: Array) -> Array:
         """An index is a ratio of two means over independent rows, so the delta method applies."""
-        index = index.reshape(points, -1)
+        index = terms.sum(axis=2).T / (count * variance)
         residuals = terms - index.T[..., None] * squares
         reach = _Z * np.sqrt((residuals**2).sum(axis=2)).T / (count * variance)
         return np.array([index, index - reach, index + reach])
 
     with np.errstate(divide="ignore", invalid="ignore"):
-        blocks = {"f_A": padded[0], "f_B": padded[1], "f_AB": padded[2:]}
-        found = stats.sobol_indices(func=blocks, n=padded.shape[2])
         sharing = 1 / ((weights / weights.sum(axis=1, keepdims=True)) ** 2).sum(axis=1)
         change = f[2:] - f[0]
-        first = with_interval(found.first_order, f[1] * change)
-        total = with_interval(found.total_order, change**2 / 2)
+        first = with_interval((f[1].conj() * change).real)  # Saltelli's estimator.
+        total = with_interval(abs(change) ** 2 / 2)  # Jansen's.
+        if circular:
+            mean, variance = np.angle(mean), -np.log1p(-np.minimum(variance, 1))
 
     # An input that has no effect at all does not count.
     complete = (total[1] >= 0.5) & (total[2] >= 0.9)
@@ -64,4 +67,7 @@ def sobol_indices(values: Array) -> Indices:
         MEANINGFUL,
     )
     first[:, ranking >= CONSTANT] = total[:, ranking >= CONSTANT] = np.nan
-    return Indices(first, total, used.sum(axis=1), ranking.astype(np.int8))
+    mean, spread = np.where(
+        ranking == TOO_MANY_MISSING, np.nan, [mean[:, 0], variance[:, 0] ** 0.5]
+    )
+    return Indices(first, total, used.sum(axis=1), ranking.astype(np.int8), mean, spread)

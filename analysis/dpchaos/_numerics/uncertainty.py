@@ -12,6 +12,8 @@ from .._results import STATE, Array, ConfigSource, compute, config_of, has_trait
 from .._trust import withheld
 from .fates import are_alike, fates_of
 
+_LEAST_CHANCE = 0.01  # That points on a straight line would stray so far.
+
 
 def uncertainty_exponent(
     source: ConfigSource | xr.Dataset,
@@ -26,7 +28,7 @@ def uncertainty_exponent(
     `source` is the config or the result of a map of `flip` or `attractor`. For each ε, fresh pairs
     of starts are drawn ε apart in its window, and a pair is uncertain if the arm that flips first
     differs, or the attractor. Returns `exponent` (α) with `exponent_stderr`, the boundaries'
-    `dimension`, and `uncertain_fraction` and `local_slope`.
+    `dimension`, and `uncertain_fraction` and `local_slope`. α is NaN unless those slopes are level.
     """
     config = read_config(
         config_of(source).yaml() if isinstance(source, xr.Dataset) else source, overrides
@@ -71,8 +73,21 @@ def uncertainty_exponent(
     return _fit(sizes, uncertain.sum(axis=1), sound.sum(axis=1), len(window))
 
 
+def _line(x: Array, y: Array, variance: Array) -> tuple[float, float] | None:
+    """The slope and its error by weighted least squares, unless the points bend or scatter."""
+    from scipy import stats  # It takes a second to import.
+
+    (line, covariance), (curve, of_curve) = (
+        np.polyfit(x - x.mean(), y, degree, w=variance**-0.5, cov="unscaled") for degree in (1, 2)
+    )
+    misfit = np.sum((y - np.polyval(line, x - x.mean())) ** 2 / variance)
+    chances = stats.chi2.sf([misfit, curve[0] ** 2 / of_curve[0, 0]], [x.size - 2, 1])
+    if chances.min() < _LEAST_CHANCE:
+        return None
+    return line[0], np.sqrt(covariance[0, 0] * max(misfit / (x.size - 2), 1))
+
+
 def _fit(sizes: Array, uncertain: Array, pairs: Array, axes: int) -> xr.Dataset:
-    """Weighted least squares on the logarithms. A poor fit widens the error."""
     used = (uncertain >= 10) & (uncertain < pairs)
     if used.sum() < 3:
         raise InputError(
@@ -81,16 +96,24 @@ def _fit(sizes: Array, uncertain: Array, pairs: Array, axes: int) -> xr.Dataset:
     fraction = uncertain / np.maximum(pairs, 1)
     x, y = np.log(sizes), np.log(np.where(used, fraction, np.nan))
     variance = (1 - fraction) / np.maximum(uncertain, 1)
-    line, covariance = np.polyfit(x[used], y[used], 1, w=variance[used] ** -0.5, cov="unscaled")
-    misfit = np.sum((y - np.polyval(line, x))[used] ** 2 / variance[used]) / (used.sum() - 2)
+    slopes = np.diff(y) / np.diff(x)
+    # Leaving out the points that bend would only hide the bend in the noise of the rest.
+    line = _line(x[used], y[used], variance[used])
+    if not line:
+        warnings.warn(
+            f"the local slopes run from {np.nanmin(slopes):.2f} to {np.nanmax(slopes):.2f}, so no "
+            "one exponent holds; try other epsilons",
+            stacklevel=3,
+        )
+    exponent, error = line or (np.nan, np.nan)
     return xr.Dataset(
         {
-            "exponent": line[0],
-            "exponent_stderr": np.sqrt(covariance[0, 0] * max(misfit, 1)),
-            "dimension": axes - line[0],
+            "exponent": exponent,
+            "exponent_stderr": error,
+            "dimension": axes - exponent,
             "uncertain_fraction": ("epsilon", fraction),
             "uncertain_fraction_stderr": ("epsilon", fraction * np.sqrt(variance)),
-            "local_slope": ("between", np.diff(y) / np.diff(x)),
+            "local_slope": ("between", slopes),
             "local_slope_stderr": ("between", np.sqrt(variance[1:] + variance[:-1]) / np.diff(x)),
         },
         {"epsilon": sizes, "between": np.sqrt(sizes[1:] * sizes[:-1])},

@@ -39,19 +39,26 @@ def _draw_uncertainty(page: Page) -> str:
     shares, slopes = place.axes
     alpha, error = fit.exponent.item(), fit.exponent_stderr.item()
     seen = fit.isel(epsilon=fit.uncertain_fraction.values > 0)
-    epsilon, share, stderr = seen.epsilon, seen.uncertain_fraction, seen.uncertain_fraction_stderr
-    weights = (share / np.maximum(stderr, 1e-9)) ** 2
-    fitted = np.exp(np.average(np.log(share / epsilon**alpha), weights=weights)) * epsilon**alpha
-    shares.errorbar(epsilon, share, stderr, fmt="o", ms=4)
-    (place.keys["fit"],) = shares.loglog(epsilon, fitted, "--", color=ink(0.7))
+    shares.errorbar(
+        seen.epsilon, seen.uncertain_fraction, seen.uncertain_fraction_stderr, fmt="o", ms=4
+    )
+    shares.set(xscale="log", yscale="log")
     slopes.errorbar(fit.between, fit.local_slope, fit.local_slope_stderr, fmt="o", ms=4)
     slopes.set(xscale="log", xlim=shares.get_xlim())
-    band = slopes.axhspan(alpha - error, alpha + error, color=ink(0.15))
-    place.keys["fitted exponent with its error"] = band
     for axes, words in ((shares, "share of pairs that are uncertain"), (slopes, "local slope")):
         axes.set(xlabel="distance ε between the starts (rad or rad/s)", ylabel=words)
-    dimension = fit.dimension.item()
-    page.say(f"uncertainty exponent {alpha:.3f} ± {error:.3f}, dimension {dimension:.3f}")
+    if np.isnan(alpha):
+        page.say("the slopes are not level, so no one uncertainty exponent holds")
+    else:
+        epsilon, share = seen.epsilon, seen.uncertain_fraction
+        weights = (share / np.maximum(seen.uncertain_fraction_stderr, 1e-9)) ** 2
+        factor = np.exp(np.average(np.log(share / epsilon**alpha), weights=weights))
+        (place.keys["fit"],) = shares.plot(epsilon, factor * epsilon**alpha, "--", color=ink(0.7))
+        place.keys["fitted exponent with its error"] = slopes.axhspan(
+            alpha - error, alpha + error, color=ink(0.15)
+        )
+        dimension = fit.dimension.item()
+        page.say(f"uncertainty exponent {alpha:.3f} ± {error:.3f}, dimension {dimension:.3f}")
     return "the fit of an uncertainty exponent"
 
 

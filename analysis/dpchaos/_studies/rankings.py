@@ -17,7 +17,7 @@ from .._numerics.sobol import (
     TOO_MANY_MISSING,
 )
 from .._results import Array
-from .._words import aligned, joined, listed, position, units_of
+from .._words import aligned, joined, listed, position, units_of, with_units
 
 _MOST_TABLES = 8  # For one variable.
 _COLUMNS = 6  # Of a history's table.
@@ -25,7 +25,7 @@ NO_RANKING = {
     EVERY_INPUT_MATTERS: (
         "chaos has made every input matter completely, so no ranking means anything"
     ),
-    CONSTANT: "it does not vary, so it has no indices",
+    CONSTANT: "it does not vary by more than its accuracy, so it has no indices",
     TOO_MANY_MISSING: f"it has no indices: over {MOST_MISSING:.0%} of the base sample is left out",
     TOO_FEW_VARY: "it has no indices: a few starts hold all of its variance, so raise the count",
 }
@@ -52,11 +52,28 @@ def _leaders(point: xr.Dataset, name: str) -> list[str]:
     return [str(each) for each in point.input.values[high >= low[0]]]
 
 
+def _mean_and_spread(point: xr.Dataset, name: str) -> tuple[str, str]:
+    """The mean ends at the spread's second digit."""
+    mean, spread = float(point[f"{name}_mean"]), float(point[f"{name}_spread"])
+    if np.isnan(mean):
+        return "-", "-"
+    if point[f"{name}_ranking"] == CONSTANT:
+        return f"{mean:.6g}", "0"
+    decimals = 1 - int(np.floor(np.log10(np.clip(spread, 1e-300, 1e300))))
+    return f"{round(mean, decimals) + 0:.15g}", f"{spread:.2g}"
+
+
 def _table(point: xr.Dataset, name: str) -> list[str]:
     ranking = int(point[f"{name}_ranking"])
     verdict = [f"  {NO_RANKING[ranking].capitalize()}."] if ranking != MEANINGFUL else []
+    mean, spread = _mean_and_spread(point, name)
+    units = units_of(point[f"{name}_mean"])
+    mean, spread = (joined(each, units, by=" ") for each in (mean, spread))
+    size = {TOO_MANY_MISSING: [], CONSTANT: [f"  It is {mean}."]}.get(
+        ranking, [f"  The mean is {mean}, and the standard deviation {spread}."]
+    )
     if ranking >= CONSTANT:
-        return verdict
+        return size + verdict
     if ranking == MEANINGFUL:
         point = ranked(point, name)
         leaders = _leaders(point, name)
@@ -68,7 +85,7 @@ def _table(point: xr.Dataset, name: str) -> list[str]:
         columns.append([f"{order} order", *map(_number, index)])
         intervals = (f"{_number(a)} to {_number(b)}" for a, b in zip(low, high, strict=True))
         columns.append(["95% interval", *intervals])
-    return aligned(list(zip(*columns, strict=True))) + verdict
+    return size + aligned(list(zip(*columns, strict=True))) + verdict
 
 
 def _number(index: float) -> str:
@@ -86,7 +103,11 @@ def _table_along(line: xr.Dataset, name: str, axis: str) -> list[str]:
     total = total.sortby(-total.fillna(0).sum(axis))
     head = ["total order at" if axis.startswith("time") else f"total order at {axis}"]
     head += [joined(f"{each:.4g}", units_of(shown[axis]), by=" ") for each in shown[axis].values]
-    lines = aligned([head, *([row.input.item(), *map(_number, row.values)] for row in total)])
+    rows = [[row.input.item(), *map(_number, row.values)] for row in total]
+    sizes = [_mean_and_spread(shown.isel({axis: i}), name) for i in range(shown.sizes[axis])]
+    titles = (with_units(each, units_of(line[f"{name}_mean"])) for each in ("mean", "deviation"))
+    rows += [[title, *texts] for title, *texts in zip(titles, *sizes, strict=True)]
+    lines = aligned([head, *rows])
     for code, words in NO_RANKING.items():
         at = np.flatnonzero(ranking == code)
         if not at.size:

@@ -39,8 +39,9 @@ def sensitivity(options: SensitivityOptions) -> xr.Dataset:
 
     For d such inputs it computes `ensemble.count` × (d + 2) starts. The result has
     `NAME_first_order` and `NAME_total_order` on the axis `input`, each with the `_low` and `_high`
-    of its 95% interval, and `NAME_ranking`, which says whether they mean anything. Its attribute
-    `summary` is a ranked table, and `plot` draws it.
+    of its 95% interval, and `NAME_ranking`, which says whether they mean anything.
+    `NAME_mean` and `NAME_spread` describe the variable itself. The attribute `summary` is a ranked
+    table, and `plot` draws it.
     """
     parsed = read_config(options.config, options.overrides)
     _check_ensemble(parsed)
@@ -132,8 +133,9 @@ def _indices(data: xr.DataArray, inputs: list[str]) -> dict[str, xr.Variable]:
     points = int(np.prod(data.shape[:member]))
     cells = data.values.reshape(points, len(inputs) + 2, -1, *data.shape[member + 1 :] or (1,))
     step = max(1, _PIECE // data.sizes["member"])
+    kind = data.attrs.get("accuracy", 0), has_trait(data.attrs, "circular")
     pieces = [
-        sobol_indices(np.ascontiguousarray(cell[..., first : first + step].swapaxes(1, 2)))
+        sobol_indices(np.ascontiguousarray(cell[..., first : first + step].swapaxes(1, 2)), *kind)
         for cell in cells
         for first in range(0, cell.shape[-1], step)
     ]
@@ -152,7 +154,10 @@ def _indices(data: xr.DataArray, inputs: list[str]) -> dict[str, xr.Variable]:
         found[index].attrs |= links | main_trait(data)
     ranking = coded(f"whether the indices of {words} rank the inputs", RANKINGS)
     samples = described(f"rows of the base sample used for {words}")
-    for end, about in {"ranking": ranking, "samples": samples}.items():
+    mean = described(f"mean of {words}", data.attrs["units"])
+    spread = described(f"standard deviation of {words}", data.attrs["units"])
+    ends_with = {"ranking": ranking, "samples": samples, "mean": mean, "spread": spread}
+    for end, about in ends_with.items():
         values = np.concatenate([getattr(piece, end) for piece in pieces])
         found[f"{name}_{end}"] = xr.Variable((*outer, *own), values.reshape(shape), about | shared)
     return found

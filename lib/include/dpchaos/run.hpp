@@ -49,6 +49,7 @@ struct RunConfig {
     Offsets spread{};
     bool uniform = false;
     std::optional<double> energy{};
+    bool independent = false;
   };
   /// `automatic` is `strict` for the Taylor methods, and `no` for the RK4s.
   enum class Verify { no, yes, refine, strict, automatic };
