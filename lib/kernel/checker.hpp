@@ -93,8 +93,13 @@ class Checker {
     for_each_lane(on_waypoint_, [this](std::size_t lane) { take_waypoint(lane); });
   }
 
-  /// A bit for each lane that should stop, because the rest of its values would be withheld.
-  [[nodiscard]] std::uint64_t given_up() const { return (lost_ | doubted_) & may_give_up_; }
+  /// A bit for each lane that should stop, because the rest of its values would be withheld. One
+  /// that is too slow goes on, since it would run out of steps at far greater cost with more
+  /// digits.
+  [[nodiscard]] std::uint64_t given_up() const {
+    const std::uint64_t lanes = (lost_ | doubted_) & may_give_up_;
+    return lanes == 0 ? 0 : lanes & ~orbits_.too_slow();
+  }
 
   /// Completes the findings.
   Attempt& end(std::size_t lane, const Health& health) {

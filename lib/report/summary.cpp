@@ -206,7 +206,8 @@ Names percentile_cells(const StoredResult& result, const StoredVariable& variabl
     cells.push_back((end || all.is_exact() ? "" : "~") + number_text(variable, value, 4));
   }
   if (all.missing > 0) {
-    const bool is_known = result.is_as_computed() && !variable.missing.empty();
+    const bool is_known = result.is_as_computed() && !variable.missing.empty() &&
+                          (variable.missing != unresolved || withholds(result, variable));
     cells.push_back(fmt::format("leaving out {}: {}", grouped(static_cast<double>(all.missing)),
                                 !is_known ? "no value"
                                 : variable.missing != unresolved && withholds(result, variable)

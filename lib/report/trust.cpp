@@ -52,6 +52,24 @@ Distribution distribution_of(const StoredResult& result, const StoredVariable& v
   return all;
 }
 
+/// A verdict's values, with NaN for the starts that failed, because those are reported apart.
+std::vector<double> verdicts_in(const StoredResult& result, const StoredVariable& verdict,
+                                const Box& box) {
+  std::vector<double> values = result.read(verdict, box);
+  const StoredVariable* failed = result.find_for_each_start("failed");
+  if (failed == nullptr || failed->axes != verdict.axes) return values;
+  std::ranges::transform(values, result.read(*failed, box), values.begin(),
+                         [](double value, double has_failed) {
+                           return has_failed == 1 && value == 0 ? not_a_number : value;
+                         });
+  return values;
+}
+
+const char* unless_failed(const StoredResult& result) {
+  const StoredVariable* failed = result.find_for_each_start("failed");
+  return failed != nullptr && distribution_of(result, *failed).most > 0 ? " that did not fail" : "";
+}
+
 /// The variables of one measure that one verdict judges.
 struct Judged {
   const StoredResult& result;
@@ -107,7 +125,7 @@ bool report_events(const Judged& judged, std::string& text) {
   Tally without;
   double earliest_doubt = infinity;
   scan_checked(result, *value, [&](const Box& box) {
-    const std::vector<double> trusted = result.read(*verdict, box);
+    const std::vector<double> trusted = verdicts_in(result, *verdict, box);
     const std::vector<double> times = result.read(*value, box);
     for (std::size_t i = 0; i < times.size(); ++i) {
       if (std::isnan(trusted[i])) continue;
@@ -124,9 +142,9 @@ bool report_events(const Judged& judged, std::string& text) {
       parts.push_back(
           fmt::format("{} within {} s", counted(with_value.all, noun), result.run().verify.within));
     if (without.all > 0) parts.push_back(counted(without.all, "start") + " without a " + noun);
-    text += all.all > 1 ? fmt::format("Every {} is right: {}.\n",
+    text += all.all > 1 ? fmt::format("Every {}{} is right: {}.\n",
                                       result.run().is_plain_map() ? "cell" : "start",
-                                      alternatives(parts, "and"))
+                                      unless_failed(result), alternatives(parts, "and"))
             : with_value.all > 0
                 ? fmt::format("The {} is right within {} s.\n", noun, result.run().verify.within)
                 : fmt::format("It is right that there is no {}.\n", noun);
@@ -165,7 +183,7 @@ bool report_orbits(const Judged& judged, std::string& text) {
   Distribution times;
   Tally whole;
   scan_checked(judged.result, *until, [&](const Box& box) {
-    for (const double value : judged.result.read(*until, box)) {
+    for (const double value : verdicts_in(judged.result, *until, box)) {
       times.add(value);
       if (!std::isnan(value)) whole.add(value == duration ? 1 : 0);
     }
@@ -173,7 +191,8 @@ bool report_orbits(const Judged& judged, std::string& text) {
   if (whole.all == 0) return true;
   if (whole.trusted == whole.all) {
     text += whole.all == 1 ? fmt::format("The whole {} can be believed.\n", noun)
-                           : fmt::format("Every {} can be believed to its end.\n", noun);
+                           : fmt::format("Every {}{} can be believed to its end.\n", noun,
+                                         unless_failed(judged.result));
     return true;
   }
   text += whole.all == 1
@@ -228,9 +247,13 @@ double needed_time(const Run& run, const Variable& variable) {
 
 bool has_untrusted(const StoredResult& result, const Variable& variable) {
   const StoredVariable* verdict = result.find(variable.trusted_by);
-  return verdict != nullptr &&
-         distribution_of(result, *verdict).least <
-             (verdict->codes.empty() ? needed_time(result.run(), variable) : 1);
+  if (verdict == nullptr) return false;
+  const double needed = verdict->codes.empty() ? needed_time(result.run(), variable) : 1;
+  bool found = false;
+  scan_checked(result, *verdict, [&](const Box& box) {
+    for (const double value : verdicts_in(result, *verdict, box)) found = found || value < needed;
+  });
+  return found;
 }
 
 bool withholds(const StoredResult& result, const Variable& variable) {

@@ -260,6 +260,12 @@ class Orbits {
     return bits;
   }
 
+  /// The lanes that are on course to need ten times `max_steps`.
+  [[nodiscard]] std::uint64_t too_slow() const {
+    const double goal = duration_ < infinity ? duration_ : 0;
+    return lane_bits(time_ < duration_ && steps_ * goal > 10 * integrator_.max_steps * time_);
+  }
+
   [[nodiscard]] Health health(std::size_t lane) const {
     Health health;
     for (const BlockOrbit<Number>& orbit : orbits_) {
@@ -276,14 +282,11 @@ class Orbits {
   }
 
  private:
-  /// The lanes that have taken `max_steps`, or that after a million steps are on course to need ten
-  /// times as many.
+  /// The lanes that have taken `max_steps`, or that are still too slow after a million steps.
   [[nodiscard]] std::uint64_t out_of_steps() const {
     const double most = integrator_.max_steps;
     if (!integrator_.is_adaptive() || !any(steps_ >= smaller(most, 1e6))) return 0;
-    const double goal = duration_ < infinity ? duration_ : 0;
-    return lane_bits(time_ < duration_ && (steps_ >= most || steps_ * goal > 10 * most * time_) &&
-                     steps_ >= smaller(most, 1e6));
+    return lane_bits(time_ < duration_ && steps_ >= most) | (too_slow() & lane_bits(steps_ >= 1e6));
   }
 
   Real began_{};

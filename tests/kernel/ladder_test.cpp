@@ -170,6 +170,14 @@ TEST(Ladder, TheWhipsOfALightUpperMassDoNotLoseTheBound) {
   EXPECT_THAT(v["flip_trusted"], Each(1));
 }
 
+TEST(Ladder, AStartThatWillRunOutOfStepsDoesNotClimb) {
+  const Values v = compute(
+      "start: {omega1: 1e20}\nduration: 1\nmeasure: trajectory\nintegrator: {tolerance: 1e-4, "
+      "max_steps: 2e4}");
+  EXPECT_EQ(v["failure"][0], 2);
+  EXPECT_EQ(v["trajectory_refined"][0], 0);
+}
+
 TEST(Ladder, TheOtherMeasuresOfAChaoticStartAreItsOwn) {
   const Values v = compute(chaotic_start +
                            "duration: 60\nmeasure: {divergence: {every: 1}, poincare: , linear: }");

@@ -34,7 +34,9 @@ TEST_P(SameBits, ForAnyThreadsAndInstructionSet) {
   // The short arm blows up under RK4, and the fast start takes the guard of the stages' sines.
   const std::string yaml = config(
       "sweep: {theta1: {from: 0, to: 7 rad, count: 12}, omega2: [0, 1e-50, 30], l2: [1e-4, 1], " +
-      other(2) + (other() == "g" ? ": [0, 10]}" : ": [0, 0.01]}"));
+      other(2) + (other() == "g" ? ": [0, 10]}" : ": [0, 0.01]}") +
+      // The ladder has a test of its own, and would take minutes for the short arm.
+      (std::string_view(GetParam()).find("rk4") == std::string::npos ? "\nverify: true" : ""));
   const Values plain = compute(yaml, {.isa = "scalar"});
   for (const detail::Isa& isa : detail::available_isas()) {
     for (const std::size_t threads : {1, 2, 7}) {
