@@ -55,8 +55,8 @@ TEST(Ladder, EachModeOfVerifyDoesWhatItsNameSays) {
 
 TEST(Ladder, BothMethodsClimbOnlyAsFarAsTheyNeed) {
   for (const std::string method : {"taylor", "taylor-cartesian"}) {
-    const std::string config =
-        chaotic_start + "integrator: {method: " + method + "}\nmeasure: {trajectory: {times: [";
+    const std::string config = fmt::format(
+        "{}integrator: {{method: {}}}\nmeasure: {{trajectory: {{times: [", chaotic_start, method);
     EXPECT_EQ(compute(config + "10]}}")["trajectory_refined"][0], 0);
     const Values v = compute(config + "60]}}");
     EXPECT_LT(distance(sample_of(v, 0), chaotic_states.at(60)),

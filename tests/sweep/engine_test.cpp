@@ -128,7 +128,7 @@ TEST(Ensemble, DrawsAnewInEachCellOnlyIfItIsIndependent) {
   const std::string cells =
       "sweep: {g: [9.81, 19.62]}\ncases: {a: {}, b: {}}\nduration: 0.1\nmeasure: flip\n";
   for (const std::string kind : {"energy_ratio: 2", "spread: {theta1: 1}"}) {
-    const std::string config = cells + "ensemble: {count: 50, " + kind;
+    const std::string config = fmt::format("{}ensemble: {{count: 50, {}", cells, kind);
     const auto distinct = [](const std::vector<double>& all) {
       return std::set(all.begin(), all.end()).size();
     };
