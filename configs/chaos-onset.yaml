@@ -3,5 +3,4 @@ sweep:
   energy: {from: 2.5, to: 55, count: 22}
 ensemble: {count: 160, seed: 1}
 integrator: {tolerance: 1.0e-10}
-duration: 300
 measure: chaos

@@ -4,5 +4,4 @@ sweep:
   energy_ratio: {from: 0.03, to: 30, count: 19, scale: log}
 ensemble: {count: 250, seed: 1}
 integrator: {tolerance: 1.0e-10}
-duration: 300
 measure: chaos

@@ -4,5 +4,6 @@ sweep:
   m2: [0.3, 1, 3]
 ensemble: {count: 100, seed: 1}
 integrator: {tolerance: 1.0e-10}
-duration: 300
-measure: [chaos, lyapunov]
+measure:
+  chaos:
+  lyapunov: {duration: 300}

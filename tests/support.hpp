@@ -47,6 +47,12 @@ std::string refusal(const std::string& yaml, const std::vector<std::string>& ove
 
 std::string yaml_of(const Pendulum& pendulum, const State& start);
 std::string yaml_of(const Drive& drive);
+/// Arm 1 obeys theta'' + damping theta' + g sin(theta) = the torque.
+inline std::string single_pendulum(const std::string& g, const std::string& damping) {
+  return "pendulum: {shape: rigid, m1: 0.5, m2: 0.5, com1: 1, com2: 0, inertia1: 0, inertia2: 1, "
+         "g: " +
+         g + ", damping1: " + damping + "}\n";
+}
 State final_state(const Pendulum& pendulum, const State& start, const std::string& integrator,
                   double duration);
 /// The largest difference in any component.

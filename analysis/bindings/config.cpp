@@ -50,6 +50,11 @@ Numbers flip_margins(const Config& config, std::size_t case_index, const Columns
                       [&](const Setup& setup) { return flip_margin(setup, watched); });
 }
 
+Numbers energies(const Config& config, std::size_t case_index, const Columns& columns) {
+  return for_each_row(config, case_index, columns,
+                      [](const Setup& setup) { return energy_of(setup.pendulum, setup.start); });
+}
+
 /// NaN where the start is far from upright.
 Numbers upright_margins(const Config& config, std::size_t case_index, const Columns& columns) {
   return for_each_row(config, case_index, columns, [](const Setup& setup) {
@@ -237,6 +242,7 @@ void bind_config(py::module_& module) {
            [](const Config& each) { return each.run.strictest_check() == Verify::Mode::strict; })
       .def("measures", measures_of)
       .def("numbers", numbers_of)
+      .def("energies", energies)
       .def("flip_margins", flip_margins)
       .def("upright_margins", upright_margins)
       .def("drive_text", [](const Config& config) { return drive_text(config.run); })

@@ -66,6 +66,8 @@ void with_exponent(Run& run, double transient, double duration) {
   run.requests[0].options.at("transient") = transient;
 }
 
+void with_duration(Run& run, double duration) { run.requests.at(0).duration = duration; }
+
 void sampled_at(Run& run, const std::vector<double>& times) {
   Request& request = run.requests.at(0);
   request.every = 0;
@@ -157,6 +159,7 @@ void bind_edits(py::class_<Config>& config) {
       .def("cut", checked(cut))
       .def("with_trajectory", checked(with_trajectory))
       .def("with_exponent", checked(with_exponent))
+      .def("with_duration", checked(with_duration))
       .def("sampled_at", checked(sampled_at))
       .def("by_taylor_method", checked(by_taylor_method))
       .def("only_for", checked(only_for))

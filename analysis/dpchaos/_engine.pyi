@@ -54,6 +54,7 @@ class Config:
         """With `lyapunov` in place of its measures."""
     def keys_by_name(self) -> dict[str, str]:
         """The config's key for each axis or variable that holds one: theta1 for start_theta1."""
+    def with_duration(self, duration: float, /) -> Config: ...
     def sampled_at(self, times: Sequence[float], /) -> Config: ...
     def by_taylor_method(self) -> Config:
         """With the default integrator and check in place of its own."""
@@ -103,6 +104,7 @@ class Config:
         """The `pendulum`, `start` and `drive` of a case, where some keys have these values."""
     def integrator(self, case: int, /) -> tuple[str, float, float]:
         """The method, dt (0 if it is adaptive) and the tolerance."""
+    def energies(self, case: int, starts: _Columns, /) -> list[float]: ...
     def flip_margins(self, case: int, starts: _Columns, /) -> list[float]:
         """The energy beyond the least that allows a flip."""
     def upright_margins(self, case: int, starts: _Columns, /) -> list[float]:

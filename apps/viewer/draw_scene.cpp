@@ -58,8 +58,8 @@ void draw_swing(Canvas& canvas, const Session& session, std::size_t index) {
   const Point below{mount.area.center().x, mount.area.bottom() + 0.3 * line};
   canvas.text(below, session.scene.experiments[index].name, ink, 0.5, mount.area.width);
   canvas.text({below.x, below.y + line},
-              now.failed ? "failed" : fmt::format("λ {:.2f} 1/s", now.time < 1 ? 0 : now.exponent),
-              dim_ink, 0.5);
+              now.failed ? "failed" : session.scene.swings()[index].orbit.exponent_text(), dim_ink,
+              0.5);
 }
 
 void draw_numbers(Canvas& canvas, const Session& session) {
@@ -103,9 +103,7 @@ void draw_numbers(Canvas& canvas, const Session& session) {
         now.failed ? "failed: use a smaller step"
                    : fmt::format("energy error {:.0e}", now.energy_error),
         now.failed ? highlight : dim_ink);
-  write(13, y + line,
-        now.time < 1 ? "Lyapunov estimate"
-                     : fmt::format("Lyapunov estimate {:.2f} 1/s", now.exponent),
+  write(13, y + line, "Lyapunov exponent " + session.scene.swings()[0].orbit.exponent_text(),
         dim_ink);
   write(0, places.window.height - 1.8 * line,
         session.message == first.orbit_words ? "" : session.message, ink);

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
-#include "model/quantities.hpp"
+#include "measures/exponent_limit.hpp"
 #include "steppers/integrator.hpp"
 #include "viewer/geometry.hpp"
 
@@ -26,11 +27,13 @@ class LiveOrbit {
     Point pivot;         ///< In m.
     State small_angles;  ///< The angles of the linear theory.
     double energy_error = 0;
-    double exponent = detail::not_a_number;  ///< The largest Lyapunov exponent so far.
     double flip_time = detail::not_a_number;
     bool failed = false;
   };
   [[nodiscard]] const Now& now() const { return now_; }
+  /// What the orbit so far says about the largest Lyapunov exponent.
+  [[nodiscard]] detail::ExponentLimit exponent() const;
+  [[nodiscard]] std::string exponent_text() const;
 
  private:
   struct Parts;

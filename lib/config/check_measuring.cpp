@@ -73,7 +73,11 @@ void check_times(const Field& root, const Field& field, const Request& request) 
     field["every"].refuse_key("cannot go with times; keep one");
   if (!times.empty() && request.duration != times.back())
     field["duration"].refuse("must be the last of the times, or left out");
-  if (request.duration == 0) root["duration"].refuse("is required, for " + request.measure->name);
+  if (request.duration == 0 && request.measure->is_open_ended && request.every == 0) return;
+  if (request.duration == 0)
+    root["duration"].refuse(fmt::format("is required, for {}{}",
+                                        request.measure->is_open_ended ? "a history of " : "",
+                                        request.measure->name));
   if (request.measure->needed_duration != nullptr && !(request.duration <= limits::largest))
     field.refuse("would take too long at the least frequency");
   field["duration"].check(request.duration, "s", Sign::positive);

@@ -149,7 +149,7 @@ std::string request_yaml(const Request& request) {
   Names times;
   std::ranges::transform(request.times, std::back_inserter(times), yaml_number);
   Names entries;
-  if (request.measure->uses_start(request))
+  if (request.duration > 0)
     entries.push_back(times.empty() ? "duration: " + yaml_number(request.duration)
                                     : "times: " + option_text(times));
   if (request.every > 0) entries.push_back("every: " + yaml_number(request.every));

@@ -57,14 +57,17 @@ class LaneKernel : public Kernel {
   }
 
   [[nodiscard]] double left_to_do() const final {
-    double time = 0;
-    for_each_lane(running_, [&](std::size_t lane) { time += lane_of(orbits.time(), lane); });
-    return std::popcount(running_) - time / orbits.duration();
+    double left = 0;
+    for_each_lane(running_, [&](std::size_t lane) {
+      left += 1 - lane_of(orbits.time(), lane) / last_time(lane);
+    });
+    return left;
   }
 
  protected:
   explicit LaneKernel(const KernelSpec& kernel_spec, std::size_t orbits_per_lane = 1)
-      : orbits(kernel_spec.integrator, kernel_spec.forces, kernel_spec.request.duration,
+      : orbits(kernel_spec.integrator, kernel_spec.forces,
+               kernel_spec.request.duration > 0 ? kernel_spec.request.duration : infinity,
                orbits_per_lane),
         check(orbits, kernel_spec.bound, kernel_spec.forces, kernel_spec.verify.within),
         spec(kernel_spec),
@@ -76,6 +79,8 @@ class LaneKernel : public Kernel {
   virtual void begin(std::size_t lane, const Job& job) = 0;
   /// Looks at the step just taken. Returns a bit for each lane that needs no more.
   virtual std::uint64_t observe() = 0;
+  /// When a lane ends at the latest, for the progress report.
+  [[nodiscard]] virtual double last_time(std::size_t /*lane*/) const { return orbits.duration(); }
   /// A failure that the orbits' energies do not show.
   [[nodiscard]] virtual Failure own_failure(std::size_t /*lane*/) const { return Failure::none; }
   /// Completes the row of a lane that has not failed.

@@ -163,6 +163,8 @@ struct Measure {
   bool (*counts_periods)(const Forces&) = [](const Forces& /*forces*/) { return false; };
   /// If it ends by itself, the time that it takes at the drive's least frequency.
   double (*needed_duration)(const Request&, double frequency) = nullptr;
+  /// Whether it can go without a duration, because its kernel then ends each start in its own time.
+  bool is_open_ended = false;
   /// If not, its values depend on the pendulum alone, and it has no duration.
   bool (*uses_start)(const Request&) = [](const Request& /*request*/) { return true; };
   /// Whether each start is compared with that of its case, before any sweep or spread.

@@ -28,6 +28,12 @@ class Repetition {
     for (Streak& streak : streaks_) streak.length = 0;
   }
 
+  /// Goes on after a find that was too early, and asks for closer repeats, down to `least`.
+  void tighten(double least) {
+    within_ = larger(within_ / 16, least);
+    for (Streak& streak : streaks_) streak.length = 0;
+  }
+
   /// Its angles count whole turns, and it may be off by `error`.
   std::optional<Found> add(const StateOf<double>& state, double error) {
     states_[count_++ % states_.size()] = state;

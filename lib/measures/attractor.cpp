@@ -52,13 +52,14 @@ Attractor::Attractor(const Request& request, const Context& context) {
                              .role = of_arm(arm, Role::headline),
                              .is_basin = true});
   }
-  outcome = declare({.name = "attractor_outcome",
-                     .units = "1",
-                     .long_name = "what the motion settles on",
-                     .codes = {"not_settled", "at_rest", "periodic", "failed", unresolved},
-                     .when_failed = failed,
-                     .basis = Basis::event,
-                     .role = Role::headline});
+  outcome =
+      declare({.name = "attractor_outcome",
+               .units = "1",
+               .long_name = "what the motion settles on",
+               .codes = {"not_settled", "at_rest", "periodic", "failed", unresolved, "unstable"},
+               .when_failed = failed,
+               .basis = Basis::event,
+               .role = Role::headline});
   const Role if_driven = is_driven ? Role::headline : Role::none;
   period = of_settled({.name = "attractor_period",
                        .units = "1",

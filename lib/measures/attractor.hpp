@@ -11,7 +11,7 @@ struct Attractor : Outputs {
   static std::unique_ptr<Kernel> kernel(const KernelSpec& spec);
   Attractor(const Request& request, const Context& context);
 
-  enum Outcome { not_settled, at_rest, periodic, failed };
+  enum Outcome { not_settled, at_rest, periodic, failed, withheld, unstable };
   Output outcome, period, settling_time;
   std::array<Output, 2> rotation;
   std::array<Output, 2> turns;  ///< Without a drive.

@@ -1,4 +1,5 @@
 #include "kernel/cycles.hpp"
+#include "kernel/floquet.hpp"
 #include "kernel/repetition.hpp"
 #include "measures/attractor.hpp"
 #include "model/small_angles.hpp"
@@ -8,15 +9,16 @@
 namespace dpchaos::detail {
 namespace {
 
-/// A driven lane has settled when its state repeats. Any other has as soon as its energy is too low
-/// for another turn, because nothing can then change where it comes to rest.
+/// A driven lane has settled when its state repeats, near a motion that is stable. Any other has as
+/// soon as its energy is too low for another turn, because nothing can then change where it rests.
 class AttractorKernel final : public LaneKernel<Attractor, Block> {
  public:
   explicit AttractorKernel(const KernelSpec& given)
       : LaneKernel(given),
         cycles_(orbits, 0, SIZE_MAX),
-        within_(larger(given.request.option<double>("within"),
-                       given.integrator.is_adaptive() ? 100 * given.integrator.tolerance : 0)) {}
+        floquet_(given.forces),
+        noise_(given.integrator.is_adaptive() ? 100 * given.integrator.tolerance : 1e-13),
+        within_(larger(given.request.option<double>("within"), noise_)) {}
 
  private:
   /// Below 0 if the energy decides nothing.
@@ -26,8 +28,19 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
                   1e-14 * energy_of(setup.pendulum, setup.start));
   }
 
+  /// No other start can stay on an unstable motion, because its digits end somewhere.
+  bool is_unstable_rest(const Setup& setup) {
+    if (!is_equilibrium(setup)) return false;
+    if (!forces_of(setup).is_driven()) return is_balanced(setup);
+    return !floquet_.way_to_go(setup, time_scale(setup), 1, {});
+  }
+
   bool answer_without_integrating(const Job& job) override {
     job.row.set(out.outcome, Attractor::not_settled);
+    if (is_unstable_rest(job.setup)) {
+      job.row.set(out.outcome, Attractor::unstable);
+      return true;
+    }
     if (!(energy_of(job.setup.pendulum, job.setup.start) <= deciding_energy(job.setup)))
       return false;
     report_rest(job.row, job.setup, job.setup.start, 0);
@@ -40,8 +53,7 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
     const bool is_driven = forces_of(setup).is_driven();
     cycles_.restart(lane, is_driven ? setup.drive.frequency : 0, setup.drive.phase);
     if (!is_driven) return;
-    const double swing = pace(coefficients(setup.pendulum), 0);
-    const double cycles = swing > 0 ? std::ceil(smaller(setup.drive.frequency / swing, 1e4)) : 1;
+    const double cycles = smaller(periods_in_a_swing(setup), 1e4);
     repetitions_[lane].restart(within_, time_scale(setup), static_cast<std::size_t>(cycles));
   }
 
@@ -58,10 +70,13 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
         state[arm] = add_turns(state[arm], lane_of(orbit.turns[arm], lane));
       const auto found = repetitions_[lane].add(state, lane_of(check.error(), lane));
       if (repetitions_[lane].is_in_doubt()) check.doubt(lane);
-      if (found) {
+      if (!found) return;
+      if (const auto limit = limit_of(lane, found->period)) {
         check.time_event(lane, 0);
-        report_repetition(lane, *found);
+        report_repetition(lane, *found, *limit);
         settled |= std::uint64_t{1} << lane;
+      } else {
+        repetitions_[lane].tighten(noise_);
       }
     });
     return settled;
@@ -119,15 +134,31 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
     }
   }
 
-  [[gnu::noinline]] void report_repetition(std::size_t lane, const Repetition::Found& found) {
-    const Row& row = rows[lane];
+  /// The attractor's state, unless the orbit only passes an unstable motion or still creeps.
+  [[gnu::noinline]] std::optional<StateOf<double>> limit_of(std::size_t lane, std::size_t period) {
     const Repetition& states = repetitions_[lane];
     // Every start in a basin must name the same one of the attractor's states.
-    StateOf<double> state = states.ago(0);
-    for (std::size_t i = 1; i < found.period; ++i) {
-      const StateOf<double>& other = states.ago(i);
-      if (other.omega1 + 0.3 * other.omega2 > state.omega1 + 0.3 * state.omega2) state = other;
-    }
+    const auto rank = [&](std::size_t i) {
+      return states.ago(i).omega1 + 0.3 * states.ago(i).omega2;
+    };
+    std::size_t named = 0;
+    for (std::size_t i = 1; i < period; ++i) named = rank(i) > rank(named) ? i : named;
+    StateOf<double> state = states.ago(named);
+    const double tau = time_scale(setups_[lane]);
+    Setup there = setups_[lane];
+    there.start = {wrapped(state.theta1), wrapped(state.theta2), state.omega1, state.omega2};
+    const auto way = floquet_.way_to_go(there, tau, period,
+                                        displacement(states.ago(named + period), state, tau));
+    // Going the rest of the way leaves an error of about its square.
+    if (!way || !(dot(*way, *way) < within_ / 100)) return std::nullopt;
+    for (std::size_t i = 0; i < 4; ++i) state[i] += (*way)[i] / (i < 2 ? 1 : tau);
+    return state;
+  }
+
+  [[gnu::noinline]] void report_repetition(std::size_t lane, const Repetition::Found& found,
+                                           const StateOf<double>& state) {
+    const Row& row = rows[lane];
+    const Repetition& states = repetitions_[lane];
     const bool rests = found.period == 1 && is_rest(setups_[lane], state);
     row.set(out.outcome, rests ? Attractor::at_rest : Attractor::periodic);
     if (!rests) row.set(out.period, static_cast<double>(found.period));
@@ -146,6 +177,7 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
   /// A pendulum can rest only where the drive has no hold on it, as straight above a vertical
   /// shake.
   static bool is_rest(const Setup& setup, const StateOf<double>& state) {
+    if (!forces_of(setup).is_odd && setup.pendulum.g > 0) return false;
     const DriveCoefficients<double> drive = drive_coefficients(setup);
     const auto arm_rests = [&](const Push<double>& push, std::size_t arm) {
       return abs(push.across(sin_cos(state[arm]))) <= 1e-3 * push.size() &&
@@ -155,9 +187,11 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
   }
 
   Cycles<Block> cycles_;
+  Floquet<Block> floquet_;
   Real deciding_energy_ = -1.0;
   std::array<Setup, lanes> setups_{};
   std::array<Repetition, lanes> repetitions_{};
+  double noise_;  ///< States can repeat no closer than this.
   double within_;
 };
 

@@ -5,7 +5,10 @@
 namespace dpchaos::detail {
 namespace {
 
-/// Over the members that did not fail, with Wilson's interval.
+constexpr std::int64_t usual_periods = 2000;
+
+/// Over the members that did not fail, with Wilson's interval. Its upper end counts the undecided
+/// as chaotic, and for each of them two more, which have not yet left the edge of an island.
 std::vector<double> verdict_fractions(const Statistics::Members& members) {
   const auto count = [&](double code) {
     return static_cast<double>(std::ranges::count(members[0], code));
@@ -17,8 +20,9 @@ std::vector<double> verdict_fractions(const Statistics::Members& members) {
                ? 0
                : (hits + z * z / 2 - z * sqrt(hits * (n - hits) / n + z * z / 4)) / (n + z * z);
   };
-  return {count(Chaos::chaotic) / n, lower(count(Chaos::chaotic)),
-          1 - lower(n - count(Chaos::chaotic)), count(Chaos::undecided) / n};
+  const double surely_regular = larger(count(Chaos::regular) - 2 * count(Chaos::undecided), 0.0);
+  return {count(Chaos::chaotic) / n, lower(count(Chaos::chaotic)), 1 - lower(surely_regular),
+          count(Chaos::undecided) / n};
 }
 
 Statistics verdict_statistics() {
@@ -39,17 +43,34 @@ Statistics verdict_statistics() {
 }  // namespace
 
 Measure Chaos::declaration() {
-  return {.name = "chaos", .history = History::optional, .cost = 6, .is_verifiable = false};
+  const auto check = [](const Request& request, const Setup& /*largest*/) {
+    if (request.duration == 0 || request.option<std::int64_t>("periods") == usual_periods) return;
+    throw ConfigProblem(
+        "periods",
+        "cannot go with a duration; keep one, and give any other measure a duration of its own");
+  };
+  return {.name = "chaos",
+          .options = {{"periods", usual_periods}},
+          .history = History::optional,
+          .cost = 6,
+          .check = check,
+          .is_open_ended = true,
+          .is_verifiable = false};
 }
 
 Chaos::Chaos(const Request& request, const Context& /*context*/) {
   symmetric = true;
-  megno = declare({.name = "megno", .units = "1", .long_name = "mean MEGNO", .role = Role::detail});
-  sali = declare({.name = "sali",
-                  .units = "1",
-                  .long_name = "smaller alignment index",
-                  .role = Role::detail,
-                  .logarithmic = true});
+  const auto declare_indicators = [this] {
+    megno =
+        declare({.name = "megno", .units = "1", .long_name = "mean MEGNO", .role = Role::detail});
+    sali = declare({.name = "sali",
+                    .units = "1",
+                    .long_name = "smaller alignment index",
+                    .role = Role::detail,
+                    .logarithmic = true});
+  };
+  // An image shows the first variable, and the indicators compare only after equal times.
+  if (request.duration > 0) declare_indicators();
   verdict = declare({.name = "verdict",
                      .units = "1",
                      .long_name = "verdict on the orbit",
@@ -57,13 +78,22 @@ Chaos::Chaos(const Request& request, const Context& /*context*/) {
                      .when_failed = failed,
                      .role = Role::headline,
                      .is_main = true});
-  reason = declare({.name = "verdict_reason",
-                    .units = "1",
-                    .long_name = "reason for the verdict",
-                    .codes = {"indicators_agree", "too_short", "inconclusive", "calmed_by_friction",
-                              "transient_chaos", "failed", "on_an_attractor", "balanced"},
-                    .when_failed = reason_failed,
-                    .role = Role::detail});
+  reason =
+      declare({.name = "verdict_reason",
+               .units = "1",
+               .long_name = "reason for the verdict",
+               .codes = {"indicators_agree", "too_short", "inconclusive", "calmed_by_friction",
+                         "transient_chaos", "failed", "on_an_attractor", "balanced", "integrable"},
+               .when_failed = reason_failed,
+               .role = Role::detail});
+  if (request.duration == 0) {
+    declare_indicators();
+    time = declare({.name = "verdict_time",
+                    .units = "s",
+                    .long_name = "time until the verdict",
+                    .role = Role::detail,
+                    .logarithmic = true});
+  }
   if (request.has_history()) {
     megno_history = declare({.name = "megno_history",
                              .units = "1",

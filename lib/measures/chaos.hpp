@@ -19,9 +19,10 @@ struct Chaos : Outputs {
     transient,
     reason_failed,
     on_attractor,
-    balanced
+    balanced,
+    integrable
   };
-  Output megno, sali, verdict, reason, megno_history, sali_history;
+  Output megno, sali, verdict, reason, time, megno_history, sali_history;
 };
 
 }  // namespace dpchaos::detail

@@ -1,5 +1,7 @@
 #include "measures/lyapunov.hpp"
 
+#include "measures/exponent_limit.hpp"
+
 namespace dpchaos::detail {
 
 Measure Lyapunov::declaration() {
@@ -24,12 +26,30 @@ Lyapunov::Lyapunov(const Request& request, const Context& context) {
                       .long_name = "largest Lyapunov exponent",
                       .role = Role::headline,
                       .is_main = true,
-                      .standard_error = "lyapunov_stderr"});
+                      .standard_error = "lyapunov_stderr",
+                      .lower_bound = "lyapunov_low",
+                      .upper_bound = "lyapunov_high"});
   standard_error = declare({.name = "lyapunov_stderr",
                             .units = "1/s",
                             .long_name = "standard error of the exponent",
-                            .role = Role::headline,
                             .is_error = true});
+  const auto bound = [this](const char* name, const std::string& side) {
+    return declare({.name = name,
+                    .units = "1/s",
+                    .long_name = side + " 95% bound of the exponent's limit",
+                    .role = Role::headline,
+                    .missing = "too short or unsteady",
+                    .explained_by = "lyapunov_outcome"});
+  };
+  low = bound("lyapunov_low", "lower");
+  high = bound("lyapunov_high", "upper");
+  outcome = declare({.name = "lyapunov_outcome",
+                     .units = "1",
+                     .long_name = "limit of the exponent",
+                     .codes = {"positive", "zero_so_far", "negative", "at_rest", "too_short",
+                               "unsteady", "failed"},
+                     .when_failed = ExponentLimit::failed,
+                     .role = Role::headline});
   if (request.option<bool>("spectrum")) {
     axes.push_back(counting_axis("exponent", "rank of the exponent, largest first",
                                  context.is_single ? 2 : 4));
@@ -37,7 +57,8 @@ Lyapunov::Lyapunov(const Request& request, const Context& context) {
                         .units = "1/s",
                         .long_name = "Lyapunov exponent",
                         .axis = "exponent",
-                        .role = Role::detail});
+                        .role = Role::detail,
+                        .standard_error = "lyapunov_stderr"});
   }
   if (request.has_history()) {
     history = declare({.name = "lyapunov_history",

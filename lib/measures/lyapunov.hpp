@@ -10,7 +10,7 @@ struct Lyapunov : Outputs {
   static std::unique_ptr<Kernel> kernel(const KernelSpec& spec);
   Lyapunov(const Request& request, const Context& context);
 
-  Output exponent, standard_error, spectrum, history;
+  Output exponent, standard_error, low, high, outcome, spectrum, history;
 };
 
 }  // namespace dpchaos::detail

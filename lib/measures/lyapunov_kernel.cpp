@@ -1,5 +1,6 @@
 #include "kernel/neighbours.hpp"
 #include "kernel/schedule.hpp"
+#include "measures/exponent_limit.hpp"
 #include "measures/lyapunov.hpp"
 #include "numeric/block.hpp"
 
@@ -26,9 +27,10 @@ class LyapunovKernel final : public LaneKernel<Lyapunov, Number> {
  private:
   using Real = Plain<Number>;
   using Growth = std::array<Real, Count>;
-  static constexpr std::size_t blocks = 10;
+  static constexpr std::size_t blocks = growth_marks - 1;
 
   void begin(std::size_t lane, const Job& job) override {
+    setups_[lane] = job.setup;
     neighbours_.begin(lane, job.setup);
     borders_.restart(lane);
     history_.restart(lane);
@@ -117,13 +119,12 @@ class LyapunovKernel final : public LaneKernel<Lyapunov, Number> {
     for (std::size_t k = 0; k < Count; ++k) {
       rates[k] = (marks_[lane][k][blocks] - marks_[lane][k][0]) / span_;
     }
-    double squares = 0;
-    for (std::size_t i = 0; i < blocks; ++i) {
-      const double off = (marks_[lane][0][i + 1] - marks_[lane][0][i]) * blocks / span_ - rates[0];
-      squares += off * off;
-    }
+    const ExponentLimit limit = exponent_limit(setups_[lane], marks_[lane][0], span_);
     row.set(this->out.exponent, rates[0]);
-    row.set(this->out.standard_error, sqrt(squares / (blocks * (blocks - 1))));
+    row.set(this->out.standard_error, mean_growth(marks_[lane][0], span_).standard_error);
+    row.set(this->out.low, limit.low);
+    row.set(this->out.high, limit.high);
+    row.set(this->out.outcome, limit.outcome);
     if constexpr (Count > 1) {
       const std::size_t count = has_free_arm(this->orbits[0].pendulum_on(lane)) ? 2 : Count;
       std::ranges::partial_sort_copy(std::span(rates).first(count), row[this->out.spectrum],
@@ -134,6 +135,7 @@ class LyapunovKernel final : public LaneKernel<Lyapunov, Number> {
   Neighbours<Number, Count> neighbours_;
   Schedule<Real> borders_;  ///< Of the blocks after the transient.
   Schedule<Real> history_;
+  std::array<Setup, Traits<Number>::lanes> setups_{};
   Growth growth_{};
   Real log_volume_{};   ///< Of the displacements, in angles and momenta, as it should be.
   Real contraction_{};  ///< Its rate of decay at the end of the last step.

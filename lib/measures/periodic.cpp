@@ -35,11 +35,10 @@ Periodic::Periodic(const Request& /*request*/, const Context& /*context*/) {
   };
   stable_period = declare({.name = "stable_period",
                            .units = "s",
-                           .long_name = "period of the stable orbit",
+                           .long_name = "period of the island's stable orbit",
                            .logarithmic = true,
                            .is_main = true,
-                           .missing = "no stable orbit was found",
-                           .explained_by = "periodic_outcome"});
+                           .missing = "no island was found"});
   outcome = declare({.name = "periodic_outcome",
                      .units = "1",
                      .long_name = "periodic orbit near the start",
@@ -108,7 +107,9 @@ Task<Health> Periodic::solve(SolverContext& context, const KernelSpec& spec, con
   const bool is_stable = size <= 1 + shooter.stability_error;
   row.set(out.outcome, is_stable ? stable : unstable);
   row.set(out.period, orbit.period());
-  row.set(out.stable_period, is_stable ? orbit.period() : not_a_number);
+  if (is_stable) {
+    if (co_await holds_start(shooter, orbit, start)) row.set(out.stable_period, orbit.period());
+  }
   row.set(out.stability, orbit.stability);
   row.set(out.multiplier, is_stable ? 1 : size + sqrt((size - 1) * (size + 1)));
   row.set(out.distance, orbit.distance);

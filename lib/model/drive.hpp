@@ -122,6 +122,12 @@ StateOf<Number> derivative(const Coefficients<Constant<Number>>& k,
 /// Whether arm 1 is a single pendulum, because nothing passes between the arms.
 inline bool has_free_arm(const Coefficients<double>& k) { return k.c == 0 && k.d2 == 0; }
 
+/// Whether a conserved quantity besides the energy rules out chaos.
+inline bool is_integrable(const Setup& setup) {
+  const Coefficients<double> k = coefficients(setup.pendulum);
+  return forces_of(setup) == gravity_alone && (has_free_arm(k) || (k.p == 0 && k.q == 0));
+}
+
 /// The numbers that are all 0 where arm 2 of a rigid pendulum never moves.
 inline constexpr std::array keys_that_move_arm_2{Key::com2, Key::damping2, Key::torque2,
                                                  Key::omega2};

@@ -28,9 +28,9 @@ inline double typical_frequency(const Coefficients<double>& k, double total_ener
 /// That of the slowest motion that a verdict on this start must wait for. It is 0 if nothing moves.
 inline double slowest_frequency(const Setup& setup) {
   const Coefficients<double> k = coefficients(setup.pendulum);
-  const double own = typical_frequency(k, energy(k, state_of(setup.start)));
-  if (!forces_of(setup).is_driven()) return own;
   const double swing = has_free_arm(k) ? sqrt(abs(k.p) / k.a) : typical_frequency(k, 0);
+  const double own = larger(swing, typical_frequency(k, energy(k, state_of(setup.start))));
+  if (!forces_of(setup).is_driven()) return own;
   const double drive = setup.drive.frequency;
   return swing > 0 && drive > 0 ? smaller(swing, drive) : larger(larger(swing, drive), own);
 }
@@ -39,6 +39,59 @@ inline double slowest_frequency(const Setup& setup) {
 /// Unlike that of the slow mode, it is above 0 even if an arm has no weight.
 inline double pace(const Coefficients<double>& k, double total_energy) {
   return sqrt(larger(abs(k.p) + abs(k.q), 2 * total_energy) / (k.a + k.b + 2 * abs(k.c)));
+}
+
+/// How many periods of its drive fit into a swing of the pendulum, and at least 1.
+inline double periods_in_a_swing(const Setup& setup) {
+  const double swing = pace(coefficients(setup.pendulum), 0);
+  return swing > 0 ? std::ceil(setup.drive.frequency / swing) : 1;
+}
+
+/// The exponent of the slowest decay, or of the fastest growth, beside an equilibrium without a
+/// drive. It is the largest real part among the roots of det(M s^2 + D s + K).
+inline double exponent_at_rest(const Coefficients<double>& k, const StateOf<double>& rest) {
+  // Each arm's equation is divided by its own inertia.
+  const double u = k.p * sin_cos(rest.theta1).cos / k.a;
+  const double v = k.q * sin_cos(rest.theta2).cos / k.b;
+  const double e = (k.d1 + k.d2) / k.a;
+  const double f = k.d2 / k.b;
+  if (has_free_arm(k)) return e * e > 4 * u ? -2 * u / (e + sqrt(e * e - 4 * u)) : -e / 2;
+  const double cos_delta = sin_cos(rest.theta1 - rest.theta2).cos;
+  const std::array<double, 5> terms{mass_determinant(k, cos_delta) / k.a / k.b,
+                                    e + f + 2 * k.c * cos_delta / k.a * f, u + v + k.d1 / k.a * f,
+                                    e * v + f * u, u * v};
+  const auto is_right_of_all = [&terms](double shift) {
+    auto a = terms;
+    for (std::size_t last = 4; last > 0; --last) {
+      for (std::size_t i = 1; i <= last; ++i) a[i] += shift * a[i - 1];
+    }
+    // Routh and Hurwitz's test, on the polynomial in s - shift.
+    return a[1] > 0 && a[3] > 0 && a[4] > 0 &&
+           a[3] * (a[1] * a[2] - a[0] * a[3]) > a[1] * a[1] * a[4];
+  };
+  double high = terms[1] / terms[0] + sqrt((abs(u) + abs(v)) / terms[0]);
+  double low = -high;
+  for (int i = 0; i < 64; ++i) (is_right_of_all((low + high) / 2) ? high : low) = (low + high) / 2;
+  return high;
+}
+
+/// The logarithm of the growth that a tangent may owe to a start beside an unstable equilibrium. It
+/// grows as the orbit leaves, and as much again when the orbit comes back, and that is no chaos.
+inline double growth_of_escape(const Setup& setup) {
+  const auto vertical = [](double angle) { return nearest_integer(angle, 1 / pi) * pi; };
+  const auto [theta1, theta2, omega1, omega2] = setup.start;
+  Setup rest = setup;
+  rest.start = {vertical(theta1), has_idle_arm(setup) ? theta2 : vertical(theta2), 0, 0};
+  if (!(forces_of(setup).is_driven() ? is_equilibrium(rest) : is_balanced(rest))) return 0;
+  const double distance = abs(theta1 - rest.start.theta1) + abs(theta2 - rest.start.theta2) +
+                          (abs(omega1) + abs(omega2)) / slowest_frequency(setup);
+  return distance > 0 && distance < 1 ? -2 * logarithm(distance) : 0;
+}
+
+/// The logarithm of the most that a tangent of a regular orbit grows in this time. It grows in
+/// proportion to the time, and swings by up to e^2.
+inline double regular_growth(const Setup& setup, double time) {
+  return logarithm(larger(slowest_frequency(setup) * time, 1.0)) + 2;
 }
 
 /// Below this energy neither arm swings by more than a few degrees, and the motion is regular.

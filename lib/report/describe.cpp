@@ -79,8 +79,11 @@ std::string integrator_text(const Run& run) {
 
 std::string request_text(const Request& request) {
   Names parts{request.measure->name};
-  if (request.measure->uses_start(request))
+  if (request.duration > 0) {
     parts[0] += fmt::format(" for {:.10g} s", request.duration);
+  } else if (request.measure->is_open_ended) {
+    parts[0] += " until each start is decided";
+  }
   if (request.every > 0) parts.push_back(fmt::format("sampled every {} s", request.every));
   if (!request.times.empty())
     parts.push_back("sampled at " + counted(static_cast<double>(request.times.size()), "time"));

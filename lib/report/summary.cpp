@@ -72,6 +72,28 @@ std::string number_text(const Variable& variable, double value, int digits) {
   return fmt::format("{:.{}g}", value, variable.is_error ? 2 : digits);
 }
 
+/// The variable whose 95% interval this one is a bound of, or else itself.
+const StoredVariable& estimate_of(const StoredResult& result, const StoredVariable& variable) {
+  for (const StoredVariable& each : result.variables()) {
+    if (each.lower_bound == variable.name || each.upper_bound == variable.name) return each;
+  }
+  return variable;
+}
+
+/// Up to the first digit of its uncertainty, or the second if the first is 1 or 2. A bound is
+/// rounded away from the estimate.
+std::string estimate_text(const Variable& estimate, const Variable& variable, double value,
+                          double uncertainty) {
+  const double place = std::floor(std::log10(uncertainty / 3));
+  const double units = value / std::pow(10, place);
+  const double whole = variable.name == estimate.lower_bound   ? std::floor(units + 1e-6)
+                       : variable.name == estimate.upper_bound ? std::ceil(units - 1e-6)
+                                                               : std::round(units);
+  if (whole == 0 && value == 0) return "0";
+  return fmt::format("{:.{}f}", whole * std::pow(10, place) + 0.0,
+                     static_cast<int>(larger(-place, 0.0)));
+}
+
 /// A headline's values, each with no more digits than are right.
 Names value_texts(const StoredResult& result, const Headline& headline, const Box& starts,
                   int digits) {
@@ -90,6 +112,10 @@ Names value_texts(const StoredResult& result, const Headline& headline, const Bo
   const std::vector<double> verdicts = read(verdict);
   const std::vector<double> errors = read(bound);
   const std::vector<double> failures = read(linked("failed"));
+  const StoredVariable& estimate = estimate_of(result, variable);
+  const std::vector<double> lows = read(linked(estimate.lower_bound));
+  const std::vector<double> highs = read(linked(estimate.upper_bound));
+  const std::vector<double> scatter = read(linked(variable.standard_error));
   const double time = variable.axis.starts_with(history_axis)
                           ? variable.axes.back()->values[headline.point]
                           : needed_time(result.run(), variable);
@@ -109,6 +135,9 @@ Names value_texts(const StoredResult& result, const Headline& headline, const Bo
             ? "~0"
             : number_text(variable, value,
                           right >= 1 && right < digits ? static_cast<int>(right) : digits);
+    const double uncertainty = std::fmax((highs[i] - lows[i]) / 2, 2 * scatter[i]);
+    if (uncertainty > 1e-12 && !std::isnan(value))
+      text = estimate_text(estimate, variable, value, uncertainty);
     // A start that failed, or whose case was not checked, has no verdict to speak of.
     const bool is_judged =
         verdict != nullptr && failures[i] != 1 &&

@@ -158,6 +158,13 @@ class Continuation {
     co_return true;
   }
 
+  /// 1 if a stability is surely above 1, and -1 if it is surely below. Otherwise 0: beside a
+  /// junction the orbits are ill defined, and their stability is far noisier than elsewhere.
+  [[nodiscard]] double side_of_one(double stability) const {
+    const double margin = 1e-6 + 1e4 * shooter_.noise;
+    return stability > 1 + margin ? 1 : stability < 1 - margin ? -1 : 0;
+  }
+
   /// Nothing if the step is accepted. Otherwise, how the family ends if no shorter one is either.
   [[nodiscard]] std::optional<FamilyEnd> rejection(const Solution& from,
                                                    const std::optional<Solution>& to,
@@ -169,7 +176,7 @@ class Continuation {
     if (turns_back(from, *to)) {
       // At a fold the stability passes 1. If it only touches 1, the family has met the one that it
       // branches from, and what follows are the same orbits or their mirror images.
-      if ((before > 1) == (after > 1)) return FamilyEnd::joins_another_family;
+      if (side_of_one(after) * side_ >= 0) return FamilyEnd::joins_another_family;
       // The energy may have passed the goal and come back, unless the step is too short to matter.
       constexpr double negligible_step = 1e-6;
       const double to_goal = (goal_ - from.orbit.energy) / from.direction.energy;
@@ -185,7 +192,7 @@ class Continuation {
   [[nodiscard]] double shortest_step_before(FamilyEnd end) const {
     // Where two families meet, the stability leaves 1 only with the square of the distance. Any
     // nearer, its noise would pass for a fold.
-    return end == FamilyEnd::lost ? shortest_step : 2e-4 + sqrt(100 * shooter_.noise);
+    return end == FamilyEnd::lost ? shortest_step : 5e-4 + sqrt(100 * shooter_.noise);
   }
 
   /// Ends the family inside the last step, if that passed the goal or came back to the first orbit.
@@ -271,6 +278,8 @@ class Continuation {
     for (std::size_t taken = 0, folds = 0; taken < most_steps && folds <= most_bifurcations;
          ++taken) {
       const auto& [arclength, from] = *last();
+      const double side = side_of_one(from.orbit.stability);
+      if (side != 0) side_ = side;
       Variation predictor = from.direction;
       predictor.scale(step);
       // Corrections that are short against the step keep Newton's method on this family.
@@ -278,8 +287,9 @@ class Continuation {
           co_await predict_and_correct(from.orbit, predictor, 0.3 * step);
       if (const std::optional<FamilyEnd> end = rejection(from, tried, step)) {
         step /= 2;
-        if (step < shortest_step_before(*end) * from.orbit.size()) co_return *end;
-        continue;
+        if (step >= shortest_step_before(*end) * from.orbit.size()) continue;
+        // A singular point at which the stability has come to 1 is a junction.
+        co_return side == 0 && side_ != 0 ? FamilyEnd::joins_another_family : *end;
       }
       const Solution& to = solutions_.emplace(arclength + step, std::move(*tried))->second;
       folds += turns_back(from, to) ? 1 : 0;
@@ -424,6 +434,7 @@ class Continuation {
   const Shooter& shooter_;
   double goal_;
   Solutions solutions_;
+  double side_ = 0;           ///< The last `side_of_one` that was sure.
   double segment_scale_ = 1;  ///< The segments' time, as a fraction of `Shooter::segment_time`.
 };
 

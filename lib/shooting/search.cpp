@@ -13,6 +13,10 @@ namespace {
 constexpr double search_radius = 0.5;
 constexpr std::size_t most_attempts = 4;
 constexpr std::size_t most_segments = 1000;
+/// A start is in an island if its tangents grow less than this in so many swings. Of the starts of
+/// configs/islands.yaml that pass, under 1% are chaotic in 2,000 s, and under 1% of the regular
+/// fail.
+constexpr double island_swings = 130, most_regular_growth = 1e3;
 
 /// An orbit that is twice as long must be four times as near to be preferred. So the orbit at the
 /// centre of an island wins over the longer ones that wind around it.
@@ -236,6 +240,26 @@ class Searcher {
 Task<Search> find_periodic_orbit(const Shooter& shooter, StateOf<double> start, double longest) {
   const Searcher searcher(shooter, start);
   co_return co_await searcher.run(longest);
+}
+
+Task<bool> holds_start(const Shooter& shooter, const PeriodicOrbit& orbit, StateOf<double> start) {
+  const double radius = size_of_motion(shooter.k, start, shooter.context.tau);
+  const double time = island_swings * 2 * pi / typical_frequency(shooter.k, orbit.energy);
+  const double stretch = 2 * orbit.period();
+  const auto count =
+      static_cast<std::size_t>(std::clamp(time / stretch, 10.0, double{most_segments}));
+  Segment last;
+  TransverseJacobian jacobian;
+  for (std::size_t n = 0; n < count; ++n) {
+    Segment segment = shooter.segment(n == 0 ? start : last.end.state, stretch, 2);
+    segment.target = {orbit.state(), radius};
+    if (n > 0) jacobian = TransverseJacobian::of(last.end, segment).after(jacobian);
+    if (!(jacobian.norm() < most_regular_growth)) co_return false;
+    co_await shooter.context.integrate({&segment, 1});
+    if (segment.approaches.empty()) co_return false;
+    last = std::move(segment);
+  }
+  co_return true;
 }
 
 std::string caution_for_search(const Setup& setup, double longest) {

@@ -21,6 +21,10 @@ struct Search {
 /// Seeks an orbit with the start's energy, and a period up to `longest`.
 Task<Search> find_periodic_orbit(const Shooter& shooter, StateOf<double> start, double longest);
 
+/// Whether the start lies in the orbit's island: it keeps coming back to the orbit, and shows no
+/// chaos.
+Task<bool> holds_start(const Shooter& shooter, const PeriodicOrbit& orbit, StateOf<double> start);
+
 /// A warning if the search from this start cannot reach a period of `longest`, or else nothing.
 std::string caution_for_search(const Setup& setup, double longest);
 

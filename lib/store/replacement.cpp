@@ -116,10 +116,10 @@ Replacement::Replacement(Destination destination) : destination_(std::move(desti
       partial_ = partial_path(target_, mark_);
       const std::string earlier = lock_->exchange_note(mark_);
       if (is_dead_writer(earlier, lock_->is_real())) unlink(partial_path(target_, earlier).c_str());
+      doomed_.emplace(partial_);  // A signal may come as soon as the file is there.
       descriptor_ = open(partial_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     }
     if (descriptor_ < 0) throw_errno(errno);
-    doomed_.emplace(partial_);
   } catch (const std::system_error& error) {
     if (errno = error.code().value(); errno == ENOSPC || errno == EDQUOT) fail();
     throw refusal(error.code().value() == EWOULDBLOCK ? "another run is writing it"

@@ -74,6 +74,10 @@ def test_the_chaotic_fraction_has_wilsons_interval(dpchaos):
     low, middle, high = result.chaotic_fraction.values
     assert low == 0 < middle < 0.9 < high
     for _, shell in result.groupby("shell_energy_ratio"):
-        test = stats.binomtest(int((shell.verdict == 2).sum()), 60)
+        undecided, _, chaotic = np.bincount(shell.verdict.values.ravel(), minlength=3)
+        least, most = (
+            stats.binomtest(min(count, 60), 60).proportion_ci(method="wilson")
+            for count in (chaotic, chaotic + 3 * undecided)
+        )
         bounds = (shell.chaotic_fraction_low.item(), shell.chaotic_fraction_high.item())
-        assert bounds == pytest.approx(tuple(test.proportion_ci(method="wilson")), abs=1e-12)
+        assert bounds == pytest.approx((least.low, most.high), abs=1e-12)

@@ -11,13 +11,6 @@ using testing::Each;
 using testing::ElementsAre;
 using testing::IsNan;
 
-/// Arm 1 obeys theta'' + damping theta' + g sin(theta) = the torque.
-std::string single_pendulum(const std::string& g, const std::string& damping) {
-  return "pendulum: {shape: rigid, m1: 0.5, m2: 0.5, com1: 1, com2: 0, inertia1: 0, inertia2: 1, "
-         "g: " +
-         g + ", damping1: " + damping + "}\n";
-}
-
 /// Chapter 12 of Taylor's Classical Mechanics.
 std::string cascade(const std::string& gammas) {
   return single_pendulum("9 * pi^2", "3 * pi / 2") +
@@ -94,6 +87,34 @@ TEST(Attractor, TellsRotationFromRestUnderAVerticalShake) {
     EXPECT_TRUE(same_bits(v, compute(yaml, {2, isa.name}))) << isa.name;
 }
 
+TEST(Attractor, NamesNoRestThatItsNeighboursLeave) {
+  const Values v = compute(
+      "pendulum: {damping1: 0.1, damping2: 0.05}\ndrive: {frequency: 4.8}\n"
+      "sweep: {shake_y: [0.001, 0.1], theta1: [0, 1e-9]}\nduration: 3000\nmeasure: attractor");
+  EXPECT_THAT(v["attractor_outcome"], ElementsAre(1, 5, 1, 2));
+  EXPECT_EQ(v["attractor_period"][3], 2);
+}
+
+TEST(Attractor, CallsATinyForcedSwingNoRest) {
+  const Values v = compute(single_pendulum("1", "1") +
+                           "drive: {frequency: 30, shake_y: 0.1, torque1: 0.05}\n"
+                           "start: {theta1: pi - 0.01}\nduration: 100\nmeasure: attractor");
+  EXPECT_EQ(v["attractor_period"][0], 1);
+}
+
+TEST(Attractor, TakesNoSlowCreepForAMotionThatRepeats) {
+  const Values creep = compute(
+      single_pendulum("9.81", "5") +
+      "drive: {frequency: 50 Hz, shake_y: 0.0142}\nsweep: {theta1: [pi - 0.001, pi + 0.05]}\n"
+      "duration: 1500\nmeasure: attractor");
+  EXPECT_THAT(creep["attractor_outcome"], Each(1));
+  for (const double angle : creep["attractor_theta1"]) EXPECT_NEAR(std::abs(angle), pi, 1e-6);
+  const Values fresh = compute(
+      "pendulum: {damping1: 0.1, damping2: 0.1}\nstart: {theta1: 1}\n"
+      "drive: {frequency: 1e9, torque1: 1}\nduration: 1e-5\nmeasure: attractor");
+  EXPECT_EQ(fresh["attractor_outcome"][0], 0);
+}
+
 TEST(Attractor, CountsTheTurnsAfterWhichAnUndrivenPendulumRests) {
   const std::string yaml =
       "pendulum: {damping1: 0.5, damping2: 0.3}\n"
@@ -115,6 +136,8 @@ TEST(Attractor, ThatIsStrangeHasTheReferenceExponent) {
                               "drive: {frequency: 2/3, torque1: 1.5}\nstart: {theta1: 0.1}\n";
   const Values v = compute(strange + "duration: 1e5\nmeasure: {lyapunov: {spectrum: true}}");
   EXPECT_NEAR(v["lyapunov"][0], 0.165, 0.002 + v["lyapunov_stderr"][0]);
+  EXPECT_LT(v["lyapunov_low"][0], 0.1655);
+  EXPECT_GT(v["lyapunov_high"][0], 0.1645);
   EXPECT_NEAR(v["lyapunov_spectrum"][0] + v["lyapunov_spectrum"][1], -0.25, 1e-4);
 }
 
@@ -123,6 +146,7 @@ TEST(Attractor, GetsItsVerdictFromChaos) {
                            "duration: 400\nmeasure: [chaos, attractor]");
   EXPECT_THAT(v["verdict"], ElementsAre(1, 1, 1, 2, 1, 2));
   EXPECT_THAT(v["verdict_reason"], Each(6));
+  EXPECT_THAT(compute(cascade("[1.06, 1.105]") + "measure: chaos")["verdict"], ElementsAre(1, 2));
   // The window of period 3 in the chaos.
   EXPECT_EQ(v["attractor_period"][4], 3);
   EXPECT_EQ(compute(cascade("[1.06]") + "duration: 10\nmeasure: chaos")["verdict"][0], 0);

@@ -41,6 +41,48 @@ TEST(Chaos, RegularMotionIsNeverCalledChaotic) {
                      testing::Contains(regular)));
 }
 
+TEST(Chaos, WithoutADurationPlainChaosStopsEarlyAndHiddenChaosIsFound) {
+  const auto decided = [](const State& start) {
+    return compute(yaml_of({}, start) + "integrator: {tolerance: 1e-10}\nmeasure: chaos");
+  };
+  const Values plain = decided({2, 2});
+  EXPECT_EQ(plain["verdict"][0], chaotic);
+  EXPECT_LT(plain["verdict_time"][0], 40);
+  // Its exponent is 0.078, but it keeps beside an island for over 500 s.
+  const Values hidden =
+      decided({0.365369507244914, -0.9244530601233201, 1.1673057656707297, 2.9999403738597796});
+  EXPECT_EQ(hidden["verdict"][0], chaotic);
+  EXPECT_GT(hidden["verdict_time"][0], 500);
+  const Values calm = decided({0.1, 0.1});
+  EXPECT_EQ(calm["verdict"][0], regular);
+  EXPECT_NEAR(calm["verdict_time"][0], 2000 * 2 * pi / std::sqrt((2 - std::numbers::sqrt2) * 9.81),
+              1e-6);
+}
+
+TEST(Chaos, WithoutADurationEachStartHasTheSameBitsEverywhere) {
+  const std::string yaml =
+      "sweep: {damping1: [0, 0.5]}\nensemble: {count: 9, spread: {theta1: 1, theta2: 1}}\n"
+      "measure: {chaos: {periods: 60}}";
+  EXPECT_TRUE(same_bits(compute(yaml), compute(yaml, {2, "scalar"})));
+  EXPECT_THAT(refusal(yaml + "\nduration: 10"), testing::HasSubstr("cannot go with a duration"));
+  EXPECT_THAT(refusal("measure: {chaos: {every: 1}}"), testing::HasSubstr("a history of chaos"));
+}
+
+TEST(Chaos, TheEscapeFromAnUnstableRestIsNoChaos) {
+  for (const char* duration : {"", "duration: 10\n"}) {
+    const Values free = compute(single_pendulum("1", "0") + duration +
+                                "start: {theta1: 179.999 deg}\nmeasure: chaos");
+    EXPECT_EQ(free["verdict"][0], regular);
+  }
+  // In 200,000 s, its mean MEGNO falls to 1.75.
+  const Values resonant =
+      compute(single_pendulum("1", "0") +
+              "drive: {frequency: 2, shake_y: 0.005}\nstart: {theta1: 1e-6}\nmeasure: chaos");
+  EXPECT_NE(resonant["verdict"][0], chaotic);
+  EXPECT_EQ(compute("start: {theta1: pi - 1e-9, theta2: pi}\nmeasure: chaos")["verdict"][0],
+            chaotic);
+}
+
 TEST(Chaos, AShortRunIsUndecided) {
   const Values v = chaos({}, {2, 2}, 2);
   EXPECT_EQ(v["verdict"][0], undecided);

@@ -3,12 +3,14 @@
 #include <numeric>
 
 #include "dpchaos/system.hpp"
+#include "measures/exponent_limit.hpp"
 #include "reference.hpp"
 #include "support.hpp"
 
 namespace dpchaos::test {
 namespace {
 
+using detail::ExponentLimit;
 using testing::DoubleNear;
 using testing::Each;
 using testing::ElementsAre;
@@ -128,6 +130,79 @@ TEST(Lyapunov, TwinsKeepTheVolumeAtAnySpin) {
       exponents({}, {0, 1, 1e6, 3e6}, "duration: 1e-3, spectrum: true, method: two-orbit");
   // Only the mass matrix's determinant, between 1 and 2, can change the volume.
   EXPECT_LT(std::abs(4 * mean(v["lyapunov_spectrum"])) * 1e-3, std::numbers::ln2);
+}
+
+TEST(ExponentLimit, HoldsZeroOnRegularOrbitsWhoseEstimateSeemsPositive) {
+  const Values v = exponents({}, {50 * degree, 20 * degree}, "duration: 60");
+  EXPECT_GT(v["lyapunov"][0], 2 * v["lyapunov_stderr"][0]);
+  EXPECT_EQ(v["lyapunov_low"][0], 0);
+  EXPECT_EQ(v["lyapunov_outcome"][0], ExponentLimit::zero_so_far);
+  const Values shell =
+      compute("ensemble: {count: 32, energy_ratio: 0.03}\nduration: 60\nmeasure: lyapunov");
+  EXPECT_THAT(shell["lyapunov_low"], Each(0));
+  EXPECT_THAT(shell["lyapunov_high"], Each(testing::Lt(0.3)));
+}
+
+TEST(ExponentLimit, CoversALongRunBesideIslandsOrIsWithheld) {
+  const auto shell = [](int duration) {
+    return compute(fmt::format("ensemble: {{count: 48, energy_ratio: 0.3}}\nduration: {}\n"
+                               "integrator: {{tolerance: 1e-8}}\nmeasure: lyapunov",
+                               duration),
+                   {.threads = 2});
+  };
+  const Values v = shell(300);
+  const std::vector<double> limits = shell(6000)["lyapunov"];
+  int given = 0;
+  int covered = 0;
+  for (std::size_t i = 0; i < limits.size(); ++i) {
+    given += std::isnan(v["lyapunov_low"][i]) ? 0 : 1;
+    covered += v["lyapunov_low"][i] <= limits[i] && limits[i] <= v["lyapunov_high"][i] ? 1 : 0;
+  }
+  EXPECT_GE(given, 24);
+  EXPECT_GE(covered, 0.9 * given);
+}
+
+TEST(ExponentLimit, IsWithheldAfterAFewSecondsOfChaos) {
+  const Values v = exponents({}, {2, 2}, "duration: 12");
+  EXPECT_TRUE(std::isnan(v["lyapunov_low"][0]) && std::isnan(v["lyapunov_high"][0]));
+  EXPECT_EQ(v["lyapunov_outcome"][0], ExponentLimit::too_short);
+}
+
+TEST(ExponentLimit, IsWithheldForChaosThatMayBeATransient) {
+  // It settles after 660 s, on a cycle whose multipliers are complex, so that each has half of the
+  // damping.
+  const std::string yaml =
+      single_pendulum("1", "0.1") +
+      "drive: {frequency: 2, shake_y: 0.29}\nstart: {theta1: 0.1}\nmeasure: lyapunov\nduration: ";
+  EXPECT_EQ(compute(yaml + "300")["lyapunov_outcome"][0], ExponentLimit::too_short);
+  const Values late = compute(yaml + "10000");
+  EXPECT_LT(late["lyapunov_low"][0], -0.05);
+  EXPECT_GT(late["lyapunov_high"][0], -0.05);
+}
+
+TEST(ExponentLimit, HoldsZeroWhereChaosIsImpossible) {
+  for (const std::string& yaml :
+       {single_pendulum("1", "0") + "start: {theta1: 179.9 deg}\n",
+        single_pendulum("1", "0.5") + "start: {omega1: 3}\ndrive: {frequency: 0, torque1: 1.5}\n",
+        std::string("pendulum: {g: 0, damping1: 0.1, damping2: 0.1}\nstart: {omega1: 3}\n")}) {
+    const Values v = compute(yaml + "duration: 1000\nmeasure: lyapunov");
+    EXPECT_THAT(v["lyapunov_low"][0], testing::AllOf(testing::Le(0), testing::Gt(-0.03))) << yaml;
+    EXPECT_THAT(v["lyapunov_high"][0], testing::AllOf(testing::Ge(0), testing::Lt(0.03))) << yaml;
+  }
+}
+
+// Each is the largest real part among the roots of det(M s^2 + D s + K).
+TEST(ExponentLimit, OfAnOrbitThatComesToRestIsThatOfTheRest) {
+  const Pendulum single{Shape::rigid, 0.5, 0.5, 1, 1, 1, 0.25, 0, 1, 0, 0, 1};
+  for (const auto& [pendulum, start, limit] :
+       {std::tuple{Pendulum{.damping1 = 0.1, .damping2 = 0.1}, State{2, 2}, -0.0085786438},
+        {{.damping1 = 1, .damping2 = 1}, {2, 1}, -0.0857864376},
+        {single, {1}, -0.125},
+        {{}, {pi, pi}, std::sqrt((2 + std::numbers::sqrt2) * 9.81)}}) {
+    const Values v = exponents(pendulum, start, "duration: 300");
+    EXPECT_THAT(v["lyapunov_low"][0], testing::AllOf(testing::Lt(limit), DoubleNear(limit, 1e-5)));
+    EXPECT_THAT(v["lyapunov_high"][0], testing::AllOf(testing::Gt(limit), DoubleNear(limit, 1e-5)));
+  }
 }
 
 TEST(OwnSystem, LorenzHasSprottsSpectrumAtAnyScaleAndInterval) {

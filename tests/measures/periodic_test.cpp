@@ -108,6 +108,24 @@ TEST(Periodic, FindsAnIslandThatFlips) {
 }
 
 // The states are from Kaheman, Bramburger, Kutz and Brunton, arXiv:2209.10132.
+
+TEST(Periodic, AnIslandHoldsNoChaoticStart) {
+  const Values outside = periodic({}, {-2.174948760177549, -1.5865568250570528}, 10);
+  EXPECT_EQ(outside["periodic_outcome"][0], 1);
+  EXPECT_TRUE(std::isnan(outside["stable_period"][0]));
+  const Values map = compute(
+      "sweep: {theta1: {from: 0.1, to: 2.2, count: 16}, theta2: {from: -2, to: 2, count: 16}}\n"
+      "measure: {periodic: {duration: 10}, chaos: {duration: 300}}",
+      {.threads = 2});
+  int held = 0;
+  for (std::size_t i = 0; i < 256; ++i) {
+    if (std::isnan(map["stable_period"][i])) continue;
+    ++held;
+    EXPECT_NE(map["verdict"][i], 2) << i;
+  }
+  EXPECT_GT(held, 30);
+}
+
 TEST(Periodic, FindsVeryUnstableAndRotatingOrbits) {
   Values swinging = periodic(kahemans_rig, {0, pi, 14.75091676562244, 8.84629055058124}, 2);
   EXPECT_NEAR(swinging["period"][0], 0.94456426, 1e-8);
@@ -319,6 +337,18 @@ TEST(Family, ItSaysWhyItEnds) {
                            "duration: 3\nstart: {theta1: 0.01, theta2: pi + 0.01 * (2 - sqrt(2))}");
   EXPECT_EQ(balanced["family_end"][0], 3);
   EXPECT_NEAR(balanced["family_end_energy"][0], 2 * 9.81, 1e-3);
+}
+
+TEST(Family, ItKnowsAJunctionFromAnyStart) {
+  for (const State& start :
+       {State{0.9927030697556538, -1.0795880778792568, 0.18762591566477618, 0.3729533638376305},
+        {0.9927, -1.0796, 0.1876, 0.373},
+        {0.99, -1.08, 0.19, 0.37}}) {
+    Values found = family("start", 10, 2, yaml_of({}, start) + "duration: 2.4");
+    EXPECT_EQ(found["family_end"][0], 4);
+    EXPECT_NEAR(found["family_end_energy"][0], 14.036, 2e-3);
+    EXPECT_THAT(unpadded(found["bifurcation_kind"]), testing::IsEmpty());
+  }
 }
 
 TEST(Family, AClosedFamilyEndsOnItsFirstOrbitEitherWayRound) {

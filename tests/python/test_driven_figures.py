@@ -136,7 +136,7 @@ def test_the_boundaries_of_basins_are_fractal_under_a_drive_and_smooth_under_str
     strong = ["pendulum={damping1: 1, damping2: 1}"]
     damped = dp.uncertainty_exponent(CONFIGS / "turns.yaml", overrides=strong, **options)
     assert damped.exponent == pytest.approx(1, abs=3 * damped.exponent_stderr.item())
-    with pytest.warns(UserWarning, match="have not settled"):
+    with pytest.raises(dp.InputError, match="settle only after the duration"):
         dp.uncertainty_exponent(CONFIGS / "turns.yaml", overrides=["duration=5"], **options)
 
 

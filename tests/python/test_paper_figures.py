@@ -44,7 +44,7 @@ def shells():
     return ready(
         "mass-and-energy",
         "ensemble.count=12",
-        "duration=150",
+        "measure.lyapunov.duration=150",
         "sweep.energy_ratio=[0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10]",
     )
 
@@ -82,15 +82,17 @@ def test_a_short_list_gives_curves_with_their_intervals(shells, width):
 @pytest.mark.parametrize("with_verdict", [True, False])
 def test_chaotic_members_are_averaged_apart_from_regular_ones(shells, width, with_verdict):
     result = shells.sel(m2=1)
-    chaotic = result.lyapunov.where(
-        result.verdict == 2 if with_verdict else result.lyapunov > 18 / 150
-    )
+    has_shown = (result.verdict == 2) & (result.lyapunov_outcome != 1)
+    chaotic = result.lyapunov.where(has_shown if with_verdict else result.lyapunov > 18 / 150)
     figure = paper(
         result if with_verdict else result.drop_vars("verdict"), width, variable="lyapunov"
     )
     axes = figure.axes[0]
-    np.testing.assert_allclose(axes.lines[0].get_ydata(), chaotic.mean("member"))
-    assert np.nanmax(axes.lines[1].get_ydata()) < 0.12
+    means = [line.get_ydata() for line in axes.lines if line.get_ms() < 8]  # Not the rings.
+    np.testing.assert_allclose(means[0], chaotic.mean("member"))
+    assert np.nanmax(means[1]) < 0.12
+    regular_band = axes.collections[1].get_paths()[0].vertices[:, 1]
+    assert regular_band.min() == 0
     bar = axes.collections[0].get_segments()[4][:, 1]
     assert np.ptp(bar) / 2 == pytest.approx(chaotic[4].std(ddof=1) / np.sqrt(chaotic[4].count()))
     assert legend_of(figure)[0].startswith("chaotic members")
@@ -358,3 +360,22 @@ def test_the_command_has_the_same_options(dpchaos):
     assert "no meaning for a film" in dpchaos.refusal(
         "plot", "wide-swing.h5", "--x", "time", "-o", "a.gif"
     )
+
+
+def test_orbits_of_different_energies_never_share_a_section():
+    def sections(count):
+        sweep = {"theta1": {"from": 0.2, "to": 1.5, "count": count}}
+        return dp.plot(dp.run({"sweep": sweep, "duration": 60, "measure": "poincare"}))
+
+    assert [each.get_title()[:6] for each in sections(3).axes] == ["theta1"] * 3
+    assert "starting angle of arm 1" in sections(24).axes[0].get_xlabel()
+
+
+def test_a_mean_of_few_members_has_a_ring():
+    config = {"sweep": {"energy_ratio": [0.1, 0.2, 1]}, "ensemble": {"count": 40}, "duration": 200}
+    result = dp.run(config | {"measure": ["chaos", "lyapunov"]})
+    few, many = (result.verdict == 2).sum("member").values[1:]
+    assert 0 < few < 20 <= many
+    figure = dp.plot(result, "lyapunov")
+    assert "fewer than 20 members" in legend_of(figure)
+    np.testing.assert_array_equal(figure.axes[0].lines[1].get_xdata(), [0.2])

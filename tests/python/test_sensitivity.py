@@ -201,3 +201,9 @@ def test_the_mean_and_spread_are_those_of_the_variable():
     assert study.theta1_spread.item() == pytest.approx(0.01, rel=0.07)
     assert study.theta1_mean.item() == pytest.approx(2, abs=1e-3)
     assert "The mean is 2 rad, and the standard deviation 0.0" in study.summary
+
+
+def test_angles_all_round_the_circle_have_no_mean():
+    even = np.random.default_rng(1).uniform(-np.pi, np.pi, (4, 1, 500))
+    assert np.isnan(sobol_indices(even, circular=True).mean).all()
+    assert sobol_indices(even / 10 + 3, circular=True).mean == pytest.approx(3, abs=0.02)

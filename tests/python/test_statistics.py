@@ -1,4 +1,5 @@
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -85,3 +86,14 @@ def test_a_spectrum_is_withheld_for_samples_too_far_apart_for_the_motion():
         assert peaks(0.1).to_array().isnull().all()
     fast_mode = np.sqrt((2 + np.sqrt(2)) * 9.81 / 0.01)
     assert peaks(0.05).peak_frequency[0] == pytest.approx(fast_mode, rel=1e-3)
+
+
+def test_the_onset_of_chaos_is_that_of_long_runs():
+    def shell(*overrides):
+        onset = Path(__file__).parents[2] / "configs/chaos-onset.yaml"
+        return dp.run(onset, overrides=["sweep.energy=[10]", *overrides]).squeeze()
+
+    truth = 0.175  # Of the same members after 5,000 s. Within 300 s, only 0.025 show their chaos.
+    assert shell().chaotic_fraction == pytest.approx(truth, abs=0.025)
+    short = shell("duration=300")
+    assert short.chaotic_fraction < 0.05 and short.chaotic_fraction_high > truth

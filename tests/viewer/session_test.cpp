@@ -99,10 +99,15 @@ TEST_F(Viewer, TheOrbitKeepsRealTimeWithTheSameBitsAtAnyFrameRate) {
   EXPECT_LT(now(slow).energy_error, 1e-12);
 }
 
-TEST_F(Viewer, TheRunningEstimateTendsToTheExponent) {
+TEST_F(Viewer, TheExponentIsShownAsAnIntervalThatHoldsItsLimit) {
   viewer::LiveOrbit orbit({.start = {2, 2}}, {.tolerance = 1e-8}, {true, true});
   orbit.advance_to(1000, 1'000'000);
-  EXPECT_NEAR(orbit.now().exponent, 1.34, 0.15);  // Four standard deviations.
+  EXPECT_THAT(orbit.exponent().low, testing::AllOf(testing::Gt(1.1), testing::Lt(1.34)));
+  EXPECT_THAT(orbit.exponent().high, testing::AllOf(testing::Gt(1.34), testing::Lt(1.6)));
+
+  viewer::LiveOrbit beats({.start = {0.2, 0}}, {}, {true, true});
+  beats.advance_to(7, 1'000'000);
+  EXPECT_THAT(beats.exponent_text(), testing::StartsWith("λ below "));
 }
 
 TEST_F(Viewer, PauseStepAndSpeedSetTheClock) {

@@ -139,7 +139,8 @@ def _as_points(chart: Chart) -> Chart:
 
     def is_panel(axis: str) -> bool:
         if has_orbits:
-            return key_of(result[axis]) not in states
+            additions = additions_for(result[chart.y[0]])
+            return key_of(result[axis]) not in states or additions.keeps_apart(result, axis)
         x = result[chart.x]
         low, high = (x.min(axis), x.max(axis)) if axis in x.dims else (x, x)
         keeps_x = np.allclose(high, low, atol=0, equal_nan=True)

@@ -24,6 +24,7 @@ from .series import Series, series_of
 from .theory import draw_upright_bounds
 
 _MOST_LINES = 200
+_FEW_MEMBERS = 20
 _DASHES = ("-", "--", ":", "-.")
 _MARKERS = "os^D"
 
@@ -143,11 +144,21 @@ class _Curves:
             style |= {"marker": _MARKERS[form], **({"ms": 1.4, "mew": 0} if is_long else large)}
         return style | {"rasterized": self.at.size * len(self.colors) > 50_000}
 
+    def _mark_thin_means(self, panel: Panel, series: Series, x: Array, color: Any) -> None:
+        """Rings the means of a few members, which would look as sure as those of many."""
+        counts = np.zeros(1) if series.members is None else np.ravel(series.members)
+        is_thin = (counts > 0) & (counts < _FEW_MEMBERS)
+        if is_thin.any() and not self.is_history:
+            ring: Style = {"ls": "", "marker": "o", "ms": 8, "mfc": "none", "mew": 0.7}
+            panel.axes.plot(x[is_thin], self.y(np.ravel(series.y))[is_thin], color=color, **ring)
+            self.intervals[f"fewer than {_FEW_MEMBERS} members"] = line_key(ink(0.7), **ring)
+
     def _draw_series(self, panel: Panel, series: Series, line: int) -> Line2D:
         style, x, count = self._style(series, line), self.x(self.at), len(self.colors)
         if self.x.names and count > 1:  # Side by side, so that no error bar hides another.
             x = x + 0.5 * (self._color_index(series, line) / (count - 1) - 0.5) * min(count / 6, 1)
         (drawn,) = panel.axes.plot(x, self.y(np.ravel(series.y)), **style)
+        self._mark_thin_means(panel, series, x, style["color"])
         if series.interval is None or self.naming == "crowd":
             return drawn
         low, high = (self.y(np.ravel(each)) for each in series.interval)
@@ -156,7 +167,10 @@ class _Curves:
             panel.axes.vlines(x, low, high, color=color, lw=line_width(0.7))
             self.intervals[words] = line_key(ink(0.7), marker="|", ms=7, ls="")
         else:
-            band = panel.axes.fill_between(x, low, high, color=color, alpha=0.22, lw=0)
+            # Its edge still shows an interval that has no width.
+            band = panel.axes.fill_between(
+                x, low, high, color=color, alpha=0.22, lw=line_width(0.6)
+            )
             band.set_rasterized(x.size > 5000)
             self.intervals[words] = Patch(color=ink(0.2), lw=0)
         return drawn

@@ -19,6 +19,7 @@ class Series(NamedTuple):
     interval: tuple[Array, Array] | None = None
     interval_words: str = ""
     is_error: bool = False  # Whether the interval is a standard error.
+    members: Array | None = None  # For a mean, how many each point has.
 
     def labelled(self, words: str) -> "Series":
         return self._replace(words=joined(words, self.words))
@@ -28,6 +29,21 @@ def _with_error(y: Array, error: Array, words: str, about: str) -> Series:
     return Series(y, words, (y - error, y + error), about, True)
 
 
+def _of_population(
+    result: xr.Dataset, data: xr.DataArray, words: str, members: list[str], is_first: bool
+) -> Series:
+    """The first population scatters about its mean. The others lie to one side of their limit."""
+    mean, error = mean_with_error(data, result.get(data.attrs.get("standard_error")), members)
+    bounds = [result.get(data.attrs.get(end)) for end in ("lower_bound", "upper_bound")]
+    if is_first or bounds[0] is None:
+        series = _with_error(mean, error, words, "mean, with its standard error")
+        return series._replace(members=data.count(members).values if is_first else None)
+    low, high = (
+        each.where(data.notnull()).mean(members).values for each in bounds if each is not None
+    )
+    return Series(mean, words, (low, high), "mean 95% interval")
+
+
 def _of_members(result: xr.Dataset, name: str, members: list[str]) -> list[Series]:
     """The share of each code, or the mean of each population, or else percentiles."""
     data = result[name]
@@ -35,11 +51,9 @@ def _of_members(result: xr.Dataset, name: str, members: list[str]) -> list[Serie
         shares = ((data == code).mean(members).values for code in range(len(meanings)))
         return [each for each in map(Series, shares, meanings) if each.y.any()]
     if populations := additions_for(data).populations(result):
-        own = result.get(data.attrs.get("standard_error"))
-        about = "mean, with its standard error"
         return [
-            _with_error(*mean_with_error(data.where(chosen), own, members), words, about)
-            for words, chosen in populations.items()
+            _of_population(result, data.where(chosen), words, members, is_first=i == 0)
+            for i, (words, chosen) in enumerate(populations.items())
             if chosen.any()
         ]
     low, median, high = percentiles(data, [0.05, 0.5, 0.95], members)

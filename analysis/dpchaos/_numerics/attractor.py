@@ -8,12 +8,13 @@ import xarray as xr
 
 from .._engine import InputError
 from .._results import STATE, Array, config_of
-from .._trust import warn_of_withheld, withheld
+from .._trust import warn_of_withheld
 from .._words import coded
 from .fates import fates_of, largest_basins
 
 _MOST_BASINS = 11  # Colours that can be told apart.
 _MOST_PARTS = 12
+_WITHOUT_BASIN = {"unresolved": "unresolved", "unstable": "stays on an unstable rest"}
 
 
 def _signed(number: float) -> str:
@@ -91,10 +92,12 @@ def basins(result: xr.Dataset) -> xr.Dataset:
         sizes.update({name: basin.size for name, basin in part.items()})
     names = ["other attractors", *dict(sizes.most_common(_MOST_BASINS)), "not settled"]
     codes = np.where(is_settled, 0, len(names) - 1).astype(np.int8)
-    if warn_of_withheld(result, ["settling_time"]):
-        gone = withheld(result, "settling_time")
-        codes[gone.transpose(*order).values.reshape(count, -1)] = len(names)
-        names.append("unresolved")
+    warn_of_withheld(result, ["settling_time"])
+    outcomes = outcome.transpose(*order).values.reshape(count, -1)
+    for code, meaning in enumerate(outcome.flag_meanings.split()):
+        if meaning in _WITHOUT_BASIN and (outcomes == code).any():
+            codes[outcomes == code] = len(names)
+            names.append(_WITHOUT_BASIN[meaning])
     for i, part in enumerate(found):
         for name in set(part) & set(names):
             codes[i, np.flatnonzero(is_settled[i])[part[name]]] = names.index(name)

@@ -28,9 +28,8 @@ def sobol_indices(values: Array, accuracy: float = 0, circular: bool = False) ->
     The blocks are A, B and, for each input, A with B's values of that input. Values that
     vary by less than `accuracy`, relative to a size of at least 1, count as constant.
     """
-    if (
-        circular
-    ):  # A point on the circle has no seam, and varies as the angle does in a narrow cloud.
+    if circular:
+        # A point on the circle has no seam, and varies as the angle does in a narrow cloud.
         values = np.exp(1j * values)
     used = np.isfinite(values).all(axis=0)
     count = np.maximum(used.sum(axis=1, keepdims=True), 1)
@@ -56,7 +55,9 @@ def sobol_indices(values: Array, accuracy: float = 0, circular: bool = False) ->
         first = with_interval((f[1].conj() * change).real)  # Saltelli's estimator.
         total = with_interval(abs(change) ** 2 / 2)  # Jansen's.
         if circular:
-            mean, variance = np.angle(mean), -np.log1p(-np.minimum(variance, 1))
+            # By Rayleigh's test, angles that lie all round the circle have no mean direction.
+            mean = np.where(2 * count * abs(mean) ** 2 > 7, np.angle(mean), np.nan)
+            variance = np.where(np.isnan(mean), np.nan, -np.log1p(-np.minimum(variance, 1)))
 
     # An input that has no effect at all does not count.
     complete = (total[1] >= 0.5) & (total[2] >= 0.9)

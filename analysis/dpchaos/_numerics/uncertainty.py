@@ -7,11 +7,12 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from .._engine import InputError
+from .._engine import Config, InputError
 from .._results import STATE, Array, ConfigSource, compute, config_of, has_trait, read_config
 from .._trust import withheld
 from .fates import are_alike, fates_of
 
+_MOST_LATE = 0.001  # The share of the starts that may settle after the duration.
 _LEAST_CHANCE = 0.01  # That points on a straight line would stray so far.
 
 
@@ -58,19 +59,33 @@ def uncertainty_exponent(
     starts[..., [STATE.index(key) for key in window]] = middles + halves, middles - halves
     measure = with_basins[0]
     own = [name for name, about in config.declarations().items() if about["origin"] == measure]
-    ends = compute(config.only_for(own).with_starts(starts.tobytes()))
+    config = config.only_for(own)
+    ends = compute(config.with_starts(starts.tobytes()))
     fates = fates_of(ends, measure)
     values = np.array([each.values.reshape(starts.shape[:3]) for each in fates], float)
     lost = (ends.failed > 0) | withheld(ends, str(fates[0].name))
     sound = ~lost.values.reshape(starts.shape[:3]).any(axis=0)
-    if (unknown := np.isnan(values).all(axis=0).mean()) > 0.001:
-        warnings.warn(
-            f"{unknown:.1%} of the starts have {fates[0].nan_means}, and count as one more basin; "
-            "unless they are on a strange attractor, give a longer duration",
-            stacklevel=2,
-        )
+    _check_settled(config, measure, starts, np.isnan(values).all(axis=0) & sound)
     uncertain = ~are_alike(fates, values[:, 0], values[:, 1]) & sound
     return _fit(sizes, uncertain.sum(axis=1), sound.sum(axis=1), len(window))
+
+
+def _check_settled(config: Config, measure: str, starts: Array, is_unsettled: Array) -> None:
+    """Starts that never settle are on a strange attractor, and so are one more basin.
+
+    Those that only need longer would add an edge to the map that is no basin's.
+    """
+    if is_unsettled.mean() <= _MOST_LATE:
+        return
+    duration = 4 * config.measures()[measure]["duration"]
+    some = np.random.default_rng(0).permutation(starts[is_unsettled])[:500]
+    later = compute(config.with_duration(duration).with_verify(False).with_starts(some.tobytes()))
+    late = is_unsettled.mean() * fates_of(later, measure)[0].notnull().mean().item()
+    if late > _MOST_LATE:
+        raise InputError(
+            f"at least {late:.1%} of the starts settle only after the duration; "
+            f"give {duration:g} s or more"
+        )
 
 
 def _line(x: Array, y: Array, variance: Array) -> tuple[float, float] | None:

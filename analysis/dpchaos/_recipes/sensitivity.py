@@ -69,7 +69,9 @@ def _chosen(study: xr.Dataset, names: list[str]) -> list[str]:
     for name in names:
         if name not in indices:
             raise InputError(f"there are no indices of {name!r}; choose from {', '.join(indices)}")
-    main = [name for name, each in indices.items() if has_trait(each.attrs, "main")]
+    main = [
+        name for name, each in indices.items() if has_trait(each.attrs, "main") and each.count()
+    ]
     return names or (main if main and len(indices) > 3 else list(indices))
 
 

@@ -45,7 +45,7 @@ def _with_exponents(page: Page, result: xr.Dataset) -> xr.Dataset:
     page.say("the exponent was computed for this figure")
     axis = start_axes(result)[0]
     found = found.drop_duplicates(axis).sel({axis: result[axis]})
-    return result.assign(found[["lyapunov", "lyapunov_stderr"]])
+    return result.assign(found[["lyapunov", "lyapunov_low", "lyapunov_high"]])
 
 
 def _draw(page: Page) -> str:

@@ -72,6 +72,8 @@ def _table(point: xr.Dataset, name: str) -> list[str]:
     size = {TOO_MANY_MISSING: [], CONSTANT: [f"  It is {mean}."]}.get(
         ranking, [f"  The mean is {mean}, and the standard deviation {spread}."]
     )
+    if size and np.isnan(point[f"{name}_mean"]):
+        size = ["  It lies all round the circle, and has no mean."]
     if ranking >= CONSTANT:
         return size + verdict
     if ranking == MEANINGFUL:

@@ -77,9 +77,8 @@ def _chosen(
     declared: Mapping[str, Mapping[str, Any]], measures: Mapping[str, Any], names: list[str]
 ) -> list[str]:
     numeric = []
-    checks = {
-        each.get(link) for each in declared.values() for link in ("trusted_by", "error_bound")
-    }
+    links = "trusted_by", "error_bound", "standard_error", "lower_bound", "upper_bound"
+    checks = {each.get(link) for each in declared.values() for link in links}
     for name, about in declared.items():
         is_number = "flag_values" not in about and not has_trait(about, "pooled")
         if is_number and about["origin"] in measures and (name in names or name not in checks):
@@ -116,7 +115,7 @@ def _with_times_capped(
     counts = {
         "failed": missing & (runs.failed > 0),
         "were withheld": gone,
-        f"had {words}": missing & ~gone & (runs.failed == 0),
+        f"had no value ({words})": missing & ~gone & (runs.failed == 0),
     }
     if gaps := [f"{int(each.sum()):,} {what}" for what, each in counts.items() if each.any()]:
         notes.append(

@@ -30,6 +30,10 @@ class Additions:
         """The x and the y, if the variable is best drawn against another."""
         return None
 
+    def keeps_apart(self, result: xr.Dataset, axis: str) -> bool:
+        """Whether orbits that differ only in their states still need a panel each."""
+        return False
+
     def color_for(self, name: str) -> str | None:
         """The variable that colours its points, if they are best not joined along a sweep."""
         return None

@@ -1,19 +1,46 @@
 """Poincaré sections."""
 
+import numpy as np
 import xarray as xr
 
-from ..._results import config_of
+from ..._results import config_of, numbers_of
 from ..._words import value_text
-from ..look import Look
+from ..look import MOST_NAMED, Look
+from ..selection import MEMBERS, parts, start_axes
 from .base import Additions
+
+
+def _changes_energy(result: xr.Dataset, axis: str) -> bool:
+    """By over 1%. The curves of such orbits cross, so they are no one section."""
+    config = config_of(result)
+    middle = {each: result.sizes[each] // 2 for each in start_axes(result) if each != axis}
+    line = result.drop_dims("crossing").isel(middle)
+    if "initial_energy" in line:
+        energies = line.initial_energy.values
+    else:
+        starts = [numbers_of(start) for start in parts(line, [axis], 9)]
+        energies = np.array(
+            config.energies(0, {key: [each[key] for each in starts] for key in starts[0]})
+        )
+    return bool(np.ptp(energies) > 0.01 * energies.max())
 
 
 class Poincare(Additions):
     noise = 1e-4
 
+    def keeps_apart(self, result: xr.Dataset, axis: str) -> bool:
+        return _changes_energy(result, axis)
+
+    def is_scattered(self, name: str) -> bool:
+        return name != "section_count"
+
     def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
         if "crossing" not in result[name].dims:
             return None
+        for axis in sorted(start_axes(result), key=result.sizes.__getitem__, reverse=True):
+            is_long = axis in MEMBERS or (axis != "case" and result.sizes[axis] > MOST_NAMED)
+            if is_long and _changes_energy(result, axis):
+                return "initial_energy" if axis in MEMBERS else axis, name
         other = 3 - int(config_of(result).measures()["poincare"]["arm"])
         angle, momentum = f"section_theta{other}", f"section_p{other}"
         return angle, momentum if name == angle else name
