@@ -1,6 +1,7 @@
 """The benchmark. scripts/benchmark sets it up, and docs/performance.md gives its method."""
 
 import argparse
+import subprocess
 from collections.abc import Callable
 
 import exponents
@@ -8,7 +9,13 @@ import flip_maps
 import long_runs
 import trust
 import work_precision
-from harness import OUTPUT
+from harness import OUTPUT, ROOT
+
+
+def coverage() -> str:
+    program = ROOT / ".venv/bin/python", ROOT / "apps/benchmark/intervals.py"
+    return subprocess.check_output(program, text=True)
+
 
 PARTS: dict[str, Callable[[], str]] = {
     "rk4": flip_maps.rk4,
@@ -19,6 +26,7 @@ PARTS: dict[str, Callable[[], str]] = {
     "driven": flip_maps.driven,
     "precision": trust.precision,
     "trust": trust.trust,
+    "coverage": coverage,
     "checkpoints": long_runs.checkpoints,
     "ranks": long_runs.ranks,
     "writer": long_runs.writer,
