@@ -10,4 +10,4 @@ sweep:
   gamma: {from: 1.06, to: 1.087, count: 2000}
 measure:
   strobe: {transient: 300, points: 200}
-  lyapunov: {transient: 300, duration: 500}
+  lyapunov: {transient: 300, duration: 700}
