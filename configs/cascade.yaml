@@ -9,5 +9,5 @@ start: {theta1: -pi/2}
 sweep:
   gamma: {from: 1.06, to: 1.087, count: 2000}
 measure:
-  strobe: {transient: 300, points: 200}
+  strobe: {transient: 300, points: 400}
   lyapunov: {transient: 300, duration: 700}

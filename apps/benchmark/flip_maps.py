@@ -108,11 +108,10 @@ def driven() -> str:
     ]
     command = (COMMAND, "run", ROOT / "configs/cascade.yaml", "-o", RESULT, "--force", "--quiet")
     cascade = partial(process_seconds, *command)
-    strobe = "measure={strobe: {transient: 300, points: 200}}"
-    alone, both = side_by_side(partial(cascade, "--set", strobe), cascade)
+    alone, both = side_by_side(partial(cascade, "--set", "measure.lyapunov=null"), cascade)
     header = ["Flip map", "heyoka (s)", "dpchaos (s)", "Times as fast", "Its error", "Ours"]
     return table(header, rows) + (
-        f"A bifurcation diagram of 2,000 values and 500 periods takes {alone:.2f} s, "
+        f"A bifurcation diagram of 2,000 values and 700 periods takes {alone:.2f} s, "
         f"and {both:.2f} s with its exponents.\n\n"
     )
 
