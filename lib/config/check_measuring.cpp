@@ -73,11 +73,13 @@ void check_times(const Field& root, const Field& field, const Request& request) 
     field["every"].refuse_key("cannot go with times; keep one");
   if (!times.empty() && request.duration != times.back())
     field["duration"].refuse("must be the last of the times, or left out");
-  if (request.duration == 0 && request.measure->is_open_ended && request.every == 0) return;
-  if (request.duration == 0)
-    root["duration"].refuse(fmt::format("is required, for {}{}",
-                                        request.measure->is_open_ended ? "a history of " : "",
-                                        request.measure->name));
+  if (request.duration == 0) {
+    const Measure& measure = *request.measure;
+    if (!measure.is_open_ended) root["duration"].refuse("is required, for " + measure.name);
+    if (request.every != 0)
+      root["duration"].refuse("is required, for a history of " + measure.name);
+    return;
+  }
   if (request.measure->needed_duration != nullptr && !(request.duration <= limits::largest))
     field.refuse("would take too long at the least frequency");
   field["duration"].check(request.duration, "s", Sign::positive);

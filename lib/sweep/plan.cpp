@@ -15,9 +15,8 @@ std::size_t starts_per_tile(const Run& run, const Layout& layout) {
       const bool may_climb = request.measure->is_verifiable &&
                              run.verify.mode_for(run.integrator_of(i)) >= Verify::Mode::refine;
       const double runs = may_climb ? 4 : 1;
-      const double seconds = request.measure->is_open_ended && request.duration == 0 ? 1000
-                             : request.measure->uses_start(request) ? request.duration
-                                                                    : 1;
+      const double guess = request.measure->is_open_ended ? 1000 : 1;
+      const double seconds = request.duration > 0 ? request.duration : guess;
       sum += runs * request.measure->cost * run.integrator_of(i).work(seconds);
     }
     steps = larger(steps, sum);

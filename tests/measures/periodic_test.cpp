@@ -107,8 +107,6 @@ TEST(Periodic, FindsAnIslandThatFlips) {
   EXPECT_EQ(periodic(two_rods, {2.49, 0.25}, 6.81)["periodic_outcome"][0], 0);
 }
 
-// The states are from Kaheman, Bramburger, Kutz and Brunton, arXiv:2209.10132.
-
 TEST(Periodic, AnIslandHoldsNoChaoticStart) {
   const Values outside = periodic({}, {-2.174948760177549, -1.5865568250570528}, 10);
   EXPECT_EQ(outside["periodic_outcome"][0], 1);
@@ -126,6 +124,7 @@ TEST(Periodic, AnIslandHoldsNoChaoticStart) {
   EXPECT_GT(held, 30);
 }
 
+// The states are from Kaheman, Bramburger, Kutz and Brunton, arXiv:2209.10132.
 TEST(Periodic, FindsVeryUnstableAndRotatingOrbits) {
   Values swinging = periodic(kahemans_rig, {0, pi, 14.75091676562244, 8.84629055058124}, 2);
   EXPECT_NEAR(swinging["period"][0], 0.94456426, 1e-8);
