@@ -53,7 +53,10 @@ struct Waypoint {
 
 struct Guide {
   int rung = 0;
-  double until = 0;                            ///< It need go no further, in s.
+  double until = 0;  ///< It need go no further, in s.
+  /// An earlier attempt has shown that no event comes before this time. The measured orbit can
+  /// begin there, and needs no waypoints until then.
+  double clear_until = 0;
   std::array<Snapshot, most_orbits> orbits{};  ///< Where it has got to.
   std::vector<Waypoint> waypoints{};
 

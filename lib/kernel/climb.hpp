@@ -15,6 +15,17 @@ inline int first_rung(const Integrator& integrator) {
   return rung;
 }
 
+/// The lowest rung on which an orbit is right to the last bit of a double, from what its attempt on
+/// rung 0 has found. No result could show the digits of a higher one.
+inline int rung_for_every_bit(const Integrator& given, const Findings& found) {
+  const double growth = found.state_error / step_error(on_rung(given, 0));
+  int rung = 1;
+  while (rung < top_rung &&
+         growth * step_error(on_rung(given, rung)) > 1e-17 * smaller(found.swing, 1.0))
+    ++rung;
+  return rung;
+}
+
 /// When an attempt began to fall short for want of digits, or infinity if it did not.
 inline double shortfall(const Attempt& attempt, Outputs::Aim aim) {
   const Findings& found = attempt.found;

@@ -37,12 +37,15 @@ class GuideKernel final : public Kernel {
       bounds_[i]->restart(lane, setup,
                           guide.time() > 0 ? guide.orbits[i].errors : Errors::of_size(0));
     }
-    set_lane(until_, lane, guide.until);
+    const bool is_clear = guide.time() < guide.clear_until;
+    const std::uint64_t bit = std::uint64_t{1} << lane;
+    clear_ = is_clear ? clear_ | bit : clear_ & ~bit;
+    set_lane(until_, lane, is_clear ? smaller(guide.clear_until, guide.until) : guide.until);
     const double next_error = step_error(on_rung(orbits_.integrator(), guide.rung - 1)) *
                               gain_of_whips(job.attempt->starts[0].setup);
     set_lane(spent_error_, lane,
              smaller(steps_of_error * bound_margin * next_error, largest_bound));
-    running_ |= std::uint64_t{1} << lane;
+    running_ |= bit;
   }
 
   void advance() override {
@@ -92,7 +95,7 @@ class GuideKernel final : public Kernel {
         !(error <= spent_error_ * slowness * slowness * smaller(swing, Real(1.0)));
     const std::uint64_t ended =
         (lane_bits(is_spent || orbits_.time() >= until_) | orbits_.ended()) & running_;
-    for_each_lane(running_, [&](std::size_t lane) {
+    for_each_lane(running_ & ~clear_, [&](std::size_t lane) {
       if (is_due(lanes_[lane], lane_of(error, lane)) || (ended >> lane & 1U) != 0)
         add_waypoint(lane, lane_of(error, lane));
     });
@@ -129,7 +132,7 @@ class GuideKernel final : public Kernel {
     }
     if ((orbits_.ended() >> lane & 1U) != 0) {
       guide.rung = 0;  // The measured orbit will fail in the same way, and say so.
-    } else if (guide.time() < guide.until) {
+    } else if (guide.time() < lane_of(until_, lane)) {
       --guide.rung;
     }
     set_lane(until_, lane, infinity);
@@ -142,6 +145,7 @@ class GuideKernel final : public Kernel {
   std::vector<std::unique_ptr<ErrorBound<Real>>> bounds_;
   std::array<Lane, lanes> lanes_{};
   std::uint64_t running_ = 0;
+  std::uint64_t clear_ = 0;  ///< The lanes that need no waypoints yet.
 };
 
 }  // namespace dpchaos::detail

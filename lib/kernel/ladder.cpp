@@ -88,9 +88,8 @@ class Ladder final : public Kernel {
     std::optional<int> stage;  ///< A rung or `own_rk4`. Nothing for a slot that is idle.
     int rung = as_given;       ///< Where this attempt's guide began.
     bool is_careful = false;
-    double clear_until = 0;  ///< An earlier attempt has shown that no event comes before this time.
-    Progress progress;       ///< For its measured orbit.
-    Table table;             ///< For an RK4's health, and then for its reference.
+    Progress progress;  ///< For its measured orbit.
+    Table table;        ///< For an RK4's health, and then for its reference.
     Health rk4_health;
   };
 
@@ -183,7 +182,7 @@ class Ladder final : public Kernel {
     const Progress* earlier = slot.job.progress;
     slot.guide.waypoints.clear();
     slot.guide.rung = 0;
-    slot.clear_until = 0;
+    slot.guide.clear_until = 0;
     slot.rung = std::min(first_rung_, 0);
     if (earlier == nullptr) return send(slot, slot.rung);
     slot.progress = *earlier;
@@ -210,10 +209,7 @@ class Ladder final : public Kernel {
       prepare_table(slot);
       begin(slot);
     } else if (slot.stage > 0) {
-      if (guide.rung == 0 && guide.time() < slot.clear_until) {  // The measure can begin here.
-        slot.progress.orbit = guide.orbits[0];
-        guide.waypoints.clear();
-      }
+      if (guide.time() <= guide.clear_until) slot.progress.orbit = guide.orbits[0];
       send(slot, guide.time() < guide.until ? guide.rung : 0);
     } else if (!climb(slot)) {
       close(slot);
@@ -229,8 +225,8 @@ class Ladder final : public Kernel {
     const bool may_climb =
         mode_ >= Mode::refine && (earlier == nullptr || earlier->right_until == infinity);
     const double failed_at = may_climb ? shortfall(slot, checks.aim) : infinity;
-    const bool is_early =
-        slot.rung < first_rung_ && found.ended > 0 && found.health.failure == Failure::none;
+    const bool is_early = slot.rung <= 0 && first_rung_ > 0 && found.ended > 0 &&
+                          found.health.failure == Failure::none;
     if (failed_at == infinity && !is_early) return false;
 
     const double tau = time_scale(slot.job.setup);
@@ -238,17 +234,19 @@ class Ladder final : public Kernel {
         larger(checks.runs_on ? found.ended : duration, earlier != nullptr ? earlier->goal : 0);
     const std::optional<int> next = next_rung(taylor_, slot.rung, checks.aim, tau, failed_at, goal);
     if (!next && !is_early) return false;
-    slot.rung = std::max(next.value_or(0), first_rung_);
+    // The error of a twin counts beside a separation of any size, and a film may go on.
+    const bool is_known = is_early && !next && found.right_until == infinity &&
+                          earlier == nullptr && spec_.request.measure->orbit_count == 1;
+    slot.rung = is_known ? std::min(rung_for_every_bit(taylor_, found), first_rung_)
+                         : std::max(next.value_or(0), first_rung_);
     // A measure that ends at its event needs no guide far beyond the place where it fell short.
     const bool ends_early = checks.aim == Outputs::Aim::event && !checks.trusted_until && !is_early;
     const double needed = ends_early                                  ? 2 * failed_at + 10 * tau
                           : found.lost_at < infinity || found.gave_up ? duration
                                                                       : found.ended + tau;
-    slot.is_careful =
-        slot.is_careful || needs_careful_bound(slot.rung, tau, smaller(failed_at, found.ended));
-    if (checks.is_memoryless) {
-      slot.clear_until = smaller(failed_at, found.ended) - tau - spec_.verify.within;
-    }
+    const double lasted = smaller(failed_at, found.ended);
+    slot.is_careful = slot.is_careful || needs_careful_bound(is_known ? 0 : slot.rung, tau, lasted);
+    if (checks.is_memoryless) slot.guide.clear_until = lasted - tau - spec_.verify.within;
     slot.guide.rung = slot.rung;
     slot.guide.until = smaller(needed, duration);
     slot.guide.orbits[0].time = slot.progress.orbit.time = 0;

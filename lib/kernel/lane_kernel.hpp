@@ -46,6 +46,7 @@ class LaneKernel : public Kernel {
     std::uint64_t steps = 0;
     orbits.use_lanes(running_);
     for (; steps < 256 && ended == 0; ++steps) {
+      if ((running_ & ~may_coast) == 0) steps += orbits.coast(running_);
       step();
       ended = observe();
       ended = (ended | orbits.ended() | check.given_up()) & running_;
@@ -100,6 +101,9 @@ class LaneKernel : public Kernel {
   std::array<Row, lanes> rows{};
   KernelSpec spec;
   const Declared& out;
+  /// A bit for each lane on which `observe` may miss the steps in which no angle reaches pi. That
+  /// is for one orbit from time 0, with a fixed step and no drive.
+  std::uint64_t may_coast = 0;
 
  private:
   static constexpr std::uint64_t all_lanes = ~std::uint64_t{0} >> (64 - lanes);

@@ -9,7 +9,12 @@ namespace {
 class FlipKernel final : public LaneKernel<Flip, Block> {
  public:
   explicit FlipKernel(const KernelSpec& given)
-      : LaneKernel(given), watched_(watched_arms(given.request)) {}
+      : LaneKernel(given), watched_(watched_arms(given.request)) {
+    // A start that this leaves short of digits gets more.
+    if (given.bound == Bound::quick &&
+        given.verify.mode_for(given.integrator) >= Verify::Mode::refine)
+      per_step_error_ = 1 / step_error(given.integrator);
+  }
 
  private:
   [[gnu::flatten]] bool answer_without_integrating(const Job& job) override {
@@ -28,9 +33,11 @@ class FlipKernel final : public LaneKernel<Flip, Block> {
     const Coefficients<double> k = orbits[0].pendulum_on(lane);
     counterweighted_ =
         hangs_upward(k, 0) || hangs_upward(k, 1) ? counterweighted_ | bit : counterweighted_ & ~bit;
+    if (!spec.integrator.is_adaptive() && !spec.forces.is_driven()) may_coast = ~counterweighted_;
   }
 
   std::uint64_t observe() override {
+    if (per_step_error_ > 0) orbits.allow_for(per_step_error_ * check.error());
     std::uint64_t looked_at = came_close_ & running();
 #pragma GCC unroll 2
     for (std::size_t arm = 0; arm < 2; ++arm) {
@@ -90,6 +97,7 @@ class FlipKernel final : public LaneKernel<Flip, Block> {
   std::uint64_t came_close_ = 0;       ///< The lanes that may have flipped, but were not seen to.
   std::uint64_t counterweighted_ = 0;  ///< Those with an arm whose top is at an angle of 0.
   WatchedArms watched_;
+  double per_step_error_ = 0;  ///< 0 if the steps are to keep their tolerance.
 };
 
 }  // namespace

@@ -111,6 +111,11 @@ class LyapunovKernel final : public LaneKernel<Lyapunov, Number> {
     auto vectors = neighbours_.now();
     growth_ = grown(vectors);
     neighbours_.replace(vectors);
+    // The orbit's errors grow as the tangent does. On a regular orbit that is no faster than time.
+    if constexpr (Neighbours<Number, Count>::by_tangent) {
+      const Real log_growth = smaller(larger(growth_[0] * (1 / ln2), Real(0.0)), Real(99.0));
+      this->orbits.allow_for(coarse_exp2(log_growth) / this->orbits.steps());
+    }
   }
 
   void finish(std::size_t lane) override {

@@ -1,86 +1,252 @@
 // The equations without friction or torques, as a recurrence for the Taylor coefficients of the
 // arms' unit vectors. docs/equations.md derives it, and a test holds it to equations.hpp.
+//
+// A number of the type `Arms` holds a value for each arm, so most formulas stand here only once.
 #pragma once
 
+#include <functional>
+
 #include "model/drive.hpp"
+#include "numeric/coarse.hpp"
 
 namespace dpchaos::detail {
 
-/// One order of an arm's series, in the frame of that arm at the start of the step.
-template <class Number>
+/// One order of the series, in the frame of each arm at the start of the step.
+///
+/// The same three numbers also add up what the lower orders give to an order: its term along the
+/// arm, which follows from the vector's unit length, and the forces across and against the arm.
+template <class Arms>
 struct ArmTerm {
-  Number along;   ///< Of the cosine of the angle by which the arm has turned.
-  Number across;  ///< Of its sine.
-  Number thrust;  ///< Of minus the constraint's force over the arm's inertia, two orders lower.
-};
+  Arms along;   ///< Of the cosine of the angle by which the arm has turned.
+  Arms across;  ///< Of its sine.
+  /// Of minus the constraint's force over the arm's inertia, two orders lower. Like all forces
+  /// here, it includes the factor `Coupling::inverse`.
+  Arms thrust;
 
-/// One order of both arms.
-template <class Number>
-using ArmTerms = std::array<ArmTerm<Number>, 2>;
-
-/// The mass matrix in those frames, with each row divided by its arm's own inertia.
-template <class Number>
-struct Coupling {
-  Number cos1, sin1, cos2, sin2;  ///< c cos(delta) and c sin(delta), over a and then over b.
-  Number inverse;                 ///< Of 1 - cos1 cos2.
-};
-
-/// m (m - 1), by which differentiating twice multiplies order m, and its inverse.
-template <class Real>
-struct OrderFactors {
-  Real twice_derived, inverse;
-  bool is_small = false;  ///< For precise numbers: whether its sums can do with one limb less.
-};
-
-/// What the lower orders give to one arm's part of an order.
-template <class Number>
-struct ArmSums {
-  Number along = 0.0;   ///< The term itself, which follows from the vector's unit length.
-  Number across = 0.0;  ///< The force across the arm.
-  Number thrust = 0.0;  ///< Minus the force along it.
+  /// GCC would copy a whole struct through the stack, so this takes its members one by one.
+  template <class Other, class Convert>
+  void assign(const ArmTerm<Other>& from, const Convert& convert) {
+    along = convert(from.along);
+    across = convert(from.across);
+    thrust = convert(from.thrust);
+  }
 
   /// An even order begins with the term in its middle.
-  static ArmSums of_middle(const ArmTerm<Number>& x) {
-    return {-0.5 * fma(x.across, x.across, x.along * x.along), x.thrust * x.across,
+  static ArmTerm of_middle(const ArmTerm& x) {
+    return {-0.5 * summing_fma(x.across, x.across, x.along * x.along), x.thrust * x.across,
             -(x.thrust * x.along)};
   }
   /// Two terms from the second order on, whose orders add up to this one.
-  void add_pair(const ArmTerm<Number>& x, const ArmTerm<Number>& y) {
+  void add_pair(const ArmTerm& x, const ArmTerm& y) {
     along = summing_fnma(x.across, y.across, summing_fnma(x.along, y.along, along));
     across = summing_fma(x.thrust, y.across, summing_fma(y.thrust, x.across, across));
     thrust = summing_fnma(x.thrust, y.along, summing_fnma(y.thrust, x.along, thrust));
   }
   /// The order below this one, with the first order, which has only a part across the arm.
-  void add_last(const Number& turn, const ArmTerm<Number>& y) {
+  void add_last(const Arms& turn, const ArmTerm& y) {
     along = fnma(turn, y.across, along);
-    across = fma(turn, y.thrust, across);
+    across = summing_fma(turn, y.thrust, across);
   }
 };
 
-/// A shaken pivot adds its wave, times a force that is fixed in each arm's frame, to every order.
-template <class Number, std::size_t Capacity>
-struct Shake {
-  struct Force {
-    Number across, thrust;
-  };
-  std::array<Force, 2> forces;
-  Constant<Number> wave[Capacity];  ///< Its series, two orders lower.
+template <class Arms>
+ArmTerm<Part<Arms>> part_of(const ArmTerm<Arms>& term, std::size_t part) {
+  return {part_of(term.along, part), part_of(term.across, part), part_of(term.thrust, part)};
+}
+template <class Arms>
+void set_part(ArmTerm<Arms>& term, std::size_t part, const ArmTerm<Part<Arms>>& to) {
+  set_part(term.along, part, to.along);
+  set_part(term.across, part, to.across);
+  set_part(term.thrust, part, to.thrust);
+}
 
-  [[nodiscard]] ArmSums<Number> added_to(const ArmSums<Number>& sums, std::size_t m,
-                                         std::size_t arm) const {
-    return {sums.along, fma(wave[m], forces[arm].across, sums.across),
-            fma(wave[m], forces[arm].thrust, sums.thrust)};
-  }
+/// The mass matrix in those frames, with each row divided by its arm's own inertia.
+template <class Arms>
+struct Coupling {
+  Arms cos;                     ///< c cos(delta), over a or b.
+  Arms inverse;                 ///< Of the determinant, for both arms alike.
+  Arms scaled_cos, scaled_sin;  ///< With that factor. The sine is negated for arm 2.
 };
 
-/// It stands for one shake, or for an array of them.
-struct NoShake {
-  template <class Sums>
-  [[nodiscard]] Sums added_to(const Sums& sums, std::size_t /*m*/, std::size_t /*arm*/) const {
+/// m (m - 1), by which differentiating twice multiplies order m, and its inverse.
+template <class Arms>
+struct OrderFactors {
+  Plain<Arms> twice_derived;
+  Constant<Arms> inverse;
+  bool is_small = false;  ///< For precise numbers: whether its sums can do with one limb less.
+};
+
+/// What the pairs of lower orders give to order m. Those that wait for the latest come last.
+template <class Load>
+auto sum_of_pairs(std::size_t m, const Load& load) {
+  using Sums = decltype(load(m));
+  Sums sums = m % 2 == 0 ? Sums::of_middle(load(m / 2)) : Sums{0.0, 0.0, 0.0};
+  for (std::size_t j = (m - 1) / 2; j >= 2; --j) sums.add_pair(load(j), load(m - j));
+  return sums;
+}
+
+/// The series of both arms, on the lanes of one register.
+template <class Arms, std::size_t Capacity>
+struct ArmSeries {
+  using Term = ArmTerm<Arms>;
+  using Factors = OrderFactors<Arms>;
+
+  Coupling<Arms> coupling;
+  Term terms[Capacity];
+  /// A shaken pivot adds its wave, times a force that is fixed in each arm's frame, to every order.
+  Arms shake_across, shake_thrust;
+  Constant<Arms> wave[Capacity];  ///< Its series, two orders lower.
+
+  /// Finds order m, from 3 on.
+  template <bool IsShaken>
+  void find_order(std::size_t m, const Factors* factors) {
+    Term sums;
+    if (limb_count<Arms> % 2 == 0 && factors[m].is_small) {
+      sums = small_sums(m);
+    } else {
+      for_each_part<Arms>([&](std::size_t part) {
+        set_part(sums, part,
+                 sum_of_pairs(m, [&](std::size_t j) { return part_of(terms[j], part); }));
+      });
+    }
+    sums.add_last(terms[1].across, terms[m - 1]);
+    solve<IsShaken>(m, factors[m], sums);
+  }
+
+  /// Finds an even order m and the next, with the same bits. Six loads then feed twelve
+  /// multiply-adds.
+  template <bool IsShaken>
+  void find_two_orders(std::size_t m, const Factors* factors) {
+    Term even, odd;
+    for_each_part<Arms>([&](std::size_t part) {
+      using Sums = ArmTerm<Part<Arms>>;
+      const Term* low = terms + m / 2;
+      const Term* high = low + 1;
+      const Sums middle = part_of(*low, part);
+      Sums upper = part_of(*high, part);
+      Sums first = Sums::of_middle(middle);
+      Sums second{0.0, 0.0, 0.0};
+      second.add_pair(middle, upper);
+      while (--low != terms + 1) {
+        const Sums lower = part_of(*low, part);
+        first.add_pair(lower, upper);
+        upper.assign(*++high, [part](const Arms& x) { return part_of(x, part); });
+        second.add_pair(lower, upper);
+      }
+      first.add_last(part_of(terms[1].across, part), upper);
+      set_part(even, part, first);
+      set_part(odd, part, second);
+    });
+    odd.add_last(terms[1].across, solve<IsShaken>(m, factors[m], even));
+    solve<IsShaken>(m + 1, factors[m + 1], odd);
+  }
+
+  /// Stores order m, and returns it.
+  template <bool IsShaken>
+  Term solve(std::size_t m, const Factors& factors, const Term& sums) {
+    const Coupling<Arms>& k = coupling;
+    const Arms along = factors.twice_derived * sums.along;
+    const Arms along_other = swapped(along);
+    const Arms pushed = IsShaken ? fma(wave[m], shake_across, sums.across) : sums.across;
+    const Arms pulled = IsShaken ? fma(wave[m], shake_thrust, sums.thrust) : sums.thrust;
+    const Arms force = summing_fma(k.scaled_sin, along_other, pushed);
+    const Arms across = summing_fnma(k.cos, swapped(force), force);
+    const Arms known =
+        summing_fma(k.scaled_cos, along_other, summing_fma(k.inverse, along, pulled));
+    const Term term{sums.along, factors.inverse * across,
+                    fma(k.scaled_sin, swapped(across), known)};
+    terms[m].assign(term, std::identity());
+    return {term.along, term.across, term.thrust};
+  }
+
+ private:
+  [[nodiscard]] Term small_sums(std::size_t m) const {
+    Term sums;
+    if constexpr (is_precise<Arms>) {
+      const auto load = [this](std::size_t j) {
+        ArmTerm<Shorter<Arms>> shorter;
+        shorter.assign(terms[j], rounded_to<Shorter<Arms>, Doubles, limb_count<Arms>>);
+        return shorter;
+      };
+      sums.assign(sum_of_pairs(m, load), [](const auto& x) { return Arms(x); });
+    }
     return sums;
   }
-  NoShake operator[](std::size_t /*i*/) const { return {}; }
-  NoShake operator+(std::size_t /*i*/) const { return {}; }
+};
+
+/// Finds the orders from `first` up to `end` for several series, which take turns to hide each
+/// other's latency.
+template <bool IsShaken, class Arms, std::size_t Capacity>
+void find_orders(std::size_t first, std::size_t end, const OrderFactors<Arms>* factors,
+                 ArmSeries<Arms, Capacity>* series, std::size_t count) {
+  const auto for_each = [&](const auto& body) {
+#pragma GCC unroll 1
+    for (auto* each = series; each != series + count; ++each) body(*each);
+  };
+  for (std::size_t m = first; m < end; ++m) {
+    // The sums of wider numbers would not fit in the registers.
+    if constexpr (sizeof(Arms) == sizeof(Plain<Arms>)) {
+      if (m % 2 == 0 && m + 1 < end) {
+        for_each([&](auto& each) { each.template find_two_orders<IsShaken>(m, factors); });
+        ++m;
+        continue;
+      }
+    }
+    for_each([&](auto& each) { each.template find_order<IsShaken>(m, factors); });
+  }
+}
+
+/// What a step's series start from. `Number` has one register.
+template <class Number>
+struct CartesianStart {
+  using Arms = Both<Number>;
+
+  /// The state's angles are in [-pi, pi].
+  CartesianStart(const PerInertia<Constant<Number>>& k, const StateOf<Number>& state)
+      : arms_(sin_cos<true>(both(state.theta1, state.theta2))),
+        omega_(both(state.omega1, state.omega2)),
+        k_(k) {
+    const auto arm = [this](std::size_t i) {
+      return SinCos<Number>{part_of(arms_.sin, i), part_of(arms_.cos, i)};
+    };
+    const SinCos<Number> delta = difference(arm(0), arm(1));
+    const Arms cos = of(k.coupling) * both(delta.cos, delta.cos);
+    const Arms sin = of(k.coupling) * both(delta.sin, -delta.sin);
+    const Number own = Number(1.0) / fnma(part_of(cos, 0), part_of(cos, 1), Number(1.0));
+    const Arms inverse = both(own, own);
+    coupling = {cos, inverse, inverse * cos, inverse * sin};
+  }
+
+  /// Sets the forces of a shake, in a unit of time that is a power of two.
+  template <class Series>
+  void find_forces(const DriveCoefficients<Constant<Number>>& drive, const Plain<Arms>& unit,
+                   Series& series) const {
+    const Push<Constant<Arms>> push{both(drive.arm1.h, drive.arm2.h),
+                                    both(drive.arm1.v, drive.arm2.v), 0.0};
+    const Arms scale = ((unit * unit) * of(k_.unit)) * coupling.inverse;
+    series.shake_across = scale * push.across(arms_);
+    series.shake_thrust = -(scale * push.along(arms_));
+  }
+
+  /// Finds orders 1 and 2, in the same unit. Gravity acts on no other order.
+  template <bool IsShaken, class Series>
+  void first_orders(const Plain<Arms>& unit, Series& series) const {
+    const Arms turn = unit * omega_;
+    const Arms pull = (-(unit * unit) * of(k_.weight)) * coupling.inverse;
+    series.coupling = coupling;
+    series.terms[1].across = turn;
+    series.template solve<IsShaken>(2, {2.0, 0.5},
+                                    {-0.5 * (turn * turn), pull * arms_.sin, pull * arms_.cos});
+  }
+
+  Coupling<Arms> coupling;
+
+ private:
+  static Constant<Arms> of(const Pair<Constant<Number>>& x) { return both(x.first, x.second); }
+
+  SinCos<Arms> arms_;
+  Arms omega_;
+  const PerInertia<Constant<Number>>& k_;
 };
 
 /// The work of a shake over a step is the integral of the wave against the change of its potential.
@@ -106,170 +272,5 @@ class ShakeWork {
   SinCos<Real> end_;
   SinCos<Real> mean_;  ///< Of the wave over the step, with the weight m s^(m - 1).
 };
-
-template <class Number>
-ArmTerms<Number> solve_order(const Coupling<Number>& k,
-                             const OrderFactors<Constant<Number>>& factors,
-                             const ArmSums<Number>& one, const ArmSums<Number>& two) {
-  const Number along1 = factors.twice_derived * one.along;
-  const Number along2 = factors.twice_derived * two.along;
-  const Number force1 = fma(k.sin1, along2, one.across);
-  const Number force2 = fnma(k.sin2, along1, two.across);
-  const Number across1 = k.inverse * fnma(k.cos1, force2, force1);
-  const Number across2 = fnma(k.cos2, across1, force2);
-  return {{{one.along, factors.inverse * across1,
-            fma(k.sin1, across2, fma(k.cos1, along2, one.thrust + along1))},
-           {two.along, factors.inverse * across2,
-            fnma(k.sin2, across1, fma(k.cos2, along1, two.thrust + along2))}}};
-}
-
-/// What a step's series start from.
-template <class Number>
-struct CartesianStart {
-  /// The state's angles are in [-pi, pi].
-  CartesianStart(const Coefficients<Constant<Number>>& k, const StateOf<Number>& state) {
-    using Real = Constant<Number>;
-    const SinCos<Number> arm1 = sin_cos<true>(state.theta1);
-    const SinCos<Number> arm2 = sin_cos<true>(state.theta2);
-    const SinCos<Number> delta = difference(arm1, arm2);
-    const Real over_a = Real(1.0) / k.a;
-    const Real over_b = Real(1.0) / k.b;
-    const Real c1 = k.c * over_a;
-    const Real c2 = k.c * over_b;
-    coupling = {c1 * delta.cos, c1 * delta.sin, c2 * delta.cos, c2 * delta.sin};
-    coupling.inverse = Number(1.0) / fnma(coupling.cos1, coupling.cos2, Number(1.0));
-    inverse_determinant = plain(coupling.inverse) * (plain(over_a) * plain(over_b));
-    const Real pull1 = -(k.p * over_a);
-    const Real pull2 = -(k.q * over_b);
-    arms_ = {arm1, arm2};
-    over_inertia_ = {over_a, over_b};
-    gravity_ = {{{pull1 * arm1.sin, pull1 * arm1.cos}, {pull2 * arm2.sin, pull2 * arm2.cos}}};
-  }
-
-  /// In a unit of time that is a power of two.
-  template <std::size_t Capacity>
-  void find_forces(const DriveCoefficients<Constant<Number>>& drive, const Plain<Number>& unit,
-                   Shake<Number, Capacity>& shake) const {
-    for (std::size_t arm = 0; arm < 2; ++arm) {
-      const auto& push = arm == 0 ? drive.arm1 : drive.arm2;
-      const Constant<Number> scale = (unit * unit) * over_inertia_[arm];
-      shake.forces[arm] = {scale * push.across(arms_[arm]), -(scale * push.along(arms_[arm]))};
-    }
-  }
-
-  /// Orders 1 and 2, in the same unit. Gravity acts on no other order.
-  template <class Shaken = NoShake>
-  void first_orders(const StateOf<Number>& state, const Plain<Number>& unit,
-                    ArmTerms<Number>* terms, const Shaken& shake = {}) const {
-    const std::array turn{unit * state.omega1, unit * state.omega2};
-    const Plain<Number> squared = unit * unit;
-    const auto sums = [&](std::size_t arm) {
-      return shake.added_to(
-          ArmSums<Number>{-0.5 * (turn[arm] * turn[arm]), squared * gravity_[arm].sin,
-                          squared * gravity_[arm].cos},
-          2, arm);
-    };
-    for (std::size_t arm = 0; arm < 2; ++arm) terms[1][arm].across = turn[arm];
-    terms[2] = solve_order(coupling, {2.0, 0.5}, sums(0), sums(1));
-  }
-
-  Coupling<Number> coupling;
-  Plain<Number> inverse_determinant;  ///< Of the mass matrix.
-
- private:
-  std::array<SinCos<Number>, 2> arms_, gravity_;
-  std::array<Constant<Number>, 2> over_inertia_;
-};
-
-/// Completes an arm's sums for order m, with one limb less.
-template <class Number>
-ArmSums<Number> plus_small_pairs(const ArmSums<Number>& sums, std::size_t m,
-                                 const ArmTerms<Number>* terms, std::size_t arm) {
-  using Sum = Shorter<Number>;
-  const auto shorter = [](const auto& x) {
-    return ArmTerm<Sum>{rounded_to<Sum>(x.along), rounded_to<Sum>(x.across),
-                        rounded_to<Sum>(x.thrust)};
-  };
-  const auto [along, across, thrust] = shorter(sums);
-  ArmSums<Sum> small{along, across, thrust};
-  for (std::size_t j = (m - 1) / 2; j >= 2; --j)
-    small.add_pair(shorter(terms[j][arm]), shorter(terms[m - j][arm]));
-  small.add_last(rounded_to<Sum>(terms[1][arm].across), shorter(terms[m - 1][arm]));
-  return {Number(small.along), Number(small.across), Number(small.thrust)};
-}
-
-/// Finds order m, from 3 on. The terms that wait for the latest orders come last.
-template <class Number, class Shaken>
-void find_order(const Coupling<Number>& k, const OrderFactors<Constant<Number>>* factors,
-                std::size_t m, ArmTerms<Number>* terms, const Shaken& shake) {
-  const auto sums_of = [&](std::size_t arm) {
-    auto sums = shake.added_to(
-        m % 2 == 0 ? ArmSums<Number>::of_middle(terms[m / 2][arm]) : ArmSums<Number>(), m, arm);
-    if constexpr (limb_count<Number> % 2 == 0) {
-      if (factors[m].is_small) return plus_small_pairs(sums, m, terms, arm);
-    }
-    for (std::size_t j = (m - 1) / 2; j >= 2; --j) sums.add_pair(terms[j][arm], terms[m - j][arm]);
-    sums.add_last(terms[1][arm].across, terms[m - 1][arm]);
-    return sums;
-  };
-  terms[m] = solve_order(k, factors[m], sums_of(0), sums_of(1));
-}
-
-/// Finds an even order m and the next, with the same bits. Six loads then feed twelve
-/// multiply-adds.
-template <class Number, class Shaken>
-void find_two_orders(const Coupling<Number>& k, const OrderFactors<Constant<Number>>* factors,
-                     std::size_t m, ArmTerms<Number>* terms, const Shaken& shake) {
-  const auto sums_of = [&](std::size_t arm) {
-    // GCC would copy a whole struct through the stack.
-    const auto load = [&](std::size_t order) {
-      const auto& [along, across, thrust] = terms[order][arm];
-      return ArmTerm<Number>{along, across, thrust};
-    };
-    const ArmTerm<Number> middle = load(m / 2);
-    ArmTerm<Number> upper = load(m / 2 + 1);
-    Pair<ArmSums<Number>> sums{shake.added_to(ArmSums<Number>::of_middle(middle), m, arm),
-                               shake.added_to(ArmSums<Number>(), m + 1, arm)};
-    sums.second.add_pair(middle, upper);
-    for (std::size_t j = m / 2 - 1; j >= 2; --j) {
-      const ArmTerm<Number> lower = load(j);
-      sums.first.add_pair(lower, upper);
-      upper = load(m + 1 - j);
-      sums.second.add_pair(lower, upper);
-    }
-    sums.first.add_last(terms[1][arm].across, upper);
-    return sums;
-  };
-  auto one = sums_of(0);
-  auto two = sums_of(1);
-  const ArmTerms<Number> even = solve_order(k, factors[m], one.first, two.first);
-  terms[m] = even;
-  one.second.add_last(terms[1][0].across, even[0]);
-  two.second.add_last(terms[1][1].across, even[1]);
-  terms[m + 1] = solve_order(k, factors[m + 1], one.second, two.second);
-}
-
-/// Finds the orders from `first` up to `end` for several series, which take turns to hide each
-/// other's latency.
-template <class Number, std::size_t Capacity, class Shakes = NoShake>
-void find_orders(std::size_t first, std::size_t end, const OrderFactors<Constant<Number>>* factors,
-                 std::size_t count, const Coupling<Number>* couplings,
-                 ArmTerms<Number> (*series)[Capacity], Shakes shakes = {}) {
-  for (std::size_t m = first; m < end; ++m) {
-    // The sums of wider numbers would not fit in the registers.
-    if constexpr (sizeof(Number) == sizeof(Plain<Number>)) {
-      if (m % 2 == 0 && m + 1 < end) {
-#pragma GCC unroll 1
-        for (std::size_t i = 0; i < count; ++i)
-          find_two_orders(couplings[i], factors, m, series[i], shakes[i]);
-        ++m;
-        continue;
-      }
-    }
-#pragma GCC unroll 1
-    for (std::size_t i = 0; i < count; ++i)
-      find_order(couplings[i], factors, m, series[i], shakes[i]);
-  }
-}
 
 }  // namespace dpchaos::detail

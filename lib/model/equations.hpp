@@ -97,6 +97,42 @@ struct Pair {
   Number first, second;
 };
 
+/// The coefficients of each arm's equation, divided by that arm's own inertia.
+template <class Real>
+struct PerInertia {
+  Pair<Real> unit;      ///< 1 / a and 1 / b.
+  Pair<Real> coupling;  ///< From c.
+  Pair<Real> weight;    ///< From p and q.
+};
+
+template <class Real>
+PerInertia<Real> per_inertia(const Coefficients<Real>& k) {
+  const Pair<Real> unit{Real(1.0) / k.a, Real(1.0) / k.b};
+  return {unit, {k.c * unit.first, k.c * unit.second}, {k.p * unit.first, k.q * unit.second}};
+}
+
+template <class Function, class Real>
+auto each_coefficient(const Function& function, const PerInertia<Real>& k) {
+  using Result = decltype(function(k.unit.first));
+  const auto each = [&](const Pair<Real>& x) {
+    return Pair<Result>{function(x.first), function(x.second)};
+  };
+  return PerInertia<Result>{each(k.unit), each(k.coupling), each(k.weight)};
+}
+
+template <class Real, class One>
+void set_lane(Pair<Real>& to, std::size_t lane, const Pair<One>& x) {
+  set_lane(to.first, lane, x.first);
+  set_lane(to.second, lane, x.second);
+}
+
+template <class Real, class One>
+void set_lane(PerInertia<Real>& to, std::size_t lane, const PerInertia<One>& k) {
+  set_lane(to.unit, lane, k.unit);
+  set_lane(to.coupling, lane, k.coupling);
+  set_lane(to.weight, lane, k.weight);
+}
+
 /// The sine and cosine of the first angle less the second.
 template <class Number>
 SinCos<Number> difference(const SinCos<Number>& one, const SinCos<Number>& two) {

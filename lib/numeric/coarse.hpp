@@ -1,4 +1,4 @@
-// For each kind of number on one register, a cheaper one with about half its digits.
+// Numbers that hold a value for each arm, and cheaper ones with about half their digits.
 #pragma once
 
 #include "numeric/dual.hpp"
@@ -7,55 +7,67 @@
 
 namespace dpchaos::detail {
 
-/// A coarse number has a slot for each of several registers of the fine one.
+/// The same kind of number, made of another plain type.
+template <class Number, class Real>
+struct Rebound {
+  using type = Real;
+};
+template <class Old, std::size_t Count, class Real>
+struct Rebound<Dual<Old, Count>, Real> {
+  using type = Dual<Real, Count>;
+};
+template <class Old, std::size_t N, class Real>
+struct Rebound<MultiDouble<Old, N>, Real> {
+  using type = MultiDouble<Real, N>;
+};
+
+/// Two numbers of one register each, as one number.
+template <class One>
+using Both = typename Rebound<One, Doubles>::type;
+
+template <class One>
+Both<One> both(const One& first, const One& second) {
+  Both<One> result;
+  set_part(result, 0, first);
+  set_part(result, 1, second);
+  return result;
+}
+
+/// The two numbers change places.
+template <class Number>
+requires(Number::parts == 2) Number swapped(const Number& x) {
+  return both(part_of(x, 1), part_of(x, 0));
+}
+template <std::size_t Count>
+Dual<Floats, Count> swapped(Dual<Floats, Count> x) {
+  x.value = swapped(x.value);
+  for (std::size_t k = 0; k < Count; ++k) x.along(k) = swapped(x.along(k));
+  return x;
+}
+
+/// The number with about half the digits of one that is made of `Doubles`.
 template <class Fine>
-struct Coarse {
-  using Number = Floats;
-  static constexpr std::size_t slots = Floats::slots;
-  static constexpr double rounding = 0x1p-24;
+using Coarse =
+    std::conditional_t<is_precise<Fine>, Halved<Fine>, typename Rebound<Fine, Floats>::type>;
 
-  static void store(Number& to, std::size_t slot, const Fine& x) { to.set_slot(slot, x); }
-  static Fine load(const Number& from, std::size_t slot) { return from.slot(slot); }
-};
+/// Its relative rounding error.
+template <class Fine>
+inline constexpr double coarse_rounding = is_precise<Fine> ? rounding_of(limb_count<Halved<Fine>>)
+                                                           : 0x1p-24;
 
-template <class Real, std::size_t Count>
-struct Coarse<Dual<Real, Count>> : Coarse<Real> {
-  using Number = Dual<Floats, Count>;
-
-  static void store(Number& to, std::size_t slot, const Dual<Real, Count>& x) {
-    to.value.set_slot(slot, x.value);
-    for (std::size_t k = 0; k < Count; ++k) to.along(k).set_slot(slot, x.along(k));
+/// Between a number and its coarse type, either way.
+template <class To, class From>
+To converted(const From& x) {
+  if constexpr (is_precise<From>) {
+    return rounded_to<To>(x);
+  } else if constexpr (tangent_count < From >> 0) {
+    To result;
+    result.value = Plain<To>(x.value);
+    for (std::size_t k = 0; k < tangent_count<From>; ++k) result.along(k) = Plain<To>(x.along(k));
+    return result;
+  } else {
+    return To(x);
   }
-  static Dual<Real, Count> load(const Number& from, std::size_t slot) {
-    Dual<Real, Count> x;
-    x.value = from.value.slot(slot);
-    for (std::size_t k = 0; k < Count; ++k) x.along(k) = from.along(k).slot(slot);
-    return x;
-  }
-};
-
-/// In the place of a coarse number, where there is to be none.
-template <class Same>
-struct Unchanged {
-  using Number = Same;
-  static constexpr std::size_t slots = 1;
-
-  static void store(Number& to, std::size_t /*slot*/, const Same& x) { to = x; }
-  static Same load(const Number& from, std::size_t /*slot*/) { return from; }
-};
-
-template <class Real, std::size_t N>
-struct Coarse<MultiDouble<Real, N>> {
-  using Number = Halved<MultiDouble<Real, N>>;
-  static constexpr std::size_t slots = 1;
-  static constexpr double rounding = rounding_of(limb_count<Number>);
-
-  static void store(Number& to, std::size_t /*slot*/, const MultiDouble<Real, N>& x) {
-    to = rounded_to<Number>(x);
-  }
-  static MultiDouble<Real, N> load(const Number& from, std::size_t /*slot*/) {
-    return MultiDouble<Real, N>(from);
-  }
-};
+}
 
 }  // namespace dpchaos::detail

@@ -106,24 +106,19 @@ inline constexpr std::size_t tangent_count = 0;
 template <class Real, std::size_t Count>
 inline constexpr std::size_t tangent_count<Dual<Real, Count>> = Count;
 
+/// The sine and cosine of an angle, or any multiple of the two, from those of its value.
 template <class Number>
-SinCos<Number> with_tangent(const SinCos<Plain<Number>>& of,
-                            const typename Number::Tangent& angle_tangent) {
-  return {{of.sin, of.cos * angle_tangent}, {of.cos, -(of.sin * angle_tangent)}};
+SinCos<Number> with_tangent_of(const Number& angle, const SinCos<Plain<Number>>& of) {
+  if constexpr (tangent_count<Number> == 0) {
+    return of;
+  } else {
+    return {{of.sin, of.cos * angle.tangent}, {of.cos, -(of.sin * angle.tangent)}};
+  }
 }
 
 template <bool Wrapped = false, class Real, std::size_t Count>
 SinCos<Dual<Real, Count>> sin_cos(const Dual<Real, Count>& x) {
-  return with_tangent<Dual<Real, Count>>(sin_cos<Wrapped>(x.value), x.tangent);
-}
-
-template <class Real, std::size_t Count>
-SinCos<Dual<Real, Count>> sin_cos_near(const SinCos<Dual<Real, Count>>& known,
-                                       const Dual<Real, Count>& offset, bool short_series) {
-  const auto& [sin, cos] = known;
-  return with_tangent<Dual<Real, Count>>(
-      sin_cos_near(SinCos<Real>{sin.value, cos.value}, offset.value, short_series),
-      fms(cos.value, sin.tangent, sin.value * cos.tangent) + offset.tangent);
+  return with_tangent_of(x, sin_cos<Wrapped>(x.value));
 }
 
 template <class Real, std::size_t Count>

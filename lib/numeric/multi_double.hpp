@@ -82,13 +82,16 @@ struct MultiDouble {
   friend MultiDouble fnma(const MultiDouble& a, const MultiDouble& b, const MultiDouble& c) {
     return plus_product<true, true>(c, a.limbs, b);
   }
-  /// These two are for all but the last term of a long sum, and leave the limbs overlapping.
+  /// These three are for all but the last term of a long sum, and leave the limbs overlapping.
   friend MultiDouble summing_fma(const MultiDouble& a, const MultiDouble& b, const MultiDouble& c) {
     return plus_product<false>(c, a.limbs, b);
   }
   friend MultiDouble summing_fnma(const MultiDouble& a, const MultiDouble& b,
                                   const MultiDouble& c) {
     return plus_product<false, true>(c, a.limbs, b);
+  }
+  friend MultiDouble summing_fma(const Real& k, const MultiDouble& b, const MultiDouble& c) {
+    return plus_product<false>(c, std::array{k}, b);
   }
   friend MultiDouble fma(const Like<Real> auto& k, const MultiDouble& b, const MultiDouble& c) {
     return plus_product(c, std::array{Real(k)}, b);
@@ -174,6 +177,14 @@ struct MultiDouble {
           if constexpr (k + 1 == N) {
             sum.limbs[k] =
                 Subtract ? fnma(a[i], factor, sum.limbs[k]) : fma(a[i], factor, sum.limbs[k]);
+          } else if constexpr (k + 2 == N) {
+            // Two-sum, with the product's own rounding error taken up in one of its differences.
+            const Real before = sum.limbs[k];
+            sum.limbs[k] = Subtract ? before - a[i] * factor : before + a[i] * factor;
+            const Real taken = sum.limbs[k] - before;
+            const Real left = Subtract ? fma(a[i], factor, taken) : fms(a[i], factor, taken);
+            const Real of_before = before - (sum.limbs[k] - taken);
+            sum.limbs[k + 1] = sum.limbs[k + 1] + (Subtract ? of_before - left : of_before + left);
           } else {
             const Real rounded = a[i] * factor;
             sum.template add<k + 1, Subtract>(fms(a[i], factor, rounded));
@@ -211,8 +222,8 @@ struct MultiDouble {
   }
 };
 
-template <class Number>
-Number summing_fma(const Number& a, const Number& b, const Number& c) {
+template <class Factor, class Number>
+Number summing_fma(const Factor& a, const Number& b, const Number& c) {
   return fma(a, b, c);
 }
 template <class Number>
@@ -240,7 +251,7 @@ using Shorter = std::conditional_t<limb_count<Number> == 2, Plain<Number>,
 /// The type with about half the digits of a precise one.
 template <class Number>
 using Halved =
-    std::conditional_t<limb_count<Number> == 2, Plain<Number>, DoubleDouble<Plain<Number>>>;
+    std::conditional_t<limb_count<Number> <= 2, Plain<Number>, DoubleDouble<Plain<Number>>>;
 
 /// A precise number, rounded to another type on the same lanes.
 template <class To, class Real, std::size_t N>
@@ -272,8 +283,8 @@ auto sin_cos_series(const MultiDouble<Real, Whole>& whole_z, std::size_t first) 
   }
   const Number minus_z = -rounded_to<Number>(whole_z);
   for (std::size_t k = end; k-- > first;) {
-    sum = {fma(minus_z, sum.sin, rounded_to<Number>(inverse_factorials[2 * k + 1])),
-           fma(minus_z, sum.cos, rounded_to<Number>(inverse_factorials[2 * k]))};
+    sum = {summing_fma(minus_z, sum.sin, rounded_to<Number>(inverse_factorials[2 * k + 1])),
+           summing_fma(minus_z, sum.cos, rounded_to<Number>(inverse_factorials[2 * k]))};
   }
   return sum;
 }

@@ -1,5 +1,5 @@
 // Sine and cosine with the same bits on every processor, which no maths library promises.
-// The polynomials are Chebyshev fits, made with mpmath's chebyfit at 60 digits.
+// The coefficients are fits at Chebyshev's nodes, made with mpmath at 50 digits or more.
 #pragma once
 
 #include "numeric/scalar.hpp"
@@ -86,14 +86,11 @@ Real angle_of(const Real& sin, const Real& cos_less_one) {
   const auto beyond = cos_less_one < -1.0;
   const Real t = sin / select(beyond, -cos_less_one, cos_less_one + 2.0);
   const Real z = t * t;
-  const Real tail =
-      horner(z, -0.3333333333333333, 0.19999999999999554, -0.14285714285648404, 0.11111111107234799,
-             -0.09090908969557403, 0.07692305354678655, -0.06666636435777692, 0.05882074956371294,
-             -0.05261265735709454, 0.04752086773576656, -0.04308119655330471, 0.03872640214042632,
-             -0.033750132001619734, 0.027567942297344678, -0.020238706986393514,
-             0.012756172907694298, -0.006575683344151699, 0.002622977891906089,
-             -0.0007518472526973822, 0.0001368724853148122, -1.1832505417555692e-05);
-  const Real half = fma(t * z, tail, t);
+  const Real above = horner(z, -0.3333333333333329, -0.748476448239756, -0.588639091858809,
+                            -0.1926403098249259, -0.02403412319212611, -0.0007637207509395433);
+  const Real below = horner(z, 1.0, 2.8454293447190473, 3.044603453846176, 1.5185466157582375,
+                            0.3541494650358307, 0.03358599736978583, 0.000846681101886564);
+  const Real half = fma(t * z, above / below, t);
   const Real angle = half + half;
   if (!any(beyond)) [[likely]] {
     return angle;

@@ -7,9 +7,9 @@
 namespace dpchaos::detail {
 namespace {
 
-/// `Packing` says in which numbers the covariance is carried. Time is in units of the start's time
+/// The covariance is carried in `Floats` or in `Doubles`. Time is in units of the start's time
 /// scale, and errors are in units of its first ones, so that floats can hold them.
-template <class Packing, std::size_t Substeps>
+template <class Number, std::size_t Substeps>
 class CovarianceBound final : public ErrorBound<Block> {
  public:
   CovarianceBound(const Integrator& integrator, const Forces& forces)
@@ -27,12 +27,12 @@ class CovarianceBound final : public ErrorBound<Block> {
     const double size =
         std::max({abs(theta1), abs(theta2), tau * abs(omega1), tau * abs(omega2), 1e-200});
     const double unit = (truncation_ + rounding_) * (is_driven ? 1 : smaller(size, 1.0));
-    const double of_velocity = truncation_ + rounding_ / conditioning(k);
     set_lane(tau_, lane, tau);
     set_lane(inverse_tau_, lane, 1 / tau);
     set_lane(unit_, lane, unit);
     set_lane(per_angle_, lane, rounding_ / unit);
-    set_lane(per_velocity_, lane, of_velocity / unit);
+    set_lane(per_velocity_, lane, rounding_ / (unit * conditioning(k)));
+    set_lane(per_leeway_, lane, truncation_ / unit);
     set_lane(swing, lane, errors.swing);
     set_lane(damping_, lane, k.d1 / k.a + k.d2 / k.b);
     Group& group = groups_[lane / group_lanes];
@@ -84,7 +84,7 @@ class CovarianceBound final : public ErrorBound<Block> {
     const Block velocity = tau_ * size(2);
     swing = larger(swing, larger(angle, velocity));
     const Block of_angle = fma(per_angle_, angle, least_error);
-    const Block of_velocity = per_velocity_ * velocity;
+    const Block of_velocity = fma(per_leeway_, step.leeway, per_velocity_) * velocity;
     const Block error = of_angle + of_velocity;
     // The velocities' errors reach the angles only over the step's length.
     const Block in_angles =
@@ -104,12 +104,12 @@ class CovarianceBound final : public ErrorBound<Block> {
         covariance[i][i] = fma(own, own, covariance[i][i]);
         covariance[i + 1][i + 1] = fma(group.moves_arm_2 * own, own, covariance[i + 1][i + 1]);
       }
-      const Number variance =
-          (covariance[0][0] + covariance[1][1]) + (covariance[2][2] + covariance[3][3]);
+      const Doubles variance((covariance[0][0] + covariance[1][1]) +
+                             (covariance[2][2] + covariance[3][3]));
       for (std::size_t slot = 0; slot < slots && g * slots + slot < parts; ++slot) {
         const std::size_t part = g * slots + slot;
         set_part(distance, part,
-                 fma(bound_margin * part_of(unit_, part), sqrt(Packing::load(variance, slot)),
+                 fma(bound_margin * part_of(unit_, part), sqrt(part_of(variance, slot)),
                      part_of(lag_, part)));
       }
     }
@@ -117,12 +117,11 @@ class CovarianceBound final : public ErrorBound<Block> {
   }
 
  private:
-  using Number = typename Packing::Number;
   using Vector = StateOf<Number>;
   using Matrix = std::array<Vector, 4>;
   using Linearised = typename ScaledEquations<Number>::Linearised;
   static constexpr std::size_t parts = Traits<Block>::parts;
-  static constexpr std::size_t slots = Packing::slots;
+  static constexpr std::size_t slots = Doubles::parts;
   static constexpr std::size_t group_lanes = Traits<Number>::lanes;
   static constexpr bool in_floats = std::is_same_v<Number, Floats>;
   static constexpr double own_rounding = in_floats ? 0x1p-24 : 0x1p-53;
@@ -133,7 +132,7 @@ class CovarianceBound final : public ErrorBound<Block> {
   /// turns. The covariance shows that only for errors that are random, so it is added apart.
   static constexpr double lag_per_drift = 0.05;
 
-  /// The lanes of one register.
+  /// The lanes of one `Number`.
   struct Group {
     ScaledEquations<Number> equations;
     Number frequency{};
@@ -145,10 +144,7 @@ class CovarianceBound final : public ErrorBound<Block> {
   };
 
   static Number narrowed(const Block& x, std::size_t group) {
-    Number result{};
-    for (std::size_t slot = 0; slot < slots; ++slot)
-      Packing::store(result, slot, part_of(x, std::min(group * slots + slot, parts - 1)));
-    return result;
+    return Number(both(part_of(x, group * slots), part_of(x, group * slots + 1)));
   }
 
   /// Rounded to a grid, because the products of a tiny motion would be subnormal.
@@ -233,9 +229,10 @@ class CovarianceBound final : public ErrorBound<Block> {
   Block tau_ = 1.0, inverse_tau_ = 1.0;
   Block moves_{};  ///< 1, or 0 in equilibrium.
   Block unit_ = 1.0;
-  Block drift_{}, lag_{};               ///< As in `Errors`.
-  Block damping_{};                     ///< The rate at which those fade.
-  Block per_angle_{}, per_velocity_{};  ///< A step's error in that unit, over the motion's size.
+  Block drift_{}, lag_{};  ///< As in `Errors`.
+  Block damping_{};        ///< The rate at which those fade.
+  /// A step's error in that unit, over the motion's size: from rounding, and from truncation.
+  Block per_angle_{}, per_velocity_{}, per_leeway_{};
   double truncation_, rounding_;
 };
 
@@ -245,8 +242,8 @@ template <class Real>
 std::unique_ptr<ErrorBound<Real>> make_error_bound(Bound kind, const Integrator& integrator,
                                                    const Forces& forces) {
   if (kind == Bound::careful)
-    return std::make_unique<CovarianceBound<Unchanged<Part<Block>>, 2>>(integrator, forces);
-  return std::make_unique<CovarianceBound<Coarse<Part<Block>>, 1>>(integrator, forces);
+    return std::make_unique<CovarianceBound<Doubles, 2>>(integrator, forces);
+  return std::make_unique<CovarianceBound<Floats, 1>>(integrator, forces);
 }
 
 template std::unique_ptr<ErrorBound<Block>> make_error_bound(Bound, const Integrator&,

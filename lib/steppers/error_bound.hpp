@@ -29,14 +29,16 @@ class ErrorBound {
   template <class Number>
   void follow(BlockOrbit<Number>& orbit, const Real& length) {
     const Real& phase = plain(orbit.phase_before);
+    const Real& leeway = orbit.leeway;
     const std::size_t lanes = orbit.lanes_in_use;
     if (!takes_halves_)
-      return follow_step({rounded(orbit.before), rounded(orbit.state), length, phase, lanes});
+      return follow_step(
+          {rounded(orbit.before), rounded(orbit.state), length, phase, leeway, lanes});
     const Real half = 0.5 * length;
     const StateOf<Real> middle = rounded(orbit.state_at(half));
-    follow_step({rounded(orbit.before), middle, half, phase, lanes});
+    follow_step({rounded(orbit.before), middle, half, phase, leeway, lanes});
     follow_step({middle, rounded(orbit.state), half, fma(plain(orbit.drive.frequency), half, phase),
-                 lanes});
+                 leeway, lanes});
   }
 
   /// For the distance between states at the end of the last step, in rad. It may be NaN once it has
@@ -50,6 +52,7 @@ class ErrorBound {
     const StateOf<Real>& after;
     const Real& length;
     const Real& phase;  ///< Of the drive, at the start.
+    const Real& leeway;
     std::size_t lanes_in_use;
   };
 

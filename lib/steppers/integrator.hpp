@@ -53,10 +53,11 @@ struct Integrator {
   [[nodiscard]] double last_term() const { return tolerance / (is_cartesian() ? 64 : 32); }
 
   /// The Taylor order that meets the tolerance at the least cost. High orders are cheap as floats.
+  /// In doubles, taylor-cartesian finds its orders in pairs.
   [[nodiscard]] std::size_t order() const {
-    const double least = !is_cartesian() ? 4.5 : limbs > 1 ? 10 : 8.5;
-    return std::min(static_cast<std::size_t>(least - 0.48 * logarithm(tolerance / 32)),
-                    highest_order(limbs));
+    const auto best =
+        static_cast<std::size_t>((is_cartesian() ? 10 : 4.5) - 0.48 * logarithm(tolerance / 32));
+    return std::min(is_cartesian() && limbs == 1 ? best / 2 * 2 : best, highest_order(limbs));
   }
 
   /// The terms from this order on are so small that so many limbs hold all of them that counts, or
@@ -65,8 +66,8 @@ struct Integrator {
     const double size = fewer_limbs == 0 ? 3e-7 : 9 * rounding_of(fewer_limbs);
     const double above =
         larger(1 - logarithm(size) / logarithm(tolerance / 32), 0.0) * static_cast<double>(order());
-    return static_cast<std::size_t>(fewer_limbs == 0 ? larger(2 + above, 7.0)
-                                                     : larger(1 + above, 3.0));
+    return fewer_limbs == 0 ? static_cast<std::size_t>(larger(1.5 + above, 7.0)) | 1U
+                            : static_cast<std::size_t>(larger(1 + above, 3.0));
   }
   /// From this order on, about half the digits are enough.
   [[nodiscard]] std::size_t precise_orders() const {
@@ -75,6 +76,12 @@ struct Integrator {
 
   /// The most that rounding may change the terms beyond those.
   [[nodiscard]] double coarse_error() const { return tolerance / 64; }
+
+  /// The largest `Motion::leeway`. It keeps the energy far closer than any result can show, and
+  /// than `max_energy_error` asks.
+  [[nodiscard]] double most_leeway() const {
+    return std::clamp(smaller(1e-9, 2e-8 * max_energy_error) / tolerance, 1.0, 1e4);
+  }
 
   /// Roughly the cost of one orbit, in RK4 steps.
   [[nodiscard]] double work(double duration) const {

@@ -25,11 +25,14 @@ class BlockOrbit : public Motion<Number> {
   }
 
   void load(std::size_t lane, const Setup& setup) {
-    set_lane(this->pendulum, lane, coefficients<Scalar<Constant<Number>>>(setup.pendulum));
+    const auto k = coefficients<Scalar<Constant<Number>>>(setup.pendulum);
+    set_lane(this->pendulum, lane, k);
+    set_lane(this->scaled, lane, per_inertia(k));
     const auto start = state_of<Scalar<Number>>(setup.start);
     for (std::size_t i = 0; i < start.size; ++i) set_lane(this->state[i], lane, start[i]);
     for (Real& turns : this->turns) set_lane(turns, lane, 0.0);
     set_lane(this->work, lane, 0.0);
+    set_lane(this->leeway, lane, 1.0);
     if (this->forces.is_driven()) load_drive(lane, setup);
     is_wrapped_ = false;
     has_end_energy_ = false;
@@ -82,6 +85,10 @@ class BlockOrbit : public Motion<Number> {
     }
   }
 
+  std::size_t coast(std::size_t most, std::uint64_t lanes) {
+    prepare();
+    return held_ == 0 ? stepper_->coast(*this, most, lanes) : 0;
+  }
   Real plan(const Real& time, const Real& steps) { return stepper_->plan(*this, time, steps); }
   void advance(const Real& length) {
     if (this->forces.is_driven()) [[unlikely]] {
@@ -239,6 +246,26 @@ class Orbits {
     for (BlockOrbit<Number>& orbit : orbits_) orbit.lanes_in_use = std::bit_width(bits | 1U);
   }
 
+  /// For orbits that are already off by so many times the error of a step. Further digits would be
+  /// wrong anyway, so the next steps are longer, as far as that adds next to nothing to the error.
+  void allow_for(const Real& growth) {
+    const Real leeway = smaller(larger(1e-3 * growth, Real(1.0)), Real(most_leeway_));
+    for (BlockOrbit<Number>& orbit : orbits_) orbit.leeway = leeway;
+  }
+
+  /// Takes fixed steps that nobody needs to see, for as long as none of these lanes ends or has an
+  /// angle that may reach pi, and returns their number. An ordinary step must follow.
+  std::size_t coast(std::uint64_t lanes) {
+    double latest = 0;
+    for_each_lane(lanes, [&](std::size_t lane) { latest = larger(lane_of(steps_, lane), latest); });
+    const double most = std::clamp(duration_ / integrator_.dt - latest - 2, 0.0, 256.0);
+    const std::size_t taken = orbits_[0].coast(static_cast<std::size_t>(most), lanes);
+    if (taken == 0) return 0;
+    steps_ = steps_ + static_cast<double>(taken);
+    time_ = steps_ * integrator_.dt;
+    return taken;
+  }
+
   /// One step on every lane, which is shortened to end exactly at the duration or at `limit`.
   void step(const Real& limit = infinity) {
     Real end = smaller(limit, Real(duration_));
@@ -296,6 +323,7 @@ class Orbits {
   std::vector<BlockOrbit<Number>> orbits_;
   Integrator integrator_;
   double duration_;
+  double most_leeway_ = integrator_.most_leeway();
 };
 
 }  // namespace dpchaos::detail

@@ -17,6 +17,7 @@ struct Motion {
   using Phase = MultiDouble<Real, std::max<std::size_t>(limb_count<Number>, 2)>;
 
   Coefficients<Constant<Number>> pendulum{};
+  PerInertia<Constant<Number>> scaled{};  ///< The same pendulum.
   StateOf<Number> before{};  ///< Where the last step began. Its angles are in [-pi, pi].
   StateOf<Number> state{};   ///< Where the last step ended.
   Real work{};               ///< What the forces besides gravity have added to the energy so far.
@@ -24,6 +25,8 @@ struct Motion {
   std::array<Real, 2> turns{};
   /// During the last step, each angle stayed this close to the range between its end values.
   std::array<Real, 2> overshoot{};
+  /// A Taylor method's step may have so many times the error that its tolerance allows.
+  Real leeway = 1.0;
   /// A stepper may leave the lanes from this one on with any values.
   std::size_t lanes_in_use = Traits<Number>::lanes;
 
@@ -52,6 +55,14 @@ class Stepper {
 
   /// Takes the planned step, or a shorter one.
   virtual void advance(Motion<Number>& motion, const Real& length) = 0;
+
+  /// A stepper with a fixed step may take up to `most` of them at once, with the same bits. It
+  /// stops before any in which an angle on one of `lanes` may reach pi, and returns how many it
+  /// took.
+  virtual std::size_t coast(Motion<Number>& /*motion*/, std::size_t /*most*/,
+                            std::uint64_t /*lanes*/) {
+    return 0;
+  }
 
   /// The state `elapsed` seconds into the last step.
   virtual StateOf<Number> state_at(const Motion<Number>& motion, const Real& elapsed) = 0;

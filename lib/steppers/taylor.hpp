@@ -15,7 +15,7 @@ class TaylorStepper final : public Stepper<Number> {
   explicit TaylorStepper(const Integrator& integrator)
       : order_(integrator.order()),
         log_tolerance_(logarithm(integrator.last_term()) / ln2),
-        log_coarse_tolerance_(logarithm(integrator.coarse_error() / Coarse<One>::rounding) / ln2),
+        log_coarse_tolerance_(logarithm(integrator.coarse_error() / coarse_rounding<One>) / ln2),
         log_cap_(step_for_linear_motion(order_ + 1, log_tolerance_)) {
     for (Series& series : recurrences_) series.precise_orders = integrator.precise_orders();
     for (std::size_t n = 0; n <= order_; ++n) {
@@ -45,7 +45,7 @@ class TaylorStepper final : public Stepper<Number> {
     const auto size = [this](std::size_t n) {
       return larger(abs(plain(velocity(0, n))), abs(plain(velocity(1, n))));
     };
-    const Real size_of_motion = larger(size(0), size(1));
+    const Real size_of_motion = motion.leeway * larger(size(0), size(1));
     Real longest = step_for_terms(order_, log_tolerance_, size_of_motion, size);
     if constexpr (is_precise<Number>) {
       longest = smaller(longest, step_for_terms(recurrences_[0].precise_orders + 1,

@@ -81,6 +81,27 @@ TEST(Ladder, PrecisionIsWhereTheDigitsStart) {
             1e-14);
 }
 
+TEST(Ladder, APreciseFlipIsRightToTheLastBitsHoweverFewDigitsItWasGiven) {
+  const std::string config =
+      "sweep: {theta1: {from: 1.5, to: 3, count: 7}, theta2: [-2, 0.5, 2]}\nduration: 30\n"
+      "measure: flip\n";
+  // A wish for 13 right digits leaves the choice of the rung to another rule.
+  const Values truth = compute(config + "integrator: {method: taylor}\nverify: {within: 1e-12}");
+  const Values found = compute(config + "integrator: {precision: double-double}\nverify: false");
+  EXPECT_THAT(truth["flip_time"], testing::Contains(testing::Gt(10)));
+  EXPECT_THAT(found["flip_time"],
+              testing::Pointwise(testing::NanSensitiveDoubleNear(1e-12), truth["flip_time"]));
+}
+
+TEST(Leeway, IsTakenOnlyInChaosAndWithinTheErrorOfTheEnergyThatIsAllowed) {
+  const auto drift = [](const std::string& more) {
+    return compute("duration: 300\nmeasure: lyapunov\n" + more)["energy_error"][0];
+  };
+  EXPECT_THAT(drift(chaotic_start), testing::AllOf(testing::Gt(1e-12), testing::Lt(1e-8)));
+  EXPECT_LT(drift(chaotic_start + "integrator: {max_energy_error: 1e-11}"), 1e-12);
+  EXPECT_LT(drift("start: {theta1: 50 deg, theta2: 20 deg}"), 1e-12);
+}
+
 TEST(Ladder, ARegularOrbitOf10000SecondsNeedsNoMoreThanDoubles) {
   const std::string config =
       "start: {theta1: 50 deg, theta2: 20 deg}\nduration: 10000\nmeasure: {trajectory: {every: "

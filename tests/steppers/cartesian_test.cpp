@@ -13,24 +13,27 @@ namespace {
 TEST(CartesianSeries, StaysOnTheCircleAndSolvesThePlainEquations) {
   for_random_pendulums(Shape::rigid, false, [](const Pendulum& p, const State& s) {
     constexpr std::size_t end = 31;
-    std::array<detail::OrderFactors<double>, end> factors{};
+    using Arms = detail::Both<double>;
+    std::array<detail::OrderFactors<Arms>, end> factors{};
     for (std::size_t m = 2; m < end; ++m) factors[m] = {m * (m - 1.0), 1 / (m * (m - 1.0))};
-    detail::ArmTerms<double> series[1][end]{};
-    const detail::CartesianStart<double> start(detail::coefficients(p), detail::state_of(s));
-    start.first_orders(detail::state_of(s), 1, series[0]);
-    detail::find_orders(3, end, factors.data(), 1, &start.coupling, series);
+    detail::ArmSeries<Arms, end> series{};
+    const auto k = detail::per_inertia(detail::coefficients(p));
+    detail::CartesianStart<double>(k, detail::state_of(s)).first_orders<false>(1.0, series);
+    detail::find_orders<false>(3, end, factors.data(), &series, 1);
+    const auto term_of = [&](std::size_t m, std::size_t arm) {
+      return std::complex(part_of(series.terms[m].along, arm),
+                          part_of(series.terms[m].across, arm));
+    };
     // Far enough out that a dozen orders count, and well inside the radius of convergence.
-    const auto& last = series[0][end - 1];
     const double t =
-        0.2 * std::pow(std::abs(last[0].across) + std::abs(last[1].across), -1.0 / end);
+        0.2 * std::pow(std::abs(term_of(end - 1, 0)) + std::abs(term_of(end - 1, 1)), -1.0 / end);
     std::array<std::complex<double>, 2> turn_rate;
     std::array<double, 2> angle{};
     std::array<double, 2> alpha{};
     for (std::size_t arm = 0; arm < 2; ++arm) {
       std::complex<double> z = 1, rate = 0, bend = 0;
       for (std::size_t m = 1; m < end; ++m) {
-        const auto term =
-            std::complex(series[0][m][arm].along, series[0][m][arm].across) * std::pow(t, m);
+        const auto term = term_of(m, arm) * std::pow(t, m);
         z += term;
         rate += term * (m / t);
         bend += term * (m * (m - 1.0) / t / t);

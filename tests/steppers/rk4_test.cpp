@@ -81,6 +81,24 @@ TEST_P(EachRk4, AccountsForTheWorkOfFriction) {
   });
 }
 
+TEST_P(EachRk4, CoastingChangesNoBitOfAFlip) {
+  for (const char* more : {"", "pendulum: {damping2: 0.01}", "pendulum: {g: 150}"}) {
+    const auto flips = [&](const char* shakes) {
+      return compute(fmt::format(
+          "sweep: {{theta1: {{from: 1.3, to: 3.1, count: 7}}, theta2: {{from: -3, to: 3.1, count: "
+          "9}}, shake_y: {}}}\ndrive: {{frequency: 3}}\nduration: 20.003\nmeasure: flip\n"
+          "integrator: {}\n{}",
+          shakes, with_step(0.005), more));
+    };
+    const Values coasted = flips("[0]");
+    const Values stepped = flips("[0, 0.01]");  // A run with a drive sees every step.
+    for (const char* name : {"flip_time", "energy_error"}) {
+      const std::vector<double> unshaken(stepped[name].begin(), stepped[name].begin() + 63);
+      EXPECT_THAT(coasted[name], testing::Pointwise(testing::NanSensitiveDoubleNear(0), unshaken));
+    }
+  }
+}
+
 TEST(Rk4, AgreesWithOdeintToRounding) {
   for_random_pendulums(Shape::point, true, [](const Pendulum& p, const State& s) {
     EXPECT_LT(distance(final_state(p, s, "{method: rk4, dt: 0.005}", 0.5),

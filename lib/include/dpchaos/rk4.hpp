@@ -30,7 +30,7 @@ template <class Element, class Factor>
 
 template <class Vector>
 struct Rk4Workspace {
-  Vector stage, rate, sum;
+  Vector stage, rate, middle;
 };
 
 /// Advances y by h, given the rate at y. `system(stage, rate, fraction)` is told which fraction of
@@ -45,25 +45,23 @@ void rk4_step(const System& system, Vector& y, const Vector& first_rate, const T
   };
   Vector& stage = workspace.stage = y;
   Vector& rate = workspace.rate = first_rate;
-  Vector& sum = workspace.sum = first_rate;
+  Vector& middle = workspace.middle = first_rate;
   const Time half = 0.5 * h;
 
-  each([&](Index i) { assign_multiply_add(stage[i], half, rate[i], y[i]); });
+  each([&](Index i) { assign_multiply_add(stage[i], half, first_rate[i], y[i]); });
+  system(stage, middle, 0.5);
+  each([&](Index i) { assign_multiply_add(stage[i], half, middle[i], y[i]); });
   system(stage, rate, 0.5);
   each([&](Index i) {
-    assign_multiply_add(sum[i], 2.0, rate[i], sum[i]);
-    assign_multiply_add(stage[i], half, rate[i], y[i]);
-  });
-  system(stage, rate, 0.5);
-  each([&](Index i) {
-    assign_multiply_add(sum[i], 2.0, rate[i], sum[i]);
     assign_multiply_add(stage[i], h, rate[i], y[i]);
+    middle[i] = middle[i] + rate[i];
+    middle[i] = (middle[i] + middle[i]) + first_rate[i];
   });
   system(stage, rate, 1.0);
   const Time sixth = (1.0 / 6) * h;
   each([&](Index i) {
-    sum[i] = sum[i] + rate[i];
-    assign_multiply_add(y[i], sixth, sum[i], y[i]);
+    middle[i] = middle[i] + rate[i];
+    assign_multiply_add(y[i], sixth, middle[i], y[i]);
   });
 }
 
