@@ -3,6 +3,3 @@ add_executable(plain_odeint_flip plain_odeint_flip.cpp)
 set_target_properties(plain_odeint_flip PROPERTIES COMPILE_OPTIONS "-O3;-march=native"
                       CXX_EXTENSIONS ON)
 target_link_libraries(plain_odeint_flip PRIVATE Boost::headers OpenMP::OpenMP_CXX)
-
-add_executable(peak_fma peak_fma.cpp)
-set_target_properties(peak_fma PROPERTIES COMPILE_OPTIONS "-O2;-march=native;-ffp-contract=fast")

@@ -1,11 +1,11 @@
-"""Maps of the largest exponent: beside the plain orbit, and beside heyoka's tangent equations."""
+"""Maps of the largest exponent, beside heyoka's tangent equations."""
 
 from functools import partial
 from typing import Any
 
 import heyoka as hy
 import numpy as np
-from harness import Array, Config, engine_seconds, one_core, run, stored, table
+from harness import Array, Config, engine_seconds, run, stored, table
 from heyoka_flip import VARIABLES, equations
 from work_precision import (
     COST_OVER,
@@ -18,7 +18,6 @@ from work_precision import (
     cost_at,
     cost_of,
     in_quad,
-    orbit_config,
     propagate,
     quad_solver,
 )
@@ -60,16 +59,7 @@ def renormalised_seconds(candidates: list[Any]) -> float:
     return min(map(seconds, candidates))
 
 
-def beside_the_orbit() -> str:
-    rows = []
-    for name, integrator in {"taylor-cartesian": {}, "rk4": {"dt": 0.005}}.items():
-        plain = cost_of(partial(engine_seconds, orbit_config(integrator, COST_OVER)))
-        tangent = cost_of(partial(engine_seconds, config(integrator, COST_OVER)))
-        rows.append((name, plain, tangent, tangent / plain))
-    return table(["µs per simulated second", "Orbit", "Largest exponent", "Ratio"], rows)
-
-
-def beside_heyoka() -> str:
+def lyapunov() -> str:
     system = tangent_equations()
     truth = exponent_of(in_quad(quad_solver(system, compact_mode=True), WITH_TANGENT, ERROR_AFTER))
     peer, ours = [], []
@@ -87,8 +77,3 @@ def beside_heyoka() -> str:
     costs = {error: (cost_at(peer, error), cheapest(ours, error)) for error in (1e-6, 1e-9, 1e-12)}
     rows = [(f"{error:.0e}", *pair, pair[0] / pair[1]) for error, pair in costs.items()]
     return table(["Error of the exponent", "heyoka", "taylor-cartesian", "Times as fast"], rows)
-
-
-def lyapunov() -> str:
-    with one_core():
-        return beside_the_orbit() + beside_heyoka()

@@ -1,19 +1,20 @@
 """Whole flip maps: against the two yardsticks, under a drive, and on two threads."""
 
-import subprocess
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 import heyoka as hy
+import heyoka_precise
 import numpy as np
 from harness import (
-    COMMAND,
+    DEFAULT,
     PROGRAMS,
-    RESULT,
-    ROOT,
+    REFERENCE,
     Array,
     Config,
-    engine_seconds,
+    batch_widths,
     flip_map,
+    fractal,
     is_wrong,
     one_core,
     process_seconds,
@@ -24,78 +25,108 @@ from harness import (
     stored,
     table,
 )
-from heyoka_flip import GRAVITY_ALONE, VARIABLES, Forces, flip_times
-from work_precision import orbit_config
+from heyoka_flip import GRAVITY_ALONE, VARIABLES, WIDEST, Forces, flip_times
 
 WINDOW = flip_map(span(0.05, 3.1, 256), span(-3.1, 3.1, 256))
 WINDOW_ARGUMENTS = ["0.05", "3.1", "-3.1", "3.1", "256", "100"]
+TOLERANCES = 10.0 ** -np.arange(11, 17)
 
 
 def by(method: str) -> Config:
     return WINDOW | {"integrator": {"method": method, "dt": 0.005}}
 
 
-def instruction_sets() -> list[str]:
-    run(WINDOW | {"duration": 0.01})
-    best = stored("instruction_set")
-    return [best, "avx2"] if best == "avx512" else [best]
-
-
 def rk4() -> str:
     yardstick = partial(process_seconds, PROGRAMS / "plain_odeint_flip", *WINDOW_ARGUMENTS, "0.005")
-    contenders = {"plain Odeint": yardstick}
-    for isa in instruction_sets():
-        for method in ("rk4", "odeint-rk4"):
-            contenders[f"{method}, {isa}"] = partial(run, by(method), "--isa", isa)
-    with one_core():
-        return race("Flip map, dt 0.005", contenders)
+    ours = {method: partial(run, by(method)) for method in ("rk4", "odeint-rk4")}
+    return race("Flip map, dt 0.005", {"plain Odeint": yardstick} | ours)
 
 
-def operations_in_a_step() -> float:
-    """Multiplications and FMAs at tolerance 1e-12, from the source. A float counts half."""
-    last, first_float = 24, 14
-
-    def of_order(m: int) -> int:
-        sums = 6 * ((m - 1) // 2 - 1) + 5 * (m % 2 == 0) + 2
-        return 2 * sums + 13 + 10  # Both arms, the mass matrix, and Horner's rule.
-
-    return 190 + sum(of_order(m) / (1 if m < first_float else 2) for m in range(3, last + 1))
+def our_flips(config: Config) -> Array:
+    run(config)
+    return np.ravel(stored("flip_time"))
 
 
-def against_heyoka(changes: Config, forces: Forces) -> tuple[list[float], list[Array], Array]:
-    """Heyoka's and our seconds and flip times at tolerance 1e-12, and its flip times at 1e-16."""
-    ours: Config = WINDOW | changes | {"integrator": {"tolerance": 1e-12}}
-    x, y = np.meshgrid(np.linspace(0.05, 3.1, 256), np.linspace(-3.1, 3.1, 256))
-    peer = partial(flip_times, x.ravel(), y.ravel(), float(ours["duration"]), forces=forces)
-    with one_core():
-        seconds = side_by_side(lambda: peer(1e-12)[1], partial(run, ours))
-    return seconds, [peer(1e-12)[0], stored("flip_time").ravel()], peer(1e-16)[0]
+@cache
+def starts() -> Array:
+    """The map's own, because a last bit decides the late flips."""
+    run(WINDOW | {"duration": 0.01})
+    return np.reshape(np.meshgrid(stored("start_theta1"), stored("start_theta2")), (2, -1))
 
 
-def taylor() -> str:
-    seconds, found, truth = against_heyoka({}, GRAVITY_ALONE)
+class Heyoka:
+    """Its flip times at each tolerance, in the batch that is fastest on a fifth of the map."""
+
+    def __init__(self, duration: float, forces: Forces = GRAVITY_ALONE) -> None:
+        def seconds(lanes: int) -> float:
+            part = starts()[:, ::5]
+            return min(
+                flip_times(part[0], part[1], duration, 1e-14, forces, lanes)[1] for _ in range(3)
+            )
+
+        self.lanes = min(batch_widths(WIDEST), key=seconds)
+        self._solve = partial(
+            flip_times, starts()[0], starts()[1], duration, forces=forces, lanes=self.lanes
+        )
+        self.times = {tolerance: self._solve(tolerance)[0] for tolerance in TOLERANCES}
+
+    def seconds(self, tolerance: float) -> float:
+        return self._solve(tolerance)[1]
+
+    def loosest_tolerance(self, errors: dict[float, float], our_error: float) -> float:
+        """With an error that is at most a tenth above ours, or above its own least."""
+        allowed = 1.1 * max(our_error, min(errors.values()))
+        return max(tolerance for tolerance, error in errors.items() if error <= allowed)
+
+    def name(self, tolerance: float) -> str:
+        return f"heyoka, {tolerance:.0e}, {self.lanes} lanes"
+
+
+@cache
+def cost_of_mending(cell: int, truth: float) -> float:
+    """The seconds of heyoka's cheapest attempt that gets a cell right. Those that fail are not
+    counted, although no user could know them in advance. `truth` is infinite for no flip."""
+    for bits in heyoka_precise.LADDER:
+        found, seconds = heyoka_precise.flip_time(starts()[:, cell], 100, bits)
+        if np.isclose(np.nan_to_num(found, nan=np.inf), truth, rtol=0, atol=0.01):
+            return seconds
+    raise SystemExit(f"heyoka never agrees with the reference for the start {starts()[:, cell]}")
+
+
+def flips() -> str:
+    truth, peer = our_flips(WINDOW | REFERENCE), Heyoka(100)
+    wrong = {tolerance: is_wrong(times, truth) for tolerance, times in peer.times.items()}
+    unchecked, checked = (is_wrong(our_flips(WINDOW | how), truth).mean() for how in ({}, DEFAULT))
+    equal = peer.loosest_tolerance({key: cells.mean() for key, cells in wrong.items()}, unchecked)
+    tightest, endless = TOLERANCES[-1], np.nan_to_num(truth, nan=np.inf)
+    mending = sum(cost_of_mending(cell, endless[cell]) for cell in np.flatnonzero(wrong[tightest]))
+    contenders: dict[tuple[str, float], Callable[[], float]] = {
+        (peer.name(equal), wrong[equal].mean()): partial(peer.seconds, equal),
+        ("dpchaos, unchecked", unchecked): partial(run, WINDOW),
+        ("dpchaos, by default", checked): partial(run, WINDOW | DEFAULT),
+        ("heyoka, with more digits where it was wrong", 0): lambda: (
+            peer.seconds(tightest) + mending
+        ),
+    }
+    seconds = side_by_side(*contenders.values(), rounds=5)
     rows = [
-        (name, t, seconds[0] / t, f"{is_wrong(times, truth).mean():.2%}")
-        for name, t, times in zip(("heyoka", "taylor-cartesian"), seconds, found, strict=True)
+        (name, t, f"{share:.2%}", seconds[0] / t, seconds[-1] / t)
+        for (name, share), t in zip(contenders, seconds, strict=True)
     ]
-    busy = stored("lanes_busy")
-    with one_core():
-        peak = max(float(subprocess.check_output(PROGRAMS / "peak_fma")) for _ in range(3))
-        best = min(engine_seconds(orbit_config({"tolerance": 1e-12}, 200)) for _ in range(5))
-    rate = stored("steps") * operations_in_a_step() / best
-    header = ["Flip map, tolerance 1e-12", "Seconds", "Times as fast", "Cells off by 0.01 s"]
-    return table(header, rows) + (
-        f"Lanes busy: {busy:.1%}. The stepper's share of the peak of {peak / 1e9:.1f} G FMA/s: "
-        f"{rate / peak:.0%}.\n\n"
-    )
+    header = ["Flip map", "Seconds", "Wrong cells", "Times as fast as the first", "As the last"]
+    return table(header, rows)
 
 
 def driven_row(name: str, changes: Config, forces: Forces) -> tuple[object, ...]:
-    (peer, ours), found, truth = against_heyoka(changes | {"duration": 30.0}, forces)
-    errors = (
-        f"{np.nanmedian(abs(t - truth)):.1e} s, {is_wrong(t, truth).mean():.3%}" for t in found
+    config = WINDOW | changes | {"duration": 30.0}
+    truth, peer = our_flips(config | REFERENCE), Heyoka(30, forces)
+    errors = {key: float(np.nanmedian(abs(times - truth))) for key, times in peer.times.items()}
+    our_error = float(np.nanmedian(abs(our_flips(config) - truth)))
+    equal = peer.loosest_tolerance(errors, our_error)
+    theirs, *ours = side_by_side(
+        partial(peer.seconds, equal), partial(run, config), partial(run, config | DEFAULT)
     )
-    return name, peer, ours, peer / ours, *errors
+    return name, peer.name(equal), errors[equal], our_error, theirs, *(theirs / t for t in ours)
 
 
 def driven() -> str:
@@ -106,19 +137,22 @@ def driven() -> str:
         driven_row("A shaken pivot", shaken, Forces(gravity=9.81 - 2.5 * wave)),
         driven_row("A torque and friction", pushed, Forces(torque1=8.0 * wave - 0.1 * omega1)),
     ]
-    command = (COMMAND, "run", ROOT / "configs/cascade.yaml", "-o", RESULT, "--force", "--quiet")
-    cascade = partial(process_seconds, *command)
-    alone, both = side_by_side(partial(cascade, "--set", "measure.lyapunov=null"), cascade)
-    header = ["Flip map", "heyoka (s)", "dpchaos (s)", "Times as fast", "Its error", "Ours"]
-    return table(header, rows) + (
-        f"A bifurcation diagram of 2,000 values and 700 periods takes {alone:.2f} s, "
-        f"and {both:.2f} s with its exponents.\n\n"
-    )
+    header = ["Flip map", "Peer", "Its error (s)", "Ours", "Its seconds"]
+    return table([*header, "Times as fast, unchecked", "By default"], rows)
 
 
 def threads() -> str:
+    """On the map of configs/flip-fractal.yaml, as whole processes."""
+
+    def on_one_core(config: Config) -> float:
+        with one_core():
+            return run(config)
+
     rows = []
-    for name, config in {"rk4": by("rk4"), "taylor-cartesian": WINDOW}.items():
-        one, two = side_by_side(*(partial(run, config, "--threads", n) for n in "12"), rounds=7)
+    for name, how in {"By default": DEFAULT, "rk4": {"integrator": {"dt": 0.005}}}.items():
+        config = fractal(1024, 100) | how
+        one, two = side_by_side(
+            partial(on_one_core, config), partial(run, config, "--threads", "2"), rounds=5
+        )
         rows.append((name, one, two, one / two))
-    return table(["Flip map", "One thread (s)", "Two (s)", "Times as fast"], rows)
+    return table(["Flip map, 1024²", "One thread (s)", "Two (s)", "Times as fast"], rows)

@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ PROGRAMS = ROOT / "build/bin"
 COMMAND = PROGRAMS / "dpchaos"
 OUTPUT = ROOT / "results/benchmark"
 RESULT = OUTPUT / "scratch.h5"
+ISA = ContextVar("the instruction set of our runs", default="auto")
 
 
 def span(first: float, last: float, count: int) -> Config:
@@ -37,6 +39,9 @@ def fractal(count: int, duration: float) -> Config:
 
 
 DOUBLE_DOUBLE = {"precision": "double-double"}
+DEFAULT: Config = {"verify": "strict"}
+# It starts with more digits, and ends with at least 6 more that are right.
+REFERENCE: Config = {"integrator": DOUBLE_DOUBLE, "verify": {"within": 1e-8}}
 
 
 @contextmanager
@@ -60,7 +65,7 @@ def run_command(config: Config, *flags: str) -> list[str | Path]:
     """No peer checks its values, so neither does a config that does not ask for it."""
     path = OUTPUT / "scratch.yaml"
     path.write_text(json.dumps({"verify": False} | config))
-    return [COMMAND, "run", path, "-o", RESULT, "--force", "--quiet", *flags]
+    return [COMMAND, "run", path, "-o", RESULT, "--force", "--quiet", "--isa", ISA.get(), *flags]
 
 
 def run(config: Config, *flags: str) -> float:
@@ -78,6 +83,23 @@ def stored(name: str) -> Any:
     """A variable or an attribute of the last result."""
     with h5py.File(RESULT) as file:
         return file[name][()] if name in file else file.attrs[name]
+
+
+def for_each_instruction_set(part: Callable[[], str]) -> str:
+    """On one core, with this machine's best, and with AVX2 if that is AVX-512."""
+    run(fractal(2, 0.01))
+    best, report = stored("instruction_set"), ""
+    with one_core():
+        for isa in [best, "avx2"] if best == "avx512" else [best]:
+            earlier = ISA.set(isa)
+            report += f"With {isa}:\n\n{part()}"
+            ISA.reset(earlier)
+    return report
+
+
+def batch_widths(widest: int) -> list[int]:
+    """For heyoka. It cannot be told to leave AVX-512 alone, except by a batch of four."""
+    return [4] if (ISA.get(), widest) == ("avx2", 8) else [widest, 2 * widest, 4 * widest]
 
 
 def is_wrong(times: Array, truth: Array) -> Array:

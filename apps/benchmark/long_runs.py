@@ -5,6 +5,7 @@ from functools import partial
 
 from harness import (
     COMMAND,
+    DEFAULT,
     OUTPUT,
     RESULT,
     fractal,
@@ -24,14 +25,14 @@ def checkpoints() -> str:
     kept, unkept = side_by_side(
         partial(run, idle), partial(run, idle, "--no-checkpoint"), rounds=15
     )
-    cost, job = kept - unkept, run(fractal(1024, 100))
+    cost, job = kept - unkept, run(fractal(1024, 100) | DEFAULT)
     return table(
         ["Checkpoint (s)", "The whole map (s)", "Share"], [(cost, job, f"{cost / job:.1%}")]
     )
 
 
 def ranks() -> str:
-    command = run_command(fractal(1024, 100), "--threads", "1")
+    command = run_command(fractal(1024, 100) | DEFAULT, "--threads", "1")
     mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n"]
     contenders = {n: partial(process_seconds, *mpirun, n, *command) for n in "12"}
     return race("Ranks of one thread, 1024²", contenders, rounds=2)
@@ -42,7 +43,7 @@ def writer() -> str:
     shards = [OUTPUT / f"shard{i}.h5" for i in range(5)]
     seconds = []
     for i, shard in enumerate(shards):
-        run(fractal(2048, 100), "--shard", f"{i}/5", "--threads", "1")
+        run(fractal(2048, 100) | DEFAULT, "--shard", f"{i}/5", "--threads", "1")
         seconds.append(float(stored("wall_time")))
         RESULT.replace(shard)
     merge, image = side_by_side(

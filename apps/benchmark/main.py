@@ -3,13 +3,15 @@
 import argparse
 import subprocess
 from collections.abc import Callable
+from functools import partial
 
 import exponents
 import flip_maps
+import heyoka
 import long_runs
 import trust
 import work_precision
-from harness import OUTPUT, ROOT
+from harness import OUTPUT, ROOT, for_each_instruction_set
 
 
 def coverage() -> str:
@@ -18,13 +20,13 @@ def coverage() -> str:
 
 
 PARTS: dict[str, Callable[[], str]] = {
-    "rk4": flip_maps.rk4,
-    "taylor": flip_maps.taylor,
+    "flips": partial(for_each_instruction_set, flip_maps.flips),
+    "rk4": partial(for_each_instruction_set, flip_maps.rk4),
+    "driven": partial(for_each_instruction_set, flip_maps.driven),
+    "steppers": partial(for_each_instruction_set, work_precision.steppers),
+    "lyapunov": partial(for_each_instruction_set, exponents.lyapunov),
+    "precision": partial(for_each_instruction_set, trust.precision),
     "threads": flip_maps.threads,
-    "steppers": work_precision.steppers,
-    "lyapunov": exponents.lyapunov,
-    "driven": flip_maps.driven,
-    "precision": trust.precision,
     "trust": trust.trust,
     "coverage": coverage,
     "checkpoints": long_runs.checkpoints,
@@ -45,6 +47,7 @@ def main() -> None:
     if unknown := set(names) - set(PARTS):
         parser.error(f"no part is named {', '.join(unknown)}")
     OUTPUT.mkdir(parents=True, exist_ok=True)
+    print(f"heyoka is at version {heyoka.__version__}.\n")
     for name in names:
         report = PARTS[name]()
         (OUTPUT / f"{name}.md").write_text(report)

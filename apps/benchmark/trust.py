@@ -1,6 +1,5 @@
 """Whether the values that dpchaos stores by default are right, and what that costs."""
 
-import time
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -8,29 +7,22 @@ from multiprocessing import get_context
 
 import heyoka_precise
 import numpy as np
-from flip_maps import WINDOW
 from harness import (
-    DOUBLE_DOUBLE,
+    DEFAULT,
+    REFERENCE,
     Array,
     Config,
     engine_seconds,
     flip_map,
     fractal,
     is_wrong,
-    one_core,
     run,
-    side_by_side,
     span,
     stored,
     table,
 )
-from heyoka_flip import equations
-from work_precision import STARTS, in_quad, orbit_config, quad_solver
 from zooms import zooms
 
-DEFAULT: Config = {"verify": "strict"}
-# It starts with 17 more digits, and ends with at least 6 more that are right.
-REFERENCE: Config = {"integrator": DOUBLE_DOUBLE, "verify": {"within": 1e-8}}
 STATE = ("theta1", "theta2", "omega1", "omega2")
 TAU = 9.81**-0.5
 
@@ -152,9 +144,9 @@ def reference_against_heyoka() -> str:
     at_rest = np.pad(starts, ((0, 0), (0, 2))).tolist()
     run({"starts": at_rest, "duration": 100, "measure": "flip"} | REFERENCE)
     times = stored("flip_time")
-    peer = partial(heyoka_precise.flip_times, duration=100, bits=230)
+    peer = partial(heyoka_precise.flip_time, duration=100, bits=230)
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        truth = np.concatenate(list(pool.map(peer, starts[:, None])))
+        truth = np.array([found for found, _ in pool.map(peer, starts)])
     row = (cells.size, is_wrong(times, truth).sum(), np.nanmax(abs(times - truth)))
     return table(
         ["Reference cells against heyoka with 230 bits", "Wrong", "Largest difference (s)"], [row]
@@ -165,52 +157,22 @@ def trust() -> str:
     return unchecked_flips() + default_values() + reference_against_heyoka()
 
 
-def long_trajectories() -> str:
-    """heyoka gets the 170 bits of the rung that most of these starts need."""
-    sweep = {"theta1": span(2, 2.2, 16), "theta2": span(-0.3, -0.1, 16)}
-    config = {"sweep": sweep, "duration": 100, "measure": {"trajectory": {"every": 1}}} | DEFAULT
-    with one_core():
-        ours = min(run(config) for _ in range(2)) / 256
-        starts = np.column_stack([stored("start_theta1")[:2], stored("start_theta2")[:2]])
-        states, peer = heyoka_precise.final_states(starts, 100, 170)
-    own = np.array([stored(name)[[0, 1], [0, 1], -1] for name in STATE]).T
-    row = (
-        peer,
-        ours,
-        peer / ours,
-        np.mean(stored("trusted_until") == 100),
-        abs(own - states).max(),
-    )
-    header = [
-        "heyoka (s a start)",
-        "dpchaos",
-        "Times as fast",
-        "Share right to 100 s",
-        "Largest difference",
-    ]
-    return table(header, [row])
+def cheapest_right_orbit(angles: Array, truth: Array) -> float:
+    """The seconds of heyoka with the fewest bits that end within 0.01 of the truth after 100 s."""
+    for bits in heyoka_precise.LADDER:
+        state, seconds = heyoka_precise.final_state(angles, 100, bits)
+        if np.linalg.norm((state - truth) * [1, 1, TAU, TAU]) < 0.01:
+            return seconds
+    raise SystemExit(f"heyoka never agrees with dpchaos for the start {angles}")
 
 
 def precision() -> str:
-    duration, some = 5.0, STARTS[:, ::24]
-    solver = quad_solver(equations(), 1e-30, compact_mode=False)
-
-    def peer() -> float:
-        began = time.perf_counter()
-        in_quad(solver, some, duration)
-        return (time.perf_counter() - began) / len(some.T)
-
-    def ours() -> float:
-        return engine_seconds(orbit_config(DOUBLE_DOUBLE, duration)) / len(STARTS.T)
-
-    checks = {"false": False, "true": True, "refine": "refine", "strict": "strict"}
-    with one_core():
-        quad, double_double = side_by_side(peer, ours)
-        times = side_by_side(*(partial(run, WINDOW | {"verify": how}) for how in checks.values()))
-    steppers = {"heyoka, quad": quad, "taylor-cartesian, double-double": double_double}
-    speeds = [(name, round(1e6 * t / duration), quad / t) for name, t in steppers.items()]
-    costs = [(name, t, t / times[0]) for name, t in zip(checks, times, strict=True)]
-    header = ["Tolerance 1e-30", "µs per simulated second", "Times as fast"]
-    return (
-        table(header, speeds) + table(["`verify`", "Seconds", "Cost"], costs) + long_trajectories()
-    )
+    """Chaotic orbits that are right for 100 s. heyoka is timed on every 51st of them."""
+    sweep = {"theta1": span(2, 2.2, 16), "theta2": span(-0.3, -0.1, 16)}
+    config = {"sweep": sweep, "duration": 100, "measure": {"trajectory": {"every": 1}}} | DEFAULT
+    ours = min(run(config) for _ in range(2)) / 256
+    starts = np.reshape(np.meshgrid(stored("start_theta1"), stored("start_theta2")), (2, -1)).T
+    ends = np.array([stored(name)[..., -1].ravel() for name in STATE]).T
+    peer = float(np.mean(list(map(cheapest_right_orbit, starts[::51], ends[::51]))))
+    row = (peer, ours, peer / ours, np.mean(stored("trusted_until") == 100))
+    return table(["heyoka (s a start)", "dpchaos", "Times as fast", "Share right to 100 s"], [row])

@@ -7,8 +7,19 @@ from typing import Any, NamedTuple
 
 import heyoka as hy
 import numpy as np
-from harness import OUTPUT, Array, Config, engine_seconds, one_core, run, span, stored, table
-from heyoka_flip import equations
+from harness import (
+    ISA,
+    OUTPUT,
+    Array,
+    Config,
+    batch_widths,
+    engine_seconds,
+    run,
+    span,
+    stored,
+    table,
+)
+from heyoka_flip import WIDEST, equations
 from matplotlib.figure import Figure
 
 SIDE, ERROR_AFTER, COST_OVER = 24, 5.0, 50.0
@@ -45,11 +56,9 @@ def in_quad(solver: Any, starts: Array, duration: float) -> Array:
 
 
 def batches(system: Any, tolerance: float) -> list[Any]:
-    """At the recommended width and at twice that, which is often faster."""
-    widths = [k * hy.recommended_simd_size() for k in (1, 2)]
     return [
         hy.taylor_adaptive_batch(system, np.zeros((len(system), n)), tol=tolerance, fast_math=True)
-        for n in widths
+        for n in batch_widths(WIDEST)
     ]
 
 
@@ -126,16 +135,15 @@ def draw(found: dict[str, list[Point]]) -> None:
     axes.set(xlabel="median state error after 5 s", ylabel="cost (µs per simulated second)")
     axes.grid(alpha=0.3)
     axes.legend()
-    figure.savefig(OUTPUT / "work-precision.png", dpi=120)
+    figure.savefig(OUTPUT / f"work-precision-{ISA.get()}.png", dpi=120)
 
 
 def steppers() -> str:
-    with one_core():
-        found = curves()
+    found = curves()
     draw(found)
     everything = [(name, *point) for name, points in found.items() for point in points]
     header = ["Method", "Tolerance or dt", "Error", "µs per simulated second"]
-    (OUTPUT / "work-precision.md").write_text(table(header, everything))
+    (OUTPUT / f"work-precision-{ISA.get()}.md").write_text(table(header, everything))
     rows = []
     for error in (1e-4, 1e-7, 1e-11):
         *fixed, peer = (cost_at(found[name], error) for name in ("rk4", "odeint-rk4", "heyoka"))
