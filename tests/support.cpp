@@ -55,18 +55,29 @@ std::string yaml_of(const Pendulum& p, const State& s) {
   const std::string rigid = fmt::format("rigid, com1: {}, com2: {}, inertia1: {}, inertia2: {}",
                                         p.com1, p.com2, p.inertia1, p.inertia2);
   return fmt::format(
-      "pendulum: {{shape: {}, m1: {}, m2: {}, l1: {}, l2: {}, g: {}, damping1: {}, damping2: {}}}\n"
+      "pendulum: {{shape: {}, m1: {}, m2: {}, l1: {}, l2: {}, g: {}, damping1: {}, damping2: {}, "
+      "friction1: {}, friction2: {}, drag1: {}, drag2: {}}}\n"
       "start: {{theta1: {} rad, theta2: {} rad, omega1: {}, omega2: {}}}\n",
       p.shape == Shape::point ? "point"
       : p.shape == Shape::rod ? "rod"
                               : rigid,
-      p.m1, p.m2, p.l1, p.l2, p.g, p.damping1, p.damping2, s.theta1, s.theta2, s.omega1, s.omega2);
+      p.m1, p.m2, p.l1, p.l2, p.g, p.damping1, p.damping2, p.friction1, p.friction2, p.drag1,
+      p.drag2, s.theta1, s.theta2, s.omega1, s.omega2);
 }
 
 std::string yaml_of(const Drive& d) {
   return fmt::format(
       "drive: {{frequency: {}, phase: {}, shake_x: {}, shake_y: {}, torque1: {}, torque2: {}}}\n",
       d.frequency, d.phase, d.shake_x, d.shake_y, d.torque1, d.torque2);
+}
+
+Pendulum roughened(Pendulum pendulum, const State& state) {
+  const double weight = pendulum.m2 * pendulum.l2 * pendulum.g;
+  pendulum.friction1 = 0.1 * weight * std::abs(std::sin(7 * state.theta1 + 1));
+  pendulum.friction2 = 0.1 * weight * std::abs(std::sin(7 * state.theta2 + 1));
+  pendulum.drag1 = 0.05 * std::abs(std::sin(7 * state.omega1 + 1));
+  pendulum.drag2 = 0.05 * std::abs(std::sin(7 * state.omega2 + 1));
+  return pendulum;
 }
 
 Drive drive_like(const State& state) {

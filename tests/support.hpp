@@ -61,6 +61,8 @@ double distance(const State& a, const State& b);
 /// Checks a property on random pendulums of this shape, and random states. The seed is fixed.
 void for_random_pendulums(Shape shape, bool damped,
                           const std::function<void(const Pendulum&, const State&)>& check);
+/// With dry friction and drag, which are as random as the state.
+Pendulum roughened(Pendulum pendulum, const State& state);
 /// A drive of every kind at once, which is as random as the state.
 Drive drive_like(const State& state);
 

@@ -11,22 +11,18 @@ using Options = std::map<std::string, RunConfig::Value>;
 
 Config build(const std::string& shape, const std::map<std::string, double>& numbers,
              const std::map<std::string, Options>& measures, double duration,
-             const py::bytes& starts, double tolerance, double max_steps, bool in_angles,
-             std::size_t members, std::optional<double> energy, bool verify) {
+             const py::bytes& starts, double tolerance, double max_steps, std::size_t members,
+             std::optional<double> energy, bool verify) {
   Setup setup{
       {static_cast<Shape>(Field().choose(shape, {shape_names.begin(), shape_names.end()}))}};
   for (const auto& [name, value] : numbers) setup[find_quantity(name)->key] = value;
-  RunConfig config{
-      .pendulum = setup.pendulum,
-      .drive = setup.drive,
-      .start = setup.start,
-      .starts = from_bytes<State>(starts),
-      .ensemble = {.count = members, .energy = energy},
-      .integrator = {.method = in_angles ? dpchaos::Method::taylor : dpchaos::Method::automatic,
-                     .tolerance = tolerance,
-                     .max_steps = max_steps,
-                     .verify = verify},
-      .duration = duration};
+  RunConfig config{.pendulum = setup.pendulum,
+                   .drive = setup.drive,
+                   .start = setup.start,
+                   .starts = from_bytes<State>(starts),
+                   .ensemble = {.count = members, .energy = energy},
+                   .integrator = {.tolerance = tolerance, .max_steps = max_steps, .verify = verify},
+                   .duration = duration};
   for (const auto& [name, options] : measures) config.measures.push_back({name, options});
   return {make_run(config)};
 }
@@ -153,9 +149,8 @@ void bind_edits(py::class_<Config>& config) {
   using namespace py::literals;
   config
       .def_static("build", build, "shape"_a, "numbers"_a, "measures"_a, "duration"_a = 0,
-                  "starts"_a = py::bytes(), "tolerance"_a = 0, "max_steps"_a = 0,
-                  "in_angles"_a = false, "members"_a = 0, "energy"_a = py::none(),
-                  "verify"_a = true)
+                  "starts"_a = py::bytes(), "tolerance"_a = 0, "max_steps"_a = 0, "members"_a = 0,
+                  "energy"_a = py::none(), "verify"_a = true)
       .def("cut", checked(cut))
       .def("with_trajectory", checked(with_trajectory))
       .def("with_exponent", checked(with_exponent))

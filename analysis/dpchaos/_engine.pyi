@@ -41,12 +41,11 @@ class Config:
         starts: bytes = b"",
         tolerance: float = 0,
         max_steps: float = 0,
-        in_angles: bool = False,
         members: int = 0,
         energy: float | None = None,
         verify: bool = True,
     ) -> Config:
-        """`in_angles` asks for the method taylor. `members` and `energy` make an energy shell."""
+        """`members` and `energy` make an energy shell."""
     def cut(self, axis: str, point: int, /) -> Config: ...
     def with_trajectory(self, variables: Sequence[str], /) -> Config:
         """In place of its measures."""
@@ -171,15 +170,32 @@ def equation_terms(rows: bytes, /) -> bytes:
     """
 
 def pendulum_with(
-    coefficients: Sequence[float], g: float, share: float, m1: float | None, /
+    model: Sequence[float], scale: float, g: float, share: float, m1: float | None, /
 ) -> dict[str, float]:
-    """The keys of a rigid pendulum. `share`, up to 1, moves the mass of arm 2 outward."""
+    """The keys of a rigid pendulum whose A is `scale`, from the first 11 numbers of a fit's model.
+
+    `share`, up to 1, moves the mass of arm 2 outward.
+    """
+
+def follow_pieces(
+    model: Sequence[float],
+    starts: bytes,
+    times: bytes,
+    directions: Sequence[int],
+    most_steps: float,
+    /,
+) -> bytes:
+    """The state at each time, for starts that each have a row of times. NaN once it has flown off.
+
+    With `directions`, it gives for each of those the derivatives of the two angles. They count the
+    start's four numbers and then the model's.
+    """
 
 def stated_pendulum(text: str, source: _Path, /) -> dict[str, Any]:
     """Only the keys that the config's `pendulum` gives."""
 
-def mode_frequencies(coefficients: Sequence[float], /) -> tuple[float, float]: ...
-def energies(coefficients: Sequence[float], states: bytes, /) -> bytes: ...
+def mode_frequencies(model: Sequence[float], /) -> tuple[float, float]: ...
+def energies(model: Sequence[float], states: bytes, /) -> bytes: ...
 def typed_angles(config: Config, /) -> str: ...
 def fates_of(
     name: str,

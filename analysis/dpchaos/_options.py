@@ -31,7 +31,7 @@ class Flag(NamedTuple):
     metavar: str | None = None
     parse: Callable[[str], object] = str
     names: tuple[str, ...] = ()  # By default --the-name, or none for a required argument.
-    repeats: bool = False  # Whether each use adds an item to a list.
+    repeats: bool = False  # Whether each use, or each word of an argument, adds an item to a list.
     heading: str = ""  # In --help, for this field and the following ones of its class.
 
 

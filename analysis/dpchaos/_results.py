@@ -264,3 +264,7 @@ def numbers_of(start: xr.Dataset) -> dict[str, float]:
         if name in start.variables and not start[name].dims
     }
     return config_of(start).numbers(case_of(start), known)
+
+
+def has_friction(numbers: Mapping[str, float]) -> bool:
+    return any(numbers[kind + arm] for kind in ("damping", "friction", "drag") for arm in "12")

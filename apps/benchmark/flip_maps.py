@@ -141,6 +141,24 @@ def driven() -> str:
     return table([*header, "Times as fast, unchecked", "By default"], rows)
 
 
+def friction() -> str:
+    """The three kinds take about the same share of the energy."""
+    kinds = {
+        "viscous": {"damping1": 0.015, "damping2": 0.006},
+        "dry": {"friction1": 0.03, "friction2": 0.012},
+        "air": {"drag1": 0.003, "drag2": 0.001},
+    }
+    kinds["dry and air"] = kinds["dry"] | kinds["air"]
+    maps = {
+        name: partial(run, WINDOW | DEFAULT | {"pendulum": keys}) for name, keys in kinds.items()
+    }
+    times = side_by_side(*maps.values())
+    return table(
+        ["Friction", "Seconds", "Cost"],
+        [(name, t, t / times[0]) for name, t in zip(maps, times, strict=True)],
+    )
+
+
 def threads() -> str:
     """On the map of configs/flip-fractal.yaml, as whole processes."""
 

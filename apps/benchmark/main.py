@@ -14,9 +14,9 @@ import work_precision
 from harness import OUTPUT, ROOT, for_each_instruction_set
 
 
-def coverage() -> str:
-    program = ROOT / ".venv/bin/python", ROOT / "apps/benchmark/intervals.py"
-    return subprocess.check_output(program, text=True)
+def output_of(program: str) -> str:
+    """For one that needs the package dpchaos."""
+    return subprocess.check_output([ROOT / ".venv/bin/python", ROOT / program], text=True)
 
 
 PARTS: dict[str, Callable[[], str]] = {
@@ -28,7 +28,9 @@ PARTS: dict[str, Callable[[], str]] = {
     "precision": partial(for_each_instruction_set, trust.precision),
     "threads": flip_maps.threads,
     "trust": trust.trust,
-    "coverage": coverage,
+    "coverage": partial(output_of, "apps/benchmark/intervals.py"),
+    "fits": partial(output_of, "tests/python/fit_coverage.py"),
+    "friction": partial(for_each_instruction_set, flip_maps.friction),
     "checkpoints": long_runs.checkpoints,
     "ranks": long_runs.ranks,
     "writer": long_runs.writer,

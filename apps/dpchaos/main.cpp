@@ -23,9 +23,6 @@ void hand_over(const char* program, std::span<char*> arguments) {
 int start(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "";
   const std::span arguments(argv, static_cast<std::size_t>(argc));
-  // A fit makes thousands of short runs. On a busy machine, threads that spin between them double
-  // its time.
-  if (first == "fit") setenv("OMP_WAIT_POLICY", "passive", 0);
   if (first == "plot" || first == "film" || first == "sensitivity" || first == "compare" ||
       first == "fit") {
     hand_over(fmt::format("dpchaos-{}", first).c_str(), arguments.subspan(1));

@@ -25,7 +25,7 @@ struct LiveOrbit::Parts {
 
   [[nodiscard]] Point pivot_at(double time) const {
     const Drive& drive = setup.drive;
-    const double wave = wave_at(drive, time);
+    const double wave = wave_at(drive, time).cos;
     return {drive.shake_x * wave, drive.shake_y * wave};
   }
 

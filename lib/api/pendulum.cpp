@@ -51,22 +51,31 @@ std::array<double, 4> positions_at(const detail::Setup& setup, double wave) {
   return {x1, y1, x2, y2};
 }
 
-std::array<double, 2> tensions_at(const detail::Setup& setup, double wave) {
+std::array<double, 2> tensions_at(const detail::Setup& setup, const detail::SinCos<double>& wave) {
   const Pendulum& pendulum = setup.pendulum;
-  const State& state = setup.start;
   const Checked checked(pendulum);
   if (pendulum.shape != Shape::point) {
     throw std::invalid_argument("only point masses have one tension per rod");
   }
   const auto [first, second] = detail::tensions(
-      coefficients(pendulum), pendulum.l1, pendulum.l2, sin_cos(state.theta1),
-      sin_cos(state.theta2), state.omega1, state.omega2, detail::drive_coefficients(setup), wave);
+      coefficients(pendulum), detail::drive_coefficients(setup), detail::roughness(setup), wave,
+      pendulum.l1, pendulum.l2, state_of(setup.start));
   return {first, second};
+}
+
+void rate_of(const detail::Setup& setup, const Equations::Vector& x, Equations::Vector& rate,
+             double t) {
+  const auto [first, second] = detail::with_fast_fma([&] {
+    return detail::accelerations(coefficients(setup.pendulum), detail::drive_coefficients(setup),
+                                 detail::roughness(setup), detail::wave_at(setup.drive, t),
+                                 std::bit_cast<detail::StateOf<double>>(x));
+  });
+  rate = {x[2], x[3], first, second};
 }
 
 }  // namespace
 
-Equations::Equations(const Pendulum& pendulum) {
+Equations::Equations(const Pendulum& pendulum) : pendulum_(pendulum) {
   const Checked checked(pendulum);
   const Coefficients k = coefficients(pendulum);
   if (!(k.a > 0 && k.b > 0))
@@ -75,6 +84,8 @@ Equations::Equations(const Pendulum& pendulum) {
 }
 
 void Equations::operator()(const Vector& x, Vector& rate, double /*t*/) const {
+  const Pendulum& p = pendulum_;
+  if (p.friction1 + p.friction2 + p.drag1 + p.drag2 > 0) return rate_of({p}, x, rate, 0);
   rate = std::bit_cast<Vector>(detail::with_fast_fma([&] {
     return detail::derivative(std::bit_cast<Coefficients>(coefficients_),
                               std::bit_cast<detail::StateOf<double>>(x));
@@ -99,7 +110,7 @@ std::array<double, 4> positions(const Pendulum& pendulum, const State& state) {
 }
 
 std::array<double, 2> tensions(const Pendulum& pendulum, const State& state) {
-  return tensions_at({pendulum, state}, 0);
+  return tensions_at({pendulum, state}, {0, 0});
 }
 
 DrivenEquations::DrivenEquations(const Pendulum& pendulum, const Drive& drive)
@@ -109,16 +120,12 @@ DrivenEquations::DrivenEquations(const Pendulum& pendulum, const Drive& drive)
 }
 
 void DrivenEquations::operator()(const Vector& x, Vector& rate, double t) const {
-  rate = std::bit_cast<Vector>(detail::with_fast_fma([&] {
-    return detail::derivative(
-        coefficients(pendulum_), detail::drive_coefficients({pendulum_, {}, drive_}),
-        detail::wave_at(drive_, t), std::bit_cast<detail::StateOf<double>>(x));
-  }));
+  rate_of({pendulum_, {}, drive_}, x, rate, t);
 }
 
 std::array<double, 4> DrivenEquations::positions(const State& state, double t) const {
   const detail::DefaultArithmetic arithmetic;
-  return positions_at({pendulum_, state, drive_}, detail::wave_at(drive_, t));
+  return positions_at({pendulum_, state, drive_}, detail::wave_at(drive_, t).cos);
 }
 
 std::array<double, 2> DrivenEquations::tensions(const State& state, double t) const {

@@ -165,14 +165,14 @@ void check_shell(const Field& root, const Run& run) {
     if (run.axis(key) != nullptr || ranges[key].size() != 0 || !settings_of(root, key).empty())
       place_of(root, key).refuse_key("cannot be set: " + energy.path() + " draws the whole start");
   }
-  for (const Key key :
-       {Key::damping1, Key::damping2, Key::shake_x, Key::shake_y, Key::torque1, Key::torque2}) {
+  for (const Key key : {Key::damping1, Key::damping2, Key::friction1, Key::friction2, Key::drag1,
+                        Key::drag2, Key::shake_x, Key::shake_y, Key::torque1, Key::torque2}) {
     if (ranges[key].size() == 0) continue;
     const bool drives = quantity(key).group == Group::drive;
     const std::string cause =
         fmt::format(": a {} pendulum leaves its energy shell", drives ? "driven" : "damped");
     if (run.table.sets(key))
-      root["starts"].refuse((drives ? "must have no drive" : "must have no damping") + cause);
+      root["starts"].refuse((drives ? "must have no drive" : "must have no friction") + cause);
     const std::vector<Field> fields = settings_of(root, key);
     (fields.empty() ? place_of(root, key) : fields.back()).refuse("must be 0" + cause);
   }

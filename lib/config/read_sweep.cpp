@@ -37,7 +37,7 @@ void read_range(const Field& field, const Quantity& swept, double default_center
 std::string units_of(const Field& axis) {
   for (const Field& field : axis.children()) {
     for (const char* units :
-         {"", "rad", "rad/s", "kg", "m", "s", "J", "m/s^2", "N m", "N m s", "kg m^2"}) {
+         {"", "rad", "rad/s", "kg", "m", "s", "J", "m/s^2", "N m", "N m s", "kg m^2", "kg/m"}) {
       try {
         if (field.is(Kind::text)) parse_number(field.text(), units);
         if (*units == '\0') break;

@@ -42,7 +42,7 @@ class Floquet {
 
   /// Where each unit displacement is after so many periods. Those of a free arm are left at 0.
   Matrix monodromy(const Setup& setup, double tau, std::size_t periods) {
-    const std::size_t stride = has_free_arm(coefficients(setup.pendulum)) ? 2 : 1;
+    const std::size_t stride = has_free_arm(setup.pendulum) ? 2 : 1;
     const std::size_t count = std::min(4 / stride, Traits<Real>::lanes);
     const double end = static_cast<double>(periods) * (2 * pi / setup.drive.frequency);
     const auto unit = [tau](std::size_t i) { return i < 2 ? 1 : tau; };

@@ -8,6 +8,18 @@
 
 namespace dpchaos::detail {
 
+/// An orbit with times of its own.
+struct Piece {
+  /// The start's four numbers, the coefficients after a, and those of `Roughness` before the pivot.
+  static constexpr std::size_t directions = 15;
+
+  std::span<const double> times;  ///< They never fall.
+  /// Gets the state at each time or, if there is a direction, the derivatives of both angles by
+  /// that.
+  std::span<double> values;
+  std::optional<std::size_t> direction;
+};
+
 /// One start for one measure.
 struct Job {
   Setup setup;
@@ -17,9 +29,11 @@ struct Job {
   /// If not null, the orbit goes on from there, and is left there.
   Progress* progress = nullptr;
   Attempt* attempt = nullptr;  ///< For a kernel with an error bound.
+  const Piece* piece = nullptr;
 };
 
-/// With an integrator of several limbs, it asks for the kernel that computes guides.
+/// With an integrator of several limbs, it asks for the kernel that computes guides, and without a
+/// measure for the one that follows pieces.
 struct KernelSpec {
   Request request;
   std::shared_ptr<const Outputs> outputs;
@@ -27,6 +41,7 @@ struct KernelSpec {
   Forces forces = gravity_alone;  ///< They cover those of every job.
   Verify verify{};
   Bound bound = Bound::none;
+  bool has_directions = false;  ///< For pieces.
 };
 
 /// One measure on one block of lanes. A job's result does not depend on the other lanes.

@@ -32,7 +32,7 @@ class Neighbours {
     set_lane(gap_, lane, gap);
     began_stable_[lane] = is_stable_now(lane);
     for (std::size_t k = 1; by_tangent && k < orbit_count; ++k) orbits_[k].load(lane, setup);
-    const bool is_single = has_free_arm(coefficients(setup.pendulum));
+    const bool is_single = has_free_arm(setup.pendulum);
     for (std::size_t k = 0; k < Count; ++k) {
       [[maybe_unused]] Setup twin = setup;
       for (std::size_t i = 0; i < 4; ++i) {
@@ -55,8 +55,24 @@ class Neighbours {
     return read([&](std::size_t k) { return orbits_[k].state_at(elapsed); });
   }
 
-  /// The inside of the last step cannot be read afterwards.
+  /// The lanes on which twins are passing an event of dry friction. Their displacements are about
+  /// to jump, and a twin that was moved now could meet its event again.
+  [[nodiscard]] MaskOf<Real> are_switching() const {
+    Real differences = 0.0;
+    for (std::size_t k = 0; !by_tangent && orbits_[0].forces.has_dry && k < orbit_count; ++k) {
+      const Pair<Real> now = ways_of_motion(orbits_[k].state);
+      for (std::size_t joint = 0; joint < 2; ++joint) {
+        const Real& way = orbits_[0].slip.ways[joint];
+        differences = differences + abs(now[joint] - way) + abs(orbits_[k].slip.ways[joint] - way);
+      }
+    }
+    return differences > 0.0;
+  }
+
+  /// The inside of the last step cannot be read afterwards. Twins that are switching stay as they
+  /// are.
   void replace(const Vectors& vectors) {
+    [[maybe_unused]] const auto stays = are_switching();
     const Real inverse_tau = 1.0 / tau_;
     for (std::size_t k = 0; k < Count; ++k) {
       const Displacement<Real>& v = vectors[k];
@@ -65,8 +81,10 @@ class Neighbours {
         for (std::size_t i = 0; i < 4; ++i)
           orbits_[k / per_orbit].state[i].along(k % per_orbit) = offset[i];
       } else {
-        const auto move = [this](const Real& x, const Real& by) { return fma(gap_, by, x); };
-        orbits_[k + 1].steer(each_component(move, orbits_[0].state, offset));
+        const auto move = [&](const Real& twin, const Real& x, const Real& by) {
+          return select(stays, twin, fma(gap_, by, x));
+        };
+        orbits_[k + 1].steer(each_component(move, orbits_[k + 1].state, orbits_[0].state, offset));
       }
     }
   }

@@ -5,8 +5,8 @@ namespace dpchaos::detail {
 Measure Attractor::declaration() {
   const auto obstacle = [](const Forces& forces, const Integrator& /*integrator*/) -> std::string {
     return forces.has_friction ? ""
-                               : "needs damping, without which no motion settles; set "
-                                 "pendulum.damping1 or damping2";
+                               : "needs friction, without which no motion settles; set "
+                                 "pendulum.damping1 or damping2, or dry friction or drag";
   };
   return {.name = "attractor",
           .options = {{"within", 1e-6, {}, Sign::positive, "rad"}},
@@ -17,7 +17,7 @@ Measure Attractor::declaration() {
 Attractor::Attractor(const Request& request, const Context& context) {
   const bool is_driven = context.forces.is_driven();
   // A counterweight hangs half a turn from 0, and a start at 0 is then as near to either side.
-  symmetric = !is_driven && context.shape != Shape::rigid;
+  symmetric = !is_driven && !context.forces.has_dry && context.shape != Shape::rigid;
   checks.runs_on = true;  // To see whether it settles at all.
   const auto of_settled = [this](Variable variable) {
     if (variable.missing.empty()) variable.missing = "not settled";
@@ -33,13 +33,13 @@ Attractor::Attractor(const Request& request, const Context& context) {
   using Order = std::array<std::size_t, 4>;
   for (const std::size_t i : context.forces.is_odd ? Order{0, 1, 2, 3} : Order{2, 3, 0, 1}) {
     const Quantity& each = quantity(start_keys[i]);
-    if (!is_driven) break;
+    if (!is_driven && !(context.forces.has_dry && i < 2)) continue;
     state[i] = of_settled({.name = "attractor_" + std::string(each.name),
                            .units = std::string(each.units),
                            .long_name = std::string(each.long_name) + " on the attractor",
                            .accuracy = request.option<double>("within"),
-                           .role = of_arm(i % 2, Role::detail),
-                           .is_basin = true,
+                           .role = of_arm(i % 2, is_driven ? Role::detail : Role::headline),
+                           .is_basin = is_driven,
                            .is_circular = each.is_angle()});
   }
   for (const std::size_t arm : {context.is_single ? 0 : 1, context.is_single ? 1 : 0}) {
@@ -68,11 +68,13 @@ Attractor::Attractor(const Request& request, const Context& context) {
                        .is_main = is_driven,
                        .is_basin = is_driven,
                        .missing = "at rest or not settled"});
-  settling_time = of_settled({.name = "settling_time",
-                              .units = "s",
-                              .long_name = "time to settle",
-                              .role = Role::headline,
-                              .is_main = !is_driven});
+  settling_time = of_settled(
+      {.name = "settling_time",
+       .units = "s",
+       .long_name = "time to settle",
+       .role = Role::headline,
+       .is_main = !is_driven,
+       .missing = !is_driven && context.forces.has_dry ? "not settled, or never quite stops" : ""});
   for (std::size_t arm = 0; arm < 2; ++arm) {
     const std::string number = std::to_string(arm + 1);
     rotation[arm] = of_settled({.name = "rotation" + number,

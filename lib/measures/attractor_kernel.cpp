@@ -11,6 +11,7 @@ namespace {
 
 /// A driven lane has settled when its state repeats, near a motion that is stable. Any other has as
 /// soon as its energy is too low for another turn, because nothing can then change where it rests.
+/// Under dry friction that is not so, and it must stop.
 class AttractorKernel final : public LaneKernel<Attractor, Block> {
  public:
   explicit AttractorKernel(const KernelSpec& given)
@@ -23,7 +24,8 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
  private:
   /// Below 0 if the energy decides nothing.
   static double deciding_energy(const Setup& setup) {
-    if (forces_of(setup) != with_friction) return -1;
+    const Forces forces = forces_of(setup);
+    if (forces.is_driven() || forces.has_dry || !forces.has_friction) return -1;
     return larger((1 - 1e-9) * trapping_energy(setup),
                   1e-14 * energy_of(setup.pendulum, setup.start));
   }
@@ -51,6 +53,9 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
     const Setup& setup = setups_[lane] = job.setup;
     set_lane(deciding_energy_, lane, deciding_energy(setup));
     const bool is_driven = forces_of(setup).is_driven();
+    set_lane(stopping_rate_, lane,
+             !is_driven && forces_of(setup).has_dry ? within_ / time_scale(setup) : -1);
+    has_moved_ |= std::uint64_t{1} << lane;
     cycles_.restart(lane, is_driven ? setup.drive.frequency : 0, setup.drive.phase);
     if (!is_driven) return;
     const double cycles = smaller(periods_in_a_swing(setup), 1e4);
@@ -64,8 +69,15 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
       settled = lane_bits(energy(orbit.pendulum, orbit.state) <= deciding_energy_) & undriven;
       for_each_lane(settled, [this](std::size_t lane) { locate_trapping(lane); });
     }
+    const Real speed = abs(orbit.state.omega1) + abs(orbit.state.omega2);
+    for_each_lane(lane_bits(speed <= stopping_rate_) & running(), [&](std::size_t lane) {
+      if (has_stopped(lane)) settled |= std::uint64_t{1} << lane;
+    });
+    has_moved_ |= spec.forces.has_dry ? lane_bits(speed > 0.0) : running();
     cycles_.visit(running(), [&](StateOf<double> state, std::size_t lane, std::size_t /*index*/) {
       if ((settled >> lane & 1U) != 0) return;
+      const bool has_moved = (has_moved_ >> lane & 1U) != 0;
+      has_moved_ &= ~(std::uint64_t{1} << lane);
       for (std::size_t arm = 0; arm < 2; ++arm)
         state[arm] = add_turns(state[arm], lane_of(orbit.turns[arm], lane));
       const auto found = repetitions_[lane].add(state, lane_of(check.error(), lane));
@@ -73,7 +85,7 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
       if (!found) return;
       if (const auto limit = limit_of(lane, found->period)) {
         check.time_event(lane, 0);
-        report_repetition(lane, *found, *limit);
+        report_repetition(lane, *found, *limit, has_moved);
         settled |= std::uint64_t{1} << lane;
       } else {
         repetitions_[lane].tighten(noise_);
@@ -108,11 +120,45 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
     const StateOf<double> trapped = state_at(bracket.next());
     const Displacement<double> gradient = energy_gradient(k, trapped, time_scale(setups_[lane]));
     check.time_event(lane, lane_of(check.error(), lane) * sqrt(dot(gradient, gradient)) /
-                               -power_of_friction<double>(k, trapped.omega1, trapped.omega2));
-    const auto end = each_component([lane](const Real& x) { return lane_of(x, lane); },
-                                    orbit.unwrapped(orbit.state));
-    report_rest(rows[lane], setups_[lane], std::bit_cast<State>(end),
+                               -rates_at(setups_[lane], trapped).power);
+    report_rest(rows[lane], setups_[lane], end_on(lane),
                 fma(bracket.next(), lane_of(orbits.length(), lane), lane_of(orbits.began(), lane)));
+  }
+
+  /// For a lane without a drive that hardly moves. If no torque is left either, it is at rest. It
+  /// has a settling time only if it has stuck.
+  [[gnu::noinline]] bool has_stopped(std::size_t lane) {
+    const BlockOrbit<Block>& orbit = orbits[0];
+    const Setup& setup = setups_[lane];
+    const StateOf<double> state = orbit.state_on(lane);
+    const StateOf<double> still{state.theta1, state.theta2, 0, 0};
+    const auto size = [](const Pair<double>& x) { return abs(x.first) + abs(x.second); };
+    const double tau = time_scale(setup);
+    const auto at_rest = rates_at(setup, still);
+    if (tau * tau * size(at_rest.alpha) > within_) return false;
+    double time = not_a_number;
+    if (size(at_rest.alpha) + size({state.omega1, state.omega2}) == 0) {
+      const Pair<double> ways{lane_of(orbit.slip.ways.first, lane),
+                              lane_of(orbit.slip.ways.second, lane)};
+      const double slowing = size(rates_at(setup, still, ways).alpha);
+      const double error = lane_of(check.error(), lane);
+      time = slowing > 0 ? lane_of(orbits.time(), lane) : 0;
+      check.time_event(lane, slowing > 0 ? 2 * error / (tau * slowing) + 1e-12 * time : 0);
+      // A joint that only just holds may swing once more on the true orbit.
+      const Coefficients<double> k = orbit.pendulum_on(lane);
+      const Pair<double> limits = roughness(setup).friction;
+      for (std::size_t i = 0; i < 2; ++i) {
+        if (limits[i] > 0 && abs(at_rest.held[i]) + error * (abs(k.p) + abs(k.q)) > limits[i])
+          check.doubt(lane);
+      }
+    }
+    report_rest(rows[lane], setup, end_on(lane), time);
+    return true;
+  }
+
+  [[nodiscard]] State end_on(std::size_t lane) const {
+    return std::bit_cast<State>(each_component([lane](const Real& x) { return lane_of(x, lane); },
+                                               orbits[0].unwrapped(orbits[0].state)));
   }
 
   /// Of a start without a drive, which is trapped in this state.
@@ -123,14 +169,12 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
     row.set(out.settling_time, time);
     for (std::size_t arm = 0; arm < 2; ++arm) {
       row.set(out.rotation[arm], 0);
-      if (out.turns[arm]) {
-        row.set(out.turns[arm], last.turns[arm] - first.turns[arm]);
-      } else {
-        const Coefficients<double> k = coefficients(setup.pendulum);
-        row.set(out.state[arm],
-                lifting_energy(k, arm) > 0 ? hanging_rest(k)[arm] : last.start[arm]);
-        row.set(out.state[arm + 2], 0);
-      }
+      if (out.turns[arm]) row.set(out.turns[arm], last.turns[arm] - first.turns[arm]);
+      if (out.state[arm + 2]) row.set(out.state[arm + 2], 0);
+      const Coefficients<double> k = coefficients(setup.pendulum);
+      const bool hangs = lifting_energy(k, arm) > 0 && !forces_of(setup).has_dry;
+      if (out.state[arm])
+        row.set(out.state[arm], hangs ? hanging_rest(k)[arm] : wrapped(state_of(trapped)[arm]));
     }
   }
 
@@ -156,10 +200,10 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
   }
 
   [[gnu::noinline]] void report_repetition(std::size_t lane, const Repetition::Found& found,
-                                           const StateOf<double>& state) {
+                                           const StateOf<double>& state, bool has_moved) {
     const Row& row = rows[lane];
     const Repetition& states = repetitions_[lane];
-    const bool rests = found.period == 1 && is_rest(setups_[lane], state);
+    const bool rests = found.period == 1 && (!has_moved || is_rest(setups_[lane], state));
     row.set(out.outcome, rests ? Attractor::at_rest : Attractor::periodic);
     if (!rests) row.set(out.period, static_cast<double>(found.period));
     row.set(out.settling_time, cycles_.time_of(found.since, lane));
@@ -189,6 +233,9 @@ class AttractorKernel final : public LaneKernel<Attractor, Block> {
   Cycles<Block> cycles_;
   Floquet<Block> floquet_;
   Real deciding_energy_ = -1.0;
+  Real stopping_rate_ = -1.0;  ///< Under dry friction alone, a lane that is slower may be at rest.
+  std::uint64_t has_moved_ =
+      0;  ///< A bit for each lane that has not stuck since the last period began.
   std::array<Setup, lanes> setups_{};
   std::array<Repetition, lanes> repetitions_{};
   double noise_;  ///< States can repeat no closer than this.

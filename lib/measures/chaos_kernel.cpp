@@ -163,6 +163,10 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
                growth_of_escape(setup) + regular_growth(setup, tangent.fraction * limits_[lane]);
   }
 
+  [[nodiscard]] bool has_stuck(std::size_t lane) const {
+    return (orbits[0].stuck() >> lane & 1U) != 0;
+  }
+
   /// A verdict that no longer run could change.
   [[nodiscard]] std::optional<Judgement> judge_early(std::size_t lane, double alignment) const {
     const Setup& setup = setups_[lane];
@@ -170,6 +174,7 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
     const Forces forces = forces_of(setup);
     const Coefficients<double> k = orbits[0].pendulum_on(lane);
     if (is_balanced(setup)) return Judgement(undecided, balanced);
+    if (has_stuck(lane)) return Judgement(regular, calmed);
     const bool has_swung =
         slowest_frequency(setup) * tangent.fraction * limits_[lane] >= 2 * pi * least_periods;
     if (is_integrable(setup)) {
@@ -188,6 +193,7 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
   [[nodiscard]] Judgement judge(std::size_t lane, double alignment) const {
     const Setup& setup = setups_[lane];
     if (is_balanced(setup)) return {undecided, balanced};
+    if (has_stuck(lane)) return {regular, calmed};
     const Forces forces = forces_of(setup);
     const Coefficients<double> k = orbits[0].pendulum_on(lane);
     const Megno& tangent = megno_[lane];
@@ -198,7 +204,8 @@ class ChaosKernel final : public LaneKernel<Chaos, Number> {
         (start_energy == 0 && !forces.is_driven()) || phase >= 2 * pi * least_periods;
     const bool looks_chaotic = shows_chaos(lane, alignment);
     // With one arm there is only a plane, in which the tangents of a regular orbit align too.
-    const bool looks_regular = tangent.mean() < 2.5 && (alignment > 1e-4 || has_free_arm(k));
+    const bool looks_regular =
+        tangent.mean() < 2.5 && (alignment > 1e-4 || has_free_arm(setup.pendulum));
     if (is_integrable(setup) && !(looks_regular && long_enough)) return {regular, integrable};
     // Tangents also grow beside a rest that a shake makes unstable, and that is no chaos.
     if (forces.is_driven() && tangent.growth > 2 && end_energy <= 1e-6 * upright_energy(k))

@@ -30,6 +30,10 @@ std::pair<double, double> extreme_growth(GrowthMarks marks, std::size_t quarters
 /// Without a drive, friction brings every orbit to rest, so the limit has a closed form.
 ExponentLimit limit_at_rest(const Setup& setup) {
   const Coefficients<double> k = coefficients(setup.pendulum);
+  // A joint that has stuck keeps any offset of its angle, and so does a weightless arm in the air.
+  if (forces_of(setup).has_dry || (k.c == 0 && setup.pendulum.drag2 > 0))
+    return is_balanced(setup) ? ExponentLimit{ExponentLimit::unsteady}
+                              : ExponentLimit{ExponentLimit::at_rest, 0, 0};
   const double exponent =
       exponent_at_rest(k, is_equilibrium(setup) ? state_of(setup.start) : hanging_rest(k));
   // A double root keeps only half of its digits.
@@ -101,7 +105,7 @@ ExponentLimit limit_without_friction(const Setup& setup, GrowthMarks marks, doub
   // Very slow chaos there is only the rim of an island, which the orbit will leave.
   const bool is_on_rim = spin > 0 && weakness > 0.75;
   // A drive can go on heating two chaotic arms, and their exponent rises with their energy.
-  const bool heats = is_driven && !has_free_arm(k) && !is_equilibrium(setup);
+  const bool heats = is_driven && !has_free_arm(setup.pendulum) && !is_equilibrium(setup);
   return (heats || is_on_rim) && found.outcome == ExponentLimit::positive
              ? ExponentLimit{ExponentLimit::unsteady}
              : found;

@@ -18,15 +18,19 @@ struct Flip : Outputs {
 using WatchedArms = std::array<bool, 2>;
 WatchedArms watched_arms(const Request& flip);
 
-/// The energy beyond the least that lets a watched arm flip, in J. It is infinite under forces that
-/// add energy.
-inline double flip_margin(const Setup& setup, const WatchedArms& watched) {
-  if (forces_of(setup).adds_energy()) return infinity;
+/// The least energy that lets a watched arm flip, in J. There is none under forces that add energy.
+inline double flip_barrier(const Setup& setup, const WatchedArms& watched) {
+  if (forces_of(setup).adds_energy()) return -infinity;
   const Coefficients<double> k = coefficients(setup.pendulum);
   const auto barrier = [&](std::size_t arm) {
     return watched[arm] ? lifting_energy(k, arm) : infinity;
   };
-  return energy(k, state_of(setup.start)) - smaller(barrier(0), barrier(1));
+  return smaller(barrier(0), barrier(1));
+}
+
+/// By how much the start's energy is above that.
+inline double flip_margin(const Setup& setup, const WatchedArms& watched) {
+  return energy_of(setup.pendulum, setup.start) - flip_barrier(setup, watched);
 }
 
 }  // namespace dpchaos::detail

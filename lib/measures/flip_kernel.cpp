@@ -26,14 +26,17 @@ class FlipKernel final : public LaneKernel<Flip, Block> {
     return known != Flip::none_in_time;
   }
 
-  void begin(std::size_t lane, const Job& /*job*/) override {
+  void begin(std::size_t lane, const Job& job) override {
     flips_[lane] = {};
     const std::uint64_t bit = std::uint64_t{1} << lane;
     came_close_ &= ~bit;
     const Coefficients<double> k = orbits[0].pendulum_on(lane);
     counterweighted_ =
         hangs_upward(k, 0) || hangs_upward(k, 1) ? counterweighted_ | bit : counterweighted_ & ~bit;
-    if (!spec.integrator.is_adaptive() && !spec.forces.is_driven()) may_coast = ~counterweighted_;
+    if (coasts_) may_coast = ~counterweighted_;
+    if (!watches_energy_) return;
+    taus_[lane] = time_scale(job.setup);
+    set_lane(barrier_, lane, 0.99 * flip_barrier(job.setup, watched_));
   }
 
   std::uint64_t observe() override {
@@ -50,7 +53,21 @@ class FlipKernel final : public LaneKernel<Flip, Block> {
     for_each_lane(looked_at, [&](std::size_t lane) {
       if (conclude(lane)) flipped |= std::uint64_t{1} << lane;
     });
+    if (!watches_energy_) return flipped;
+    for_each_lane(lane_bits(orbits[0].expected_energy() < barrier_) & running(),
+                  [&](std::size_t lane) {
+                    if (is_trapped(lane)) flipped |= std::uint64_t{1} << lane;
+                  });
     return flipped;
+  }
+
+  /// Whether friction has left the true orbit too little energy for a flip.
+  [[nodiscard, gnu::noinline]] bool is_trapped(std::size_t lane) const {
+    const Coefficients<double> k = orbits[0].pendulum_on(lane);
+    const StateOf<double> state = orbits[0].state_on(lane);
+    const Displacement<double> gradient = energy_gradient(k, state, taus_[lane]);
+    return energy(k, state) + 2 * lane_of(check.error(), lane) * sqrt(dot(gradient, gradient)) <
+           lane_of(barrier_, lane);
   }
 
   /// No size that the arm's true angle had in the last step was larger.
@@ -96,7 +113,12 @@ class FlipKernel final : public LaneKernel<Flip, Block> {
   std::array<std::array<Crossing, 2>, lanes> flips_{};  ///< Of each arm, over all steps so far.
   std::uint64_t came_close_ = 0;       ///< The lanes that may have flipped, but were not seen to.
   std::uint64_t counterweighted_ = 0;  ///< Those with an arm whose top is at an angle of 0.
+  Real barrier_{};                     ///< A little below the least energy for a flip.
+  std::array<double, lanes> taus_{};
   WatchedArms watched_;
+  bool coasts_ =
+      !spec.integrator.is_adaptive() && !spec.forces.is_driven() && !spec.forces.is_rough();
+  bool watches_energy_ = spec.forces.has_friction && !coasts_;
   double per_step_error_ = 0;  ///< 0 if the steps are to keep their tolerance.
 };
 

@@ -4,6 +4,9 @@ namespace dpchaos::detail {
 
 Measure Linear::declaration() {
   const auto obstacle = [](const Forces& forces, const Integrator& /*integrator*/) -> std::string {
+    if (forces.has_dry)
+      return "cannot go with dry friction, which does not shrink with the swing, so that no motion "
+             "is linear";
     return forces.is_driven()
                ? "cannot go with a drive, because it compares with the free small-angle motion"
                : "";

@@ -79,7 +79,7 @@ class LyapunovKernel final : public LaneKernel<Lyapunov, Number> {
   /// A step can be stable and still damp a fast mode that the orbit hardly has, and then the lesser
   /// exponents are wrong. By Liouville's theorem their sum is known, and that shows it.
   [[nodiscard]] bool checks_volume() const {
-    return Count == 4 && !this->spec.integrator.is_adaptive();
+    return Count == 4 && !this->spec.integrator.is_adaptive() && !this->spec.forces.is_rough();
   }
 
   void follow_volume() {
@@ -109,7 +109,9 @@ class LyapunovKernel final : public LaneKernel<Lyapunov, Number> {
 
   [[gnu::flatten]] void renormalise() {
     auto vectors = neighbours_.now();
-    growth_ = grown(vectors);
+    const Growth total = grown(vectors);
+    const auto stays = neighbours_.are_switching();
+    for (std::size_t k = 0; k < Count; ++k) growth_[k] = select(stays, growth_[k], total[k]);
     neighbours_.replace(vectors);
     // The orbit's errors grow as the tangent does. On a regular orbit that is no faster than time.
     if constexpr (Neighbours<Number, Count>::by_tangent) {
@@ -131,7 +133,7 @@ class LyapunovKernel final : public LaneKernel<Lyapunov, Number> {
     row.set(this->out.high, limit.high);
     row.set(this->out.outcome, limit.outcome);
     if constexpr (Count > 1) {
-      const std::size_t count = has_free_arm(this->orbits[0].pendulum_on(lane)) ? 2 : Count;
+      const std::size_t count = has_free_arm(setups_[lane].pendulum) ? 2 : Count;
       std::ranges::partial_sort_copy(std::span(rates).first(count), row[this->out.spectrum],
                                      std::greater());
     }

@@ -9,7 +9,7 @@ std::string obstacle_to_shooting(const Forces& forces, const Integrator& integra
     return "cannot go with a drive, because it follows orbits of one energy; attractor finds the "
            "periodic motions of a driven pendulum";
   if (forces.has_friction)
-    return "cannot go with damping, which takes energy from every swing, so that no orbit repeats";
+    return "cannot go with friction, which takes energy from every swing, so that no orbit repeats";
   if (!integrator.is_adaptive())
     return "needs a Taylor method, whose orbits close to all their digits; leave out integrator.dt "
            "and integrator.method";

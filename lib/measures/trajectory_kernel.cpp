@@ -56,19 +56,19 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Block> {
     const StateOf<Real> unwrapped = orbit.unwrapped(state);
     sample_.count = 0;
     for (std::size_t i = 0; i < state.size; ++i) sample_.add(out.state[i], unwrapped[i]);
-    const Real wave = orbit.forces.is_driven() ? orbit.wave_at(elapsed) : 0.0;
-    const Pair<Real> pivot{shake_.first * wave, shake_.second * wave};
+    const SinCos<Real> wave =
+        orbit.forces.is_driven() ? orbit.wave_at(elapsed) : SinCos<Real>{0.0, 0.0};
+    const Pair<Real> pivot{shake_.first * wave.cos, shake_.second * wave.cos};
     sample_.add(out.pivot, pivot);
-    if (out.ends.x1 || out.ends.y1 || out.ends.x2 || out.ends.y2 || wants(out.tensions)) {
+    if (out.ends.x1 || out.ends.y1 || out.ends.x2 || out.ends.y2) {
       const SinCos<Real> arm1 = sin_cos(state.theta1);
       const SinCos<Real> arm2 = sin_cos(state.theta2);
       const Positions<Real> ends = positions(l1_, l2_, arm1, arm2).from(pivot.first, pivot.second);
       sample_.add({out.ends.x1, out.ends.y1}, {ends.x1, ends.y1});
       sample_.add({out.ends.x2, out.ends.y2}, {ends.x2, ends.y2});
-      if (wants(out.tensions))
-        sample_.add(out.tensions, tensions(k, l1_, l2_, arm1, arm2, state.omega1, state.omega2,
-                                           orbit.drive, wave));
     }
+    if (wants(out.tensions))
+      sample_.add(out.tensions, tensions(k, orbit.drive, orbit.rough, wave, l1_, l2_, state));
     if (out.energy || out.kinetic_energy || out.potential_energy || wants(out.arm_energies)) {
       const Energies energies(k, state);
       sample_.add(out.energy, energies.total(k));

@@ -97,8 +97,8 @@ inline Drive drive_after(Drive drive, double seconds) {
   return drive;
 }
 
-inline double wave_at(const Drive& drive, double time) {
-  return sin_cos(drive_after(drive, time).phase).cos;
+inline SinCos<double> wave_at(const Drive& drive, double time) {
+  return sin_cos(drive_after(drive, time).phase);
 }
 
 template <class Number>
@@ -114,23 +114,27 @@ StateOf<Number> derivative(const Coefficients<Constant<Number>>& k,
                            const Constant<Number>& wave, const StateOf<Number>& state) {
   const SinCos<Number> arm1 = sin_cos(state.theta1);
   const SinCos<Number> arm2 = sin_cos(state.theta2);
-  const Pair<Number> alpha = accelerations<all_forces>(k, arm1, arm2, state.omega1, state.omega2,
-                                                       drive_torques(drive, wave, arm1, arm2));
+  const Pair<Number> alpha = accelerations<smooth_forces>(k, arm1, arm2, state.omega1, state.omega2,
+                                                          drive_torques(drive, wave, arm1, arm2));
   return {state.omega1, state.omega2, alpha.first, alpha.second};
 }
 
 /// Whether arm 1 is a single pendulum, because nothing passes between the arms.
-inline bool has_free_arm(const Coefficients<double>& k) { return k.c == 0 && k.d2 == 0; }
+inline bool has_free_arm(const Pendulum& pendulum) {
+  return coefficients(pendulum).c == 0 && pendulum.damping2 == 0 && pendulum.friction2 == 0 &&
+         pendulum.drag2 == 0;
+}
 
 /// Whether a conserved quantity besides the energy rules out chaos.
 inline bool is_integrable(const Setup& setup) {
   const Coefficients<double> k = coefficients(setup.pendulum);
-  return forces_of(setup) == gravity_alone && (has_free_arm(k) || (k.p == 0 && k.q == 0));
+  return forces_of(setup) == gravity_alone &&
+         (has_free_arm(setup.pendulum) || (k.p == 0 && k.q == 0));
 }
 
 /// The numbers that are all 0 where arm 2 of a rigid pendulum never moves.
-inline constexpr std::array keys_that_move_arm_2{Key::com2, Key::damping2, Key::torque2,
-                                                 Key::omega2};
+inline constexpr std::array keys_that_move_arm_2{Key::com2,  Key::damping2, Key::friction2,
+                                                 Key::drag2, Key::torque2,  Key::omega2};
 
 inline bool has_idle_arm(const Setup& setup) {
   return setup.pendulum.shape == Shape::rigid &&

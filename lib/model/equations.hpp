@@ -95,6 +95,12 @@ Coefficients<Real> coefficients(const Pendulum& pendulum) {
 template <class Number>
 struct Pair {
   Number first, second;
+
+  Number& operator[](std::size_t i) { return i == 0 ? first : second; }
+  const Number& operator[](std::size_t i) const { return i == 0 ? first : second; }
+  friend Pair operator+(const Pair& a, const Pair& b) {
+    return {a.first + b.first, a.second + b.second};
+  }
 };
 
 /// The coefficients of each arm's equation, divided by that arm's own inertia.

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "model/equations.hpp"
+#include "model/roughness.hpp"
 
 namespace dpchaos::detail {
 
@@ -28,8 +28,8 @@ inline Pair<double> missing_torques(const Coefficients<double>& k, const StateOf
 /// `share` places the centre of mass of arm 2: at 1 that arm is a point mass, and towards 0 it
 /// takes all of the inertia about the pivot. Without `m1`, arm 1 is as like a uniform rod as it can
 /// be. An `m1` that is too small for the rest is raised.
-inline Pendulum pendulum_with(const Coefficients<double>& k, double g, double share,
-                              std::optional<double> m1) {
+inline Pendulum pendulum_with(const Coefficients<double>& k, const Roughness<double>& rough,
+                              double g, double share, std::optional<double> m1) {
   const double l1 = g * k.c / k.q;
   const double nearest = k.c * l1 / k.a;
   const double com2 = nearest + share * (k.b * l1 / k.c - nearest);
@@ -45,14 +45,18 @@ inline Pendulum pendulum_with(const Coefficients<double>& k, double g, double sh
           .m1 = mass,
           .m2 = m2,
           .l1 = l1,
-          .l2 = 2 * com2,
+          .l2 = rough.reach * l1,
           .g = g,
           .damping1 = k.d1,
           .damping2 = k.d2,
           .com1 = own_moment / mass,
           .com2 = com2,
           .inertia1 = beyond_rounding(own_inertia - own_moment * own_moment / mass, k.a),
-          .inertia2 = beyond_rounding(k.b - m2 * com2 * com2, k.b)};
+          .inertia2 = beyond_rounding(k.b - m2 * com2 * com2, k.b),
+          .friction1 = rough.friction.first,
+          .friction2 = rough.friction.second,
+          .drag1 = rough.drag.first / (l1 * l1 * l1),
+          .drag2 = rough.drag.second / (l1 * l1 * l1)};
 }
 
 }  // namespace dpchaos::detail

@@ -1,7 +1,7 @@
 // What can be read off a state: energy, positions and forces.
 #pragma once
 
-#include "model/drive.hpp"
+#include "model/roughness.hpp"
 #include "numeric/vectors.hpp"
 
 namespace dpchaos::detail {
@@ -102,7 +102,12 @@ inline bool is_equilibrium(const Setup& setup) {
 inline bool is_balanced(const Setup& setup) {
   if (!is_equilibrium(setup)) return false;
   const Coefficients<double> k = coefficients(setup.pendulum);
-  return k.p * sin_cos(setup.start.theta1).cos < 0 || k.q * sin_cos(setup.start.theta2).cos < 0;
+  const double first = k.p * sin_cos(setup.start.theta1).cos;
+  const double second = k.q * sin_cos(setup.start.theta2).cos;
+  // A joint with dry friction stays as it is.
+  const bool pivot_holds = setup.pendulum.friction1 > 0;
+  if (setup.pendulum.friction2 > 0) return !pivot_holds && first + second < 0;
+  return second < 0 || (first < 0 && !pivot_holds);
 }
 
 /// The energy at rest with both arms balanced above their joints.
@@ -111,7 +116,7 @@ inline double upright_energy(const Coefficients<double>& k) { return 2 * (abs(k.
 /// Below this energy no arm of this start can go over the top, unless it is driven.
 inline double trapping_energy(const Setup& setup) {
   const Coefficients<double> k = coefficients(setup.pendulum);
-  const bool is_single = has_free_arm(k) && setup.start.omega2 == 0;
+  const bool is_single = has_free_arm(setup.pendulum) && setup.start.omega2 == 0;
   return smaller(lifting_energy(k, 0), is_single ? infinity : lifting_energy(k, 1));
 }
 
@@ -216,17 +221,19 @@ Positions<Real> positions(const Real& l1, const Real& l2, const SinCos<Real>& ar
 /// The pull along each rod of a point-mass pendulum: Newton's law along the rod, for bob 2 and
 /// then for both bobs together.
 template <class Real>
-Pair<Real> tensions(const Coefficients<Real>& k, const Real& l1, const Real& l2,
-                    const SinCos<Real>& arm1, const SinCos<Real>& arm2, const Real& omega1,
-                    const Real& omega2, const DriveCoefficients<Real>& drive = {},
-                    const Real& wave = 0.0) {
-  const Pair<Real> alpha = accelerations<all_forces>(k, arm1, arm2, omega1, omega2,
-                                                     drive_torques(drive, wave, arm1, arm2));
+Pair<Real> tensions(const Coefficients<Real>& k, const DriveCoefficients<Real>& drive,
+                    const Roughness<Real>& rough, const SinCos<Real>& wave, const Real& l1,
+                    const Real& l2, const StateOf<Real>& state) {
+  const auto& [theta1, theta2, omega1, omega2] = state;
+  const SinCos<Real> arm1 = sin_cos(theta1);
+  const SinCos<Real> arm2 = sin_cos(theta2);
+  const Pair<Real> alpha = accelerations(k, drive, rough, wave, state);
+  const Pair<Real> pulls = Air<Real>(rough, arm1, arm2, {omega1, omega2}, wave.sin).pulls;
   const SinCos<Real> delta = difference(arm1, arm2);
   const Real spin1 = omega1 * omega1;
   const Real spin2 = omega2 * omega2;
-  const Real weight1 = fma(wave, drive.arm1.along(arm1), k.p * arm1.cos);
-  const Real weight2 = fma(wave, drive.arm2.along(arm2), k.q * arm2.cos);
+  const Real weight1 = fma(wave.cos, drive.arm1.along(arm1), k.p * arm1.cos) + pulls.first;
+  const Real weight2 = fma(wave.cos, drive.arm2.along(arm2), k.q * arm2.cos) + pulls.second;
   return {(weight1 + k.a * spin1 + k.c * (spin2 * delta.cos - alpha.second * delta.sin)) / l1,
           (weight2 + k.b * spin2 + k.c * (spin1 * delta.cos + alpha.first * delta.sin)) / l2};
 }

@@ -23,6 +23,10 @@ enum class Key {
   g,
   damping1,
   damping2,
+  friction1,
+  friction2,
+  drag1,
+  drag2,
   com1,
   com2,
   inertia1,
@@ -118,6 +122,14 @@ inline constexpr std::array quantities = std::to_array<Quantity>({
      Sign::non_negative, in_pendulum<&Pendulum::damping1>, 9},
     {Key::damping2, "damping2", "N m s", "damping of the joint", Group::pendulum,
      Sign::non_negative, in_pendulum<&Pendulum::damping2>, 10},
+    {Key::friction1, "friction1", "N m", "dry friction of the pivot", Group::pendulum,
+     Sign::non_negative, in_pendulum<&Pendulum::friction1>, 27},
+    {Key::friction2, "friction2", "N m", "dry friction of the joint", Group::pendulum,
+     Sign::non_negative, in_pendulum<&Pendulum::friction2>, 28},
+    {Key::drag1, "drag1", "kg/m", "air drag of arm 1", Group::pendulum, Sign::non_negative,
+     in_pendulum<&Pendulum::drag1>, 29},
+    {Key::drag2, "drag2", "kg/m", "air drag of arm 2", Group::pendulum, Sign::non_negative,
+     in_pendulum<&Pendulum::drag2>, 30},
     {Key::com1, "com1", "m", "centre of mass of arm 1", Group::rigid, Sign::any,
      in_pendulum<&Pendulum::com1>, 11},
     {Key::com2, "com2", "m", "centre of mass of arm 2", Group::rigid, Sign::any,
@@ -162,6 +174,9 @@ inline double& Setup::operator[](Key key) { return quantity(key).place(*this); }
 
 /// The keys of a state, in the order of its components.
 inline constexpr std::array start_keys{Key::theta1, Key::theta2, Key::omega1, Key::omega2};
+
+inline constexpr std::array friction_keys{Key::damping1,  Key::damping2, Key::friction1,
+                                          Key::friction2, Key::drag1,    Key::drag2};
 
 inline constexpr std::array amplitude_keys{Key::shake_x, Key::shake_y, Key::torque1, Key::torque2};
 

@@ -2,7 +2,7 @@
 // docs/equations.md derives it, and a test holds it to equations.hpp.
 #pragma once
 
-#include "model/drive.hpp"
+#include "model/rough_series.hpp"
 
 namespace dpchaos::detail {
 
@@ -50,6 +50,9 @@ class DriveSeries {
     }
   }
 
+  /// Its next order.
+  [[nodiscard]] const SinCos<Real>& wave() const { return wave_; }
+
   /// Gives order n, from that of the arms.
   Pair<Number> extend(std::size_t n, const Real& step_over_order, const SinCos<Number>& arm1,
                       const SinCos<Number>& arm2) {
@@ -69,7 +72,7 @@ class DriveSeries {
 
  private:
   DriveCoefficients<Real> drive_;
-  SinCos<Real> wave_;  ///< The next order.
+  SinCos<Real> wave_;
   Real waves_[Capacity];
   Pair<Number> levers_[Capacity];
   bool has_shake_ = false;
@@ -118,6 +121,17 @@ class Recurrence {
     start(k, state, omega);
   }
 
+  /// The same under dry friction and drag, with the joints in these ways.
+  void start(const Forces& forces, const Coefficients<Constant<Number>>& k,
+             const DriveCoefficients<Constant<Number>>& drive,
+             const Roughness<Constant<Number>>& roughness, const Pair<Plain<Number>>& ways,
+             const Constant<Number>& phase, const StateOf<Number>& state, Velocities& omega) {
+    start(rough.with_coupling(k, roughness), drive, phase, forces.has_shake, state, omega);
+    is_driven_ = forces.is_driven();
+    rough.start(forces, pendulum_, roughness, ways, {terms_[0].sin_delta, coupling_}, omega[0],
+                drive.frequency, drive_.wave());
+  }
+
   /// Finds omega[n + 1]. `step_over_order` is the series' unit of time divided by n + 1.
   void extend(std::size_t n, const Constant<Number>& step_over_order, Velocities& omega) {
     // The middle terms come first, because they do not wait for the last order.
@@ -149,22 +163,31 @@ class Recurrence {
     Pair<Number> weights{last.arm1.sin, last.arm2.sin};
     if constexpr (Acting.is_driven()) {
       weights = {has_weight_.first * weights.first, has_weight_.second * weights.second};
-      of_drive = drive_.extend(n, step_over_order, last.arm1, last.arm2);
+      if (!Acting.is_rough() || is_driven_)
+        of_drive = drive_.extend(n, step_over_order, last.arm1, last.arm2);
     }
     Torques<Number> torques{exchange + weights.first, exchange - weights.second};
     torques.template add<Acting>(pendulum_, omega[n].first, omega[n].second, of_drive);
+    if constexpr (Acting.is_rough())
+      torques.add(rough.extend(n, n >= precise_orders, step_over_order, omega[n], sin_delta_omega1,
+                               last.arm1, last.arm2));
     // The next order of each momentum, less its terms in lower orders of the velocities.
     const Number minus_momentum_rest1 = fma(step_over_order, torques.minus_torque1, coupled2);
     const Number momentum_rest2 = fms(step_over_order, torques.torque2, coupled1);
-    const Pair<Number> found{
-        -fma(inverse_.first, minus_momentum_rest1, inverse_.mixed * momentum_rest2),
-        fma(inverse_.second, momentum_rest2, inverse_.mixed * minus_momentum_rest1)};
+    Pair<Number> found;
+    if constexpr (Acting.is_rough()) {
+      found = rough.solve({-minus_momentum_rest1, momentum_rest2}, {coupled1, coupled2});
+    } else {
+      found = {-fma(inverse_.first, minus_momentum_rest1, inverse_.mixed * momentum_rest2),
+               fma(inverse_.second, momentum_rest2, inverse_.mixed * minus_momentum_rest1)};
+    }
     omega[n + 1] = found;
     sin_delta_rate_ = fma(coupling_, found.first - found.second, coupled1 - coupled2);
   }
 
   Number inverse_determinant;  ///< Of the mass matrix at the start.
-  Pair<Number> of_drive;       ///< Order n of its torques.
+  Pair<Number> of_drive{};     ///< Order n of its torques.
+  std::conditional_t<Acting.is_rough(), RoughSeries<Number, Capacity>, std::nullptr_t> rough;
   /// For precise numbers: from this order on, the middle terms are summed with half the digits.
   std::size_t precise_orders = Capacity;
 
@@ -183,13 +206,7 @@ class Recurrence {
     SinCos<Sum> arm1{0.0, 0.0}, arm2{0.0, 0.0};
     Sum sin_delta1 = 0.0, sin_delta2 = 0.0, coupling1 = 0.0, coupling2 = 0.0, exchange = 0.0;
 
-    static decltype(auto) of(const Number& x) {
-      if constexpr (std::is_same_v<Sum, Number>) {
-        return x;
-      } else {
-        return rounded_to<Sum>(x);
-      }
-    }
+    static decltype(auto) of(const Number& x) { return as<Sum>(x); }
     void add_first(const Term& term, const Number& velocity) {
       const Sum& omega = of(velocity);
       arm1 = {fnma(of(term.arm1.sin), omega, arm1.sin), fma(of(term.arm1.cos), omega, arm1.cos)};
@@ -234,7 +251,8 @@ class Recurrence {
 
   struct {
     Number first, mixed, second;
-  } inverse_;  ///< Of the mass matrix; the mixed entry is negated.
+  } inverse_;               ///< Of the mass matrix; the mixed entry is negated.
+  bool is_driven_ = false;  ///< Under rough forces.
   Number coupling_;
   Number sin_delta_rate_;
   Coefficients<Constant<Number>> pendulum_;

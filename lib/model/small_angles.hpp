@@ -28,7 +28,8 @@ inline double typical_frequency(const Coefficients<double>& k, double total_ener
 /// That of the slowest motion that a verdict on this start must wait for. It is 0 if nothing moves.
 inline double slowest_frequency(const Setup& setup) {
   const Coefficients<double> k = coefficients(setup.pendulum);
-  const double swing = has_free_arm(k) ? sqrt(abs(k.p) / k.a) : typical_frequency(k, 0);
+  const double swing =
+      has_free_arm(setup.pendulum) ? sqrt(abs(k.p) / k.a) : typical_frequency(k, 0);
   const double own = larger(swing, typical_frequency(k, energy(k, state_of(setup.start))));
   if (!forces_of(setup).is_driven()) return own;
   const double drive = setup.drive.frequency;
@@ -55,7 +56,7 @@ inline double exponent_at_rest(const Coefficients<double>& k, const StateOf<doub
   const double v = k.q * sin_cos(rest.theta2).cos / k.b;
   const double e = (k.d1 + k.d2) / k.a;
   const double f = k.d2 / k.b;
-  if (has_free_arm(k)) return e * e > 4 * u ? -2 * u / (e + sqrt(e * e - 4 * u)) : -e / 2;
+  if (k.c == 0 && k.d2 == 0) return e * e > 4 * u ? -2 * u / (e + sqrt(e * e - 4 * u)) : -e / 2;
   const double cos_delta = sin_cos(rest.theta1 - rest.theta2).cos;
   const std::array<double, 5> terms{mass_determinant(k, cos_delta) / k.a / k.b,
                                     e + f + 2 * k.c * cos_delta / k.a * f, u + v + k.d1 / k.a * f,

@@ -9,12 +9,13 @@ namespace dpchaos::detail {
 
 /// A value with its derivative in each of `Count` directions. The value has the same bits as the
 /// plain number would, and each derivative the same as if it were the only one.
-template <class Real, std::size_t Count = 1>
+/// With `ByParameters`, the pendulum's coefficients have derivatives too.
+template <class Real, std::size_t Count = 1, bool ByParameters = false>
 struct Dual {
   using Plain = Real;
-  using Constant = Real;
-  using Part = Dual<detail::Part<Real>, Count>;
-  using Scalar = Dual<double, Count>;
+  using Constant = std::conditional_t<ByParameters, Dual, Real>;
+  using Part = Dual<detail::Part<Real>, Count, ByParameters>;
+  using Scalar = Dual<double, Count, ByParameters>;
   using Tangent = std::conditional_t<Count == 1, Real, Tangents<Real, Count>>;
   static constexpr std::size_t lanes = Traits<Real>::lanes;
   static constexpr std::size_t parts = Traits<Real>::parts;
@@ -76,6 +77,11 @@ struct Dual {
     return {fnma(k, b.value, c.value), fnma(k, b.tangent, c.tangent)};
   }
 
+  /// At 0 the tangent is that of a sum of squares, which is 0 too.
+  friend Dual sqrt(const Dual& x) {
+    const Real root = sqrt(x.value);
+    return {root, (0.5 / (root + 1e-30)) * x.tangent};
+  }
   friend Dual select(const auto& mask, const Dual& yes, const Dual& no) {
     return {select(mask, yes.value, no.value), select(mask, yes.tangent, no.tangent)};
   }
@@ -103,8 +109,8 @@ struct Dual {
 /// How many derivatives a number carries.
 template <class Number>
 inline constexpr std::size_t tangent_count = 0;
-template <class Real, std::size_t Count>
-inline constexpr std::size_t tangent_count<Dual<Real, Count>> = Count;
+template <class Real, std::size_t Count, bool ByParameters>
+inline constexpr std::size_t tangent_count<Dual<Real, Count, ByParameters>> = Count;
 
 /// The sine and cosine of an angle, or any multiple of the two, from those of its value.
 template <class Number>
@@ -116,8 +122,8 @@ SinCos<Number> with_tangent_of(const Number& angle, const SinCos<Plain<Number>>&
   }
 }
 
-template <bool Wrapped = false, class Real, std::size_t Count>
-SinCos<Dual<Real, Count>> sin_cos(const Dual<Real, Count>& x) {
+template <bool Wrapped = false, class Real, std::size_t Count, bool ByParameters>
+SinCos<Dual<Real, Count, ByParameters>> sin_cos(const Dual<Real, Count, ByParameters>& x) {
   return with_tangent_of(x, sin_cos<Wrapped>(x.value));
 }
 

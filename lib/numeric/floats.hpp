@@ -52,6 +52,7 @@ class Floats {
   friend Floats fnma(const Floats& a, const Floats& b, const Floats& c) {
     return Floats(hn::NegMulAdd(a.r_, b.r_, c.r_));
   }
+  friend Floats sqrt(const Floats& a) { return Floats(hn::Sqrt(a.r_)); }
   friend Floats abs(const Floats& a) { return Floats(hn::Abs(a.r_)); }
 
   friend const Floats& plain(const Floats& a) { return a; }
@@ -105,6 +106,7 @@ struct TwoLanes {
   }
   friend TwoLanes fms(Two a, Two b, Two c) { return fma(a, b, -c); }
   friend TwoLanes fnma(Two a, Two b, Two c) { return fma(-a, b, c); }
+  friend TwoLanes sqrt(Two a) { return {std::sqrt(a.at[0]), std::sqrt(a.at[1])}; }
   friend TwoLanes abs(Two a) { return {std::fabs(a.at[0]), std::fabs(a.at[1])}; }
 
   friend Two plain(Two a) { return a; }

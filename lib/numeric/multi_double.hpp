@@ -97,6 +97,18 @@ struct MultiDouble {
     return plus_product(c, std::array{Real(k)}, b);
   }
 
+  /// Each round of Newton's method adds a limb.
+  friend MultiDouble sqrt(const MultiDouble& x) {
+    MultiDouble root = sqrt(plain(x));
+    const Real half_inverse = 0.5 / (plain(root) + 1e-300);
+    for (std::size_t i = 1; i < N; ++i) root = fma(half_inverse, fnma(root, root, x), root);
+    return root;
+  }
+  friend MultiDouble select(const auto& mask, MultiDouble yes, const MultiDouble& no) {
+    each_limb([&](auto i) { yes.limbs[i] = select(mask, yes.limbs[i], no.limbs[i]); });
+    return yes;
+  }
+
   friend MultiDouble subtract_turns(const MultiDouble& angle, const Real& turns) {
     constexpr std::array rest{pi_rest, -0x1.f1976b7ed8fbcp-109, 0x1.4cf98e804177dp-163,
                               0x1.31d89cd9128a5p-217};
@@ -260,6 +272,16 @@ To rounded_to(const MultiDouble<Real, N>& x) {
     return To(x);
   } else {
     return plain(x);
+  }
+}
+
+/// The same, or the number itself if it has that type.
+template <class To, class Number>
+decltype(auto) as(const Number& x) {
+  if constexpr (std::is_same_v<To, Number>) {
+    return x;
+  } else {
+    return rounded_to<To>(x);
   }
 }
 

@@ -51,6 +51,14 @@ struct Polynomial {
   }
 };
 
+/// The terms in s, s^2 and s^3 of the cubic that rises by so much on [0, 1], with these slopes at
+/// the ends.
+template <class Number>
+std::array<Number, 3> hermite_cubic(const Number& rise, const Number& first, const Number& last) {
+  const Number third = (first - rise) + (last - rise);
+  return {first, (rise - first) - third, third};
+}
+
 /// Finds, in order, each s in [0, 1) at which a polynomial rises from <= 0 to > 0.
 ///
 /// Intervals are halved until the curvature bound shows each to be free of roots or monotonic, so

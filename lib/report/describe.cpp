@@ -11,14 +11,13 @@ namespace {
 
 std::string joined(const Names& parts) { return fmt::format("{}", fmt::join(parts, ", ")); }
 
-/// The numbers of a group that all starts share. No damping or drive goes without saying.
+/// The numbers of a group that all starts share. No friction or drive goes without saying.
 Names fixed_numbers(const Run& run, Group group) {
   Names parts;
   for (const Quantity& each : quantities) {
     const double value = run.center(0)[each.key];
     const bool is_absent =
-        (each.key == Key::damping1 || each.key == Key::damping2 || group == Group::drive) &&
-        value == 0;
+        (std::ranges::count(friction_keys, each.key) > 0 || group == Group::drive) && value == 0;
     if (each.group != group || !run.is_fixed(each.key) || is_absent) continue;
     parts.push_back(fmt::format("{} {:.6g} {}", each.name, value, each.units));
   }

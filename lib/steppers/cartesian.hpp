@@ -46,7 +46,7 @@ class CartesianStepper final : public Stepper<Number> {
     }
   }
 
-  Real plan(const Motion<Number>& motion, const Real& time, const Real& /*steps*/) override {
+  Real plan(Motion<Number>& motion, const Real& time, const Real& /*steps*/) override {
     return motion.forces.has_shake ? plan_step<true>(motion, time) : plan_step<false>(motion, time);
   }
 

@@ -9,7 +9,7 @@ namespace {
 
 /// The covariance is carried in `Floats` or in `Doubles`. Time is in units of the start's time
 /// scale, and errors are in units of its first ones, so that floats can hold them.
-template <class Number, std::size_t Substeps>
+template <class Number, std::size_t Substeps, bool IsRough>
 class CovarianceBound final : public ErrorBound<Block> {
  public:
   CovarianceBound(const Integrator& integrator, const Forces& forces)
@@ -83,7 +83,10 @@ class CovarianceBound final : public ErrorBound<Block> {
     const Block angle = size(0);
     const Block velocity = tau_ * size(2);
     swing = larger(swing, larger(angle, velocity));
-    const Block of_angle = fma(per_angle_, angle, least_error);
+    Block of_angle = fma(per_angle_, angle, least_error);
+    if constexpr (IsRough)
+      of_angle =
+          select(sticks(step.slip.ways.first) && sticks(step.slip.ways.second), 0.0, of_angle);
     const Block of_velocity = fma(per_leeway_, step.leeway, per_velocity_) * velocity;
     const Block error = of_angle + of_velocity;
     // The velocities' errors reach the angles only over the step's length.
@@ -173,7 +176,7 @@ class CovarianceBound final : public ErrorBound<Block> {
 
   [[gnu::noinline, gnu::flatten]] static void linearise_fresh_lanes(Group& group,
                                                                     const Vector& state,
-                                                                    const Number& wave) {
+                                                                    const SinCos<Number>& wave) {
     const Linearised found = group.equations.at(state, wave);
     for_each_lane(std::exchange(group.fresh, 0), [&](std::size_t lane) {
       const auto copy = [lane](Pair<Number>& to, const Pair<Number>& from) {
@@ -185,6 +188,12 @@ class CovarianceBound final : public ErrorBound<Block> {
     });
   }
 
+  [[gnu::noinline, gnu::flatten]] static Linearised linearise_rough(const Group& group,
+                                                                    const Vector& state,
+                                                                    const SinCos<Number>& wave) {
+    return group.equations.template at<true>(state, wave);
+  }
+
   /// The columns of the matrix that takes a displacement through the step.
   Matrix transition(std::size_t g, const Step& step) {
     Group& group = groups_[g];
@@ -193,14 +202,24 @@ class CovarianceBound final : public ErrorBound<Block> {
                     on_grid(tau_ * state.omega1, g), on_grid(tau_ * state.omega2, g)};
     };
     const Number length = narrowed(inverse_tau_ * step.length, g);
-    const auto wave_at = [&](double fraction) -> Number {
-      if (!group.equations.forces.is_driven()) return 0.0;
-      return sin_cos(fma(group.frequency, fraction * length, narrowed(step.phase, g))).cos;
+    const auto wave_at = [&](double fraction) -> SinCos<Number> {
+      if (!group.equations.forces.is_driven()) return {0.0, 0.0};
+      return sin_cos(fma(group.frequency, fraction * length, narrowed(step.phase, g)));
     };
     const Vector before = scaled(step.before);
     const Vector after = scaled(step.after);
-    if (group.fresh != 0) linearise_fresh_lanes(group, before, wave_at(0));
-    const Linearised end = group.equations.at(after, wave_at(1));
+    const auto linearised = [&](const Vector& state, double fraction) {
+      if constexpr (IsRough) return linearise_rough(group, state, wave_at(fraction));
+      return group.equations.at(state, wave_at(fraction));
+    };
+    if constexpr (IsRough) {  // The last step may have been in other ways.
+      group.equations.ways = {narrowed(step.slip.ways.first, g),
+                              narrowed(step.slip.ways.second, g)};
+      group.last = linearised(before, 0);
+    } else if (group.fresh != 0) {
+      linearise_fresh_lanes(group, before, wave_at(0));
+    }
+    const Linearised end = linearised(after, 1);
     const QuinticPath<Number> path{before,
                                    after,
                                    group.last.alpha,
@@ -210,10 +229,15 @@ class CovarianceBound final : public ErrorBound<Block> {
                                    length};
     const auto jacobian_at = [&](std::size_t node) {
       const double fraction = static_cast<double>(node) / (2 * Substeps);
-      return group.equations.at(path.at(fraction), wave_at(fraction)).jacobian;
+      return linearised(path.at(fraction), fraction).jacobian;
     };
     Matrix columns{
         {{1.0, 0.0, 0.0, 0.0}, {0.0, 1.0, 0.0, 0.0}, {0.0, 0.0, 1.0, 0.0}, {0.0, 0.0, 0.0, 1.0}}};
+    if constexpr (IsRough) {  // A joint that sticks swallows any error in its slip.
+      const auto& [pivot, joint] = group.equations.ways;
+      columns[2] = {0.0, 0.0, abs(pivot), abs(pivot) * (1.0 - abs(joint))};
+      columns[3].omega2 = abs(joint);
+    }
     Jacobian<Number> first = group.last.jacobian;
 #pragma GCC unroll 1
     for (std::size_t i = 1; i <= Substeps; ++i) {
@@ -222,6 +246,14 @@ class CovarianceBound final : public ErrorBound<Block> {
       first = last;
     }
     group.last = end;
+    if constexpr (IsRough) {
+      const Number joint = narrowed(step.slip.joint, g);
+      for (Vector& column : columns) {
+        const Number slip = fma(joint, fnma(2.0, column.omega1, column.omega2), column.omega1);
+        for (std::size_t arm = 0; arm < 2; ++arm)
+          column[arm + 2] = fma(narrowed(step.slip.kick[arm], g), slip, column[arm + 2]);
+      }
+    }
     return columns;
   }
 
@@ -241,9 +273,12 @@ class CovarianceBound final : public ErrorBound<Block> {
 template <class Real>
 std::unique_ptr<ErrorBound<Real>> make_error_bound(Bound kind, const Integrator& integrator,
                                                    const Forces& forces) {
-  if (kind == Bound::careful)
-    return std::make_unique<CovarianceBound<Doubles, 2>>(integrator, forces);
-  return std::make_unique<CovarianceBound<Floats, 1>>(integrator, forces);
+  const auto make = [&]<bool IsRough>() -> std::unique_ptr<ErrorBound<Real>> {
+    if (kind == Bound::careful)
+      return std::make_unique<CovarianceBound<Doubles, 2, IsRough>>(integrator, forces);
+    return std::make_unique<CovarianceBound<Floats, 1, IsRough>>(integrator, forces);
+  };
+  return forces.is_rough() ? make.template operator()<true>() : make.template operator()<false>();
 }
 
 template std::unique_ptr<ErrorBound<Block>> make_error_bound(Bound, const Integrator&,

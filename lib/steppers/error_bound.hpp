@@ -31,14 +31,15 @@ class ErrorBound {
     const Real& phase = plain(orbit.phase_before);
     const Real& leeway = orbit.leeway;
     const std::size_t lanes = orbit.lanes_in_use;
+    const Slip<Real>& slip = orbit.slip;
     if (!takes_halves_)
       return follow_step(
-          {rounded(orbit.before), rounded(orbit.state), length, phase, leeway, lanes});
+          {rounded(orbit.before), rounded(orbit.state), length, phase, leeway, slip, lanes});
     const Real half = 0.5 * length;
     const StateOf<Real> middle = rounded(orbit.state_at(half));
-    follow_step({rounded(orbit.before), middle, half, phase, leeway, lanes});
+    follow_step({rounded(orbit.before), middle, half, phase, leeway, {slip.ways, {}, {}}, lanes});
     follow_step({middle, rounded(orbit.state), half, fma(plain(orbit.drive.frequency), half, phase),
-                 leeway, lanes});
+                 leeway, slip, lanes});
   }
 
   /// For the distance between states at the end of the last step, in rad. It may be NaN once it has
@@ -53,6 +54,7 @@ class ErrorBound {
     const Real& length;
     const Real& phase;  ///< Of the drive, at the start.
     const Real& leeway;
+    const Slip<Real>& slip;
     std::size_t lanes_in_use;
   };
 

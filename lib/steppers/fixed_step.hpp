@@ -4,7 +4,7 @@
 #include <array>
 
 #include "model/rates.hpp"
-#include "steppers/stepper.hpp"
+#include "steppers/rough_rk4.hpp"
 
 namespace dpchaos::detail {
 
@@ -28,7 +28,7 @@ class LocalSystem {
     if constexpr (Acting.is_driven()) {
 #pragma GCC unroll 1
       for (std::size_t i = 0; i < 3; ++i)
-        waves_[i] = motion.wave_at(0.5 * static_cast<double>(i) * length);
+        waves_[i] = motion.wave_at(0.5 * static_cast<double>(i) * length).cos;
     }
   }
 
@@ -112,7 +112,7 @@ class FixedStepper : public Stepper<Number> {
   explicit FixedStepper(double dt) : dt_(dt) {}
 
   // Counting steps, and not adding up their lengths, keeps the clock free of drift.
-  Real plan(const Motion<Number>& /*motion*/, const Real& /*time*/, const Real& steps) final {
+  Real plan(Motion<Number>& /*motion*/, const Real& /*time*/, const Real& steps) final {
     const Real end = (steps + 1.0) * dt_;
     whole_step_ = end - steps * dt_;
     return end;
@@ -203,14 +203,13 @@ class FixedStepper : public Stepper<Number> {
     const auto rise = angle ? view(offset_[i]) : view(motion.state[i]) - view(motion.before[i]);
     const auto first = h * view(angle ? motion.before[i + 2] : acceleration_[i - 2]);
     const auto last = h * view(angle ? motion.state[i + 2] : end_acceleration_[i - 2]);
-    const auto third = (first - rise) + (last - rise);
-    return std::array{first, (rise - first) - third, third};
+    return hermite_cubic(rise, first, last);
   }
 
   [[gnu::flatten, gnu::noinline]] void find_end_acceleration(const Motion<Number>& motion) {
     const StateOf<Number> rate =
         motion.forces.is_driven()
-            ? derivative(motion.pendulum, motion.drive, motion.wave_at(length_), motion.state)
+            ? derivative(motion.pendulum, motion.drive, motion.wave_at(length_).cos, motion.state)
             : derivative(motion.pendulum, motion.state);
     end_acceleration_ = {rate.omega1, rate.omega2};
     has_end_acceleration_ = true;
@@ -252,10 +251,14 @@ class SchemeStepper final : public FixedStepper<Number> {
 };
 
 template <class Scheme, class Number>
-std::unique_ptr<Stepper<Number>> make_fixed_stepper(double dt, const Forces& forces) {
-  return with_forces(forces, [dt]<Forces Acting>() -> std::unique_ptr<Stepper<Number>> {
-    return std::make_unique<SchemeStepper<Scheme, Number, Acting>>(dt);
-  });
+std::unique_ptr<Stepper<Number>> make_fixed_stepper(const Integrator& integrator,
+                                                    const Forces& forces) {
+  if (forces.is_rough())
+    return std::make_unique<Switching<Number, RoughRk4<Scheme, Number>>>(integrator);
+  return with_forces(forces,
+                     [dt = integrator.dt]<Forces Acting>() -> std::unique_ptr<Stepper<Number>> {
+                       return std::make_unique<SchemeStepper<Scheme, Number, Acting>>(dt);
+                     });
 }
 
 }  // namespace dpchaos::detail

@@ -47,11 +47,12 @@ struct OdeintRk4 {
 }  // namespace
 
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_odeint_rk4(double dt, const Forces& forces) {
-  return make_fixed_stepper<OdeintRk4, Number>(dt, forces);
+std::unique_ptr<Stepper<Number>> make_odeint_rk4(const Integrator& integrator,
+                                                 const Forces& forces) {
+  return make_fixed_stepper<OdeintRk4, Number>(integrator, forces);
 }
 
-template std::unique_ptr<Stepper<Block>> make_odeint_rk4(double, const Forces&);
-template std::unique_ptr<Stepper<Dual<Block>>> make_odeint_rk4(double, const Forces&);
+template std::unique_ptr<Stepper<Block>> make_odeint_rk4(const Integrator&, const Forces&);
+template std::unique_ptr<Stepper<Dual<Block>>> make_odeint_rk4(const Integrator&, const Forces&);
 
 }  // namespace dpchaos::detail

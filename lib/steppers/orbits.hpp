@@ -34,6 +34,7 @@ class BlockOrbit : public Motion<Number> {
     set_lane(this->work, lane, 0.0);
     set_lane(this->leeway, lane, 1.0);
     if (this->forces.is_driven()) load_drive(lane, setup);
+    if (this->forces.is_rough()) load_roughness(lane, setup);
     is_wrapped_ = false;
     has_end_energy_ = false;
     set_lane(is_new_, lane, 1.0);
@@ -122,6 +123,13 @@ class BlockOrbit : public Motion<Number> {
     return lane_bits(!(abs(plain(this->state.theta1)) + abs(plain(this->state.theta2)) < 1e15));
   }
 
+  /// The lanes that have been at rest since the last step began, and will stay so.
+  [[nodiscard]] std::uint64_t stuck() const {
+    if (!this->forces.has_dry) return 0;
+    return lane_bits(has_stuck(rounded(this->pendulum), rounded(this->drive), this->slip.ways,
+                               plain(this->before.omega2)));
+  }
+
   /// A state of the last step, with the whole turns put back into its angles.
   [[nodiscard]] StateOf<Real> unwrapped(const StateOf<Real>& state) const {
     return {add_turns(state.theta1, this->turns[0]), add_turns(state.theta2, this->turns[1]),
@@ -137,6 +145,9 @@ class BlockOrbit : public Motion<Number> {
     return each_coefficient([lane](const auto& x) { return lane_of(plain(x), lane); },
                             this->pendulum);
   }
+
+  /// That of the start, with the work that has been done since.
+  [[nodiscard]] Real expected_energy() const { return start_energy_ + this->work; }
 
   /// |E - W - E0|, where W is the work of friction and the drive, relative to E0 plus the energy
   /// that a drive has put in. It is infinite when the state is not finite.
@@ -182,6 +193,10 @@ class BlockOrbit : public Motion<Number> {
     set_lane(dissipated_, lane, 0.0);
   }
 
+  [[gnu::noinline]] void load_roughness(std::size_t lane, const Setup& setup) {
+    set_lane(this->rough, lane, roughness<Scalar<Constant<Number>>>(setup));
+  }
+
   [[gnu::noinline, gnu::flatten]] void advance_with_drive(const Real& length) {
     this->phase_before = this->phase;
     this->phase = phase_after(this->phase, plain(this->drive.frequency), length);
@@ -191,6 +206,11 @@ class BlockOrbit : public Motion<Number> {
     const Real power = power_of_friction<Real>(rounded(this->pendulum), plain(this->state.omega1),
                                                plain(this->state.omega2));
     dissipated_ = fnma(is_driven_ * length, power, dissipated_);
+    if (!this->forces.is_rough()) return;
+    const Real loss =
+        rough_loss(each_coefficient([](const auto& x) { return plain(x); }, this->rough),
+                   rounded(this->state));
+    dissipated_ = fma(is_driven_ * length, loss, dissipated_);
   }
 
   [[nodiscard, gnu::noinline, gnu::flatten]] Real energy_now() const {

@@ -18,11 +18,11 @@ struct OwnRk4 {
 }  // namespace
 
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_rk4(double dt, const Forces& forces) {
-  return make_fixed_stepper<OwnRk4, Number>(dt, forces);
+std::unique_ptr<Stepper<Number>> make_rk4(const Integrator& integrator, const Forces& forces) {
+  return make_fixed_stepper<OwnRk4, Number>(integrator, forces);
 }
 
-template std::unique_ptr<Stepper<Block>> make_rk4(double, const Forces&);
-template std::unique_ptr<Stepper<Dual<Block>>> make_rk4(double, const Forces&);
+template std::unique_ptr<Stepper<Block>> make_rk4(const Integrator&, const Forces&);
+template std::unique_ptr<Stepper<Dual<Block>>> make_rk4(const Integrator&, const Forces&);
 
 }  // namespace dpchaos::detail

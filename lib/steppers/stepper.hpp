@@ -3,12 +3,22 @@
 
 #include <memory>
 
-#include "model/drive.hpp"
+#include "model/roughness.hpp"
 #include "numeric/dual.hpp"
 #include "numeric/polynomial.hpp"
 #include "steppers/integrator.hpp"
 
 namespace dpchaos::detail {
+
+/// What the joints did in the last step.
+template <class Real>
+struct Slip {
+  Pair<Real> ways;
+  /// If a joint stopped at its end, a small change of that joint's slip also changes the angular
+  /// velocities by so many times as much. Otherwise 0.
+  Pair<Real> kick;
+  Real joint;  ///< Which one that was: 0 or 1.
+};
 
 /// A block of orbits, one on each lane.
 template <class Number>
@@ -30,14 +40,16 @@ struct Motion {
   /// A stepper may leave the lanes from this one on with any values.
   std::size_t lanes_in_use = Traits<Number>::lanes;
 
-  Forces forces{};  ///< They cover those of all lanes. The rest is used only if they drive.
+  Forces forces{};  ///< They cover those of all lanes. The rest is used only if they need it.
+  Roughness<Constant<Number>> rough{};
+  Slip<Real> slip{};
   DriveCoefficients<Constant<Number>> drive{};
   /// At `before` and at `state`. Both have moved on when a stepper is asked to advance.
   Phase phase_before{}, phase{};
 
   /// The drive's wave, `elapsed` seconds into the last step.
-  [[nodiscard]] Real wave_at(const Real& elapsed) const {
-    return sin_cos(fma(plain(drive.frequency), elapsed, plain(phase_before))).cos;
+  [[nodiscard]] SinCos<Real> wave_at(const Real& elapsed) const {
+    return sin_cos(fma(plain(drive.frequency), elapsed, plain(phase_before)));
   }
 };
 
@@ -51,7 +63,7 @@ class Stepper {
   virtual ~Stepper() = default;
 
   /// The time at which the next step should end, after `steps` steps that led to `time`.
-  virtual Real plan(const Motion<Number>& motion, const Real& time, const Real& steps) = 0;
+  virtual Real plan(Motion<Number>& motion, const Real& time, const Real& steps) = 0;
 
   /// Takes the planned step, or a shorter one.
   virtual void advance(Motion<Number>& motion, const Real& length) = 0;
@@ -76,27 +88,35 @@ class Stepper {
 // Each is instantiated in its own source file, so the build time is a sum over measures and
 // steppers, not a product. `forces` must cover the pendulums of all lanes.
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_rk4(double dt, const Forces& forces);
+std::unique_ptr<Stepper<Number>> make_rk4(const Integrator& integrator, const Forces& forces);
 template <class Number>
-std::unique_ptr<Stepper<Number>> make_odeint_rk4(double dt, const Forces& forces);
+std::unique_ptr<Stepper<Number>> make_odeint_rk4(const Integrator& integrator,
+                                                 const Forces& forces);
 template <class Number>
 std::unique_ptr<Stepper<Number>> make_taylor(const Integrator& integrator, const Forces& forces);
-
+template <class Number>
+std::unique_ptr<Stepper<Number>> make_rough_taylor(const Integrator& integrator);
 template <class Number>
 std::unique_ptr<Stepper<Number>> make_cartesian(const Integrator& integrator);
 
 /// Only the Taylor methods have precise numbers, and only taylor-cartesian has several tangents.
+/// Derivatives by parameters need the rough forces, even where those are 0.
 template <class Number>
 std::unique_ptr<Stepper<Number>> make_stepper(const Integrator& integrator, const Forces& forces) {
-  if constexpr (tangent_count<Number> <= 1) {
-    if constexpr (!is_precise<Number>) {
-      if (integrator.method == Method::rk4) return make_rk4<Number>(integrator.dt, forces);
-      if (integrator.method == Method::odeint_rk4)
-        return make_odeint_rk4<Number>(integrator.dt, forces);
+  if constexpr (tangent_count<Constant<Number>> != 0) {
+    return make_rough_taylor<Number>(integrator);
+  } else {
+    if constexpr (tangent_count<Number> <= 1) {
+      if constexpr (!is_precise<Number>) {
+        if (integrator.method == Method::rk4) return make_rk4<Number>(integrator, forces);
+        if (integrator.method == Method::odeint_rk4)
+          return make_odeint_rk4<Number>(integrator, forces);
+      }
+      if (forces.is_rough()) return make_rough_taylor<Number>(integrator);
+      if (integrator.method == Method::taylor) return make_taylor<Number>(integrator, forces);
     }
-    if (integrator.method == Method::taylor) return make_taylor<Number>(integrator, forces);
+    return make_cartesian<Number>(integrator);
   }
-  return make_cartesian<Number>(integrator);
 }
 
 }  // namespace dpchaos::detail

@@ -38,6 +38,7 @@ const std::vector<SpelledUnit>& all_units() {
                                             {{"N m"}, {"nm"}},
                                             {{"N m s"}, {"nms", "nms/rad"}},
                                             {{"kg m^2"}, {"kgm2"}},
+                                            {{"kg/m"}, {"kg/m"}},
                                             {{"px"}, {"px", "pixel", "pixels"}},
                                             {{"frame"}, {"frame", "frames"}}};
   return all;

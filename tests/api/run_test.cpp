@@ -134,7 +134,7 @@ TEST(PublicRun, ATypedConfigIsHeldToTheSameRules) {
               c.measures = {{"lyapunov", {{"transient", 5}}}};
             },
             "shorter than"},
-           {[](RunConfig& c) { c.measures = {{"attractor"}}; }, "needs damping"},
+           {[](RunConfig& c) { c.measures = {{"attractor"}}; }, "needs friction"},
            {[](RunConfig& c) { c.integrator = {.dt = 1e-12}; }, "the limit is"}}) {
     RunConfig config{.duration = 1, .measures = {{"flip"}}};
     const auto& mistake = change;

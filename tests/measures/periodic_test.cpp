@@ -219,8 +219,8 @@ TEST(Periodic, BothMeasuresHaveTheSameBitsEverywhere) {
 TEST(Periodic, WhatMakesNoSenseIsRefused) {
   for (const std::string measure :
        {"duration: 5\nmeasure: periodic\n", "measure: {family: {from: slow, energy: 1}}\n"}) {
-    EXPECT_THAT(refusal(measure + "pendulum: {damping2: 0.1}"), HasSubstr("damping"));
-    EXPECT_THAT(refusal(measure + "cases: {a: {}, b: {damping1: 1}}"), HasSubstr("damping"));
+    EXPECT_THAT(refusal(measure + "pendulum: {damping2: 0.1}"), HasSubstr("friction"));
+    EXPECT_THAT(refusal(measure + "cases: {a: {}, b: {damping1: 1}}"), HasSubstr("friction"));
     EXPECT_THAT(refusal(measure + "integrator: {dt: 0.01}"), HasSubstr("needs a Taylor method"));
   }
   EXPECT_THAT(refusal("measure: {family: {from: slow}}"), HasSubstr("energy is required"));

@@ -233,7 +233,7 @@ TEST(Drive, RefusesWhatHasNoMeaningUnderIt) {
     EXPECT_THAT(refusal(driven + more), HasSubstr("drive")) << more;
   EXPECT_THAT(refusal(driven + "measure: flip\nintegrator: {method: taylor-cartesian}"),
               HasSubstr("torque"));
-  EXPECT_THAT(refusal(driven + "measure: attractor"), HasSubstr("needs damping"));
+  EXPECT_THAT(refusal(driven + "measure: attractor"), HasSubstr("needs friction"));
   EXPECT_THAT(refusal("measure: strobe"), HasSubstr("drive.frequency must be above 0"));
   EXPECT_THAT(refusal(driven + "measure: strobe\nsweep: {frequency: [0, 1]}"),
               HasSubstr("for every start"));

@@ -105,6 +105,36 @@ TEST(Equations, GiveTheTensionsThatNewtonsLawsNeedUnderADrive) {
   });
 }
 
+TEST(Equations, ObeyNewtonsLawsUnderDryFrictionAndTheAirOfTheLaboratory) {
+  for_random_pendulums(Shape::point, false, [](const Pendulum& smooth, const State& s) {
+    if (s.omega1 == 0 || s.omega1 == s.omega2) return;
+    const Pendulum p = roughened(smooth, s);
+    const Driven now(p, s);
+    const Drive& drive = now.drive;
+    const auto across = [](double theta) { return along(theta + pi / 2); };
+    const auto drag = [](double factor, const Vector& v) {
+      return v * (factor * std::hypot(v.x, v.y));
+    };
+    const Vector v1 = Vector{drive.shake_x, drive.shake_y} *
+                          (-drive.frequency * std::sin(drive.frequency * 0.7 + drive.phase)) +
+                      across(s.theta1) * (p.l1 * s.omega1);
+    const Vector v2 = v1 + across(s.theta2) * (p.l2 * s.omega2);
+    const Vector a1 = Vector{0, p.g} + now.of_pivot + swept(s.theta1, s.omega1, now.rate[2]) * p.l1;
+    // The forces with which each arm holds all that hangs on it.
+    const Vector by2 =
+        (a1 + swept(s.theta2, s.omega2, now.rate[3]) * p.l2) * p.m2 + drag(p.drag2, v2);
+    const Vector by1 = a1 * p.m1 + drag(p.drag1, v1) + by2;
+    const double in_joint =
+        drive.torque2 * now.wave - std::copysign(p.friction2, s.omega2 - s.omega1);
+    EXPECT_NEAR(p.l2 * along(s.theta2).cross(by2), in_joint, 1e-10);
+    EXPECT_NEAR(p.l1 * along(s.theta1).cross(by1),
+                drive.torque1 * now.wave - std::copysign(p.friction1, s.omega1) - in_joint, 1e-10);
+    const auto tension = now.equations.tensions(s, 0.7);
+    EXPECT_NEAR(tension[0], -by1.cross(across(s.theta1)), 1e-10);
+    EXPECT_NEAR(tension[1], -by2.cross(across(s.theta2)), 1e-10);
+  });
+}
+
 TEST(Equations, MakeARodARigidBodyWithATwelfthOfItsMassLengthSquared) {
   for_random_pendulums(Shape::rod, true, [](const Pendulum& p, const State& s) {
     const Pendulum body{Shape::rigid,

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import eigh
 
 import dpchaos
@@ -25,6 +26,21 @@ def random_rig(random):
     return rig
 
 
+def with_friction(rig, kinds, random):
+    """In the place of its damping. Each kind takes a few per cent of a large swing's energy."""
+    a, b, _, p, q = coefficients(rig)
+    sizes = {
+        "damping": ("viscous", 0.04 * a, 0.04 * b),
+        "friction": ("dry", 0.003 * p, 0.003 * q),
+        "drag": ("air", 0.008 * a / rig["l1"] ** 3, 0.008 * a / (rig["l1"] + rig["l2"]) ** 3),
+    }
+    return rig | {
+        key + arm: size * random.uniform(0.3, 1.5) * (kind in kinds)
+        for key, (kind, *both) in sizes.items()
+        for arm, size in zip("12", both, strict=True)
+    }
+
+
 def coefficients(rig):
     """A, B, C, P and Q of the Lagrangian."""
     m1, m2, l1, r1, r2 = (rig[key] for key in ("m1", "m2", "l1", "com1", "com2"))
@@ -35,6 +51,7 @@ def coefficients(rig):
 def truth(rig):
     a, b, c, p, q = coefficients(rig)
     ratios = {"b": b, "c": c, "p": p, "q": q, "d1": rig["damping1"], "d2": rig["damping2"]}
+    ratios |= {key: rig.get(key, 0) for key in ("friction1", "friction2", "drag1", "drag2")}
     modes = np.sqrt(eigh(np.diag([p, q]), [[a, c], [c, b]], eigvals_only=True))
     return {f"{key}_over_a": value / a for key, value in ratios.items()} | {"mode_frequency": modes}
 
@@ -43,32 +60,22 @@ def motion(rig=RIG, start=(1.4, 0.3), rate=100, seconds=8, noise=0.002, seed=0, 
     """The times, and the angles by sample and arm."""
     samples = {"every": 1 / rate, "duration": seconds} if times is None else {"times": list(times)}
     config = {"pendulum": rig, "measure": {"trajectory": samples}}
-    result = dpchaos.run(config | {"start": {"theta1": start[0], "theta2": start[1]}})
+    result = dpchaos.run(
+        config | {"verify": False, "start": {"theta1": start[0], "theta2": start[1]}}
+    )
     angles = np.stack([result.theta1, result.theta2], 1)
     return result.time.values, angles + np.random.default_rng(seed).normal(0, noise, angles.shape)
 
 
-def motion_with(friction, rig=RIG, rate=100, seconds=12):
-    """Under another law, which gives the torque of each joint from its speed."""
-    a, b, c, p, q = coefficients(rig)
-
-    def rates(y):
-        delta, (pivot, joint) = y[0] - y[1], friction(np.array([y[2], y[3] - y[2]]))
-        coupling, swing = c * np.cos(delta), c * np.sin(delta)
-        one = -swing * y[3] ** 2 - p * np.sin(y[0]) - pivot + joint
-        two = swing * y[2] ** 2 - q * np.sin(y[1]) - joint
-        return np.r_[y[2:], np.linalg.solve([[a, coupling], [coupling, b]], [one, two])]
-
-    states, h = [np.array([1.4, 0.3, 0, 0])], 0.5 / rate
-    for _ in range(2 * rate * seconds):
-        y = states[-1]
-        k = [rates(y)]
-        for share in (0.5, 0.5, 1):
-            k.append(rates(y + share * h * k[-1]))
-        states.append(y + h * (k[0] + 2 * k[1] + 2 * k[2] + k[3]) / 6)
-    angles = np.array(states)[::2, :2]
-    noise = np.random.default_rng(0).normal(0, 0.002, angles.shape)
-    return np.arange(len(angles)) / rate, angles + noise
+def rough_record(seed):
+    """A random pendulum, its random kinds of friction, and a record of it. Half of them flip."""
+    random, names = np.random.default_rng(seed), ["viscous", "dry", "air"]
+    kinds = [each for each in names if random.random() < 0.55] or [random.choice(names)]
+    rig = with_friction(random_rig(random), kinds, random)
+    start = random.uniform(2, 3, 2) if seed % 2 else random.uniform(0.5, 1.2, 2) * [1, -1]
+    rate, seconds = random.choice([30, 60, 120, 240]), random.choice([15, 30, 60])
+    time, angles = motion(rig, start, rate, seconds, random.choice([0.001, 0.003]), seed)
+    return rig, kinds, pd.DataFrame({"t": time, "theta1": angles[:, 0], "theta2": angles[:, 1]})
 
 
 def markers(angles, rig=RIG, tilt=0.0):

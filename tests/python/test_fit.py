@@ -5,10 +5,11 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from PIL import Image
-from records import RIG, markers, motion, motion_with, random_rig, save, truth
+from records import RIG, markers, motion, random_rig, rough_record, save, truth
 
 import dpchaos as dp
 from dpchaos._fitting.reading import Choices, read_record
@@ -20,7 +21,7 @@ CONFIGS = Path(__file__).resolve().parents[2] / "configs"
 def assert_is_the_rig(result, rig=RIG):
     assert not result.fit_verdict
     for name, value in truth(rig).items():
-        assert (abs(result[name] - value) < 5 * result[f"{name}_stderr"]).all(), name
+        assert (abs(result[name] - value) <= 5 * result[f"{name}_stderr"]).all(), name
     assert result.mode_frequency.values == pytest.approx(truth(rig)["mode_frequency"], rel=5e-3)
 
 
@@ -53,11 +54,12 @@ def test_the_intervals_hold_the_truth_for_random_pendulums():
         random = np.random.default_rng(seed)
         rig = random_rig(random)
         start = random.uniform(2, 3, 2) if seed % 2 else random.uniform(0.3, 0.8, 2) * [1, -1]
-        result = dp.fit(save(*motion(rig, start, rate, 12, 0.003, seed)))
+        result = dp.fit(save(*motion(rig, start, rate, 12, 0.003, seed)), friction="viscous")
         assert_is_the_rig(result, rig)
         assert result.fit_rms == pytest.approx(0.003, rel=0.15)
         for name, value in truth(rig).items():
-            hits += list(np.ravel(abs(result[name] - value) / result[f"{name}_stderr"]))
+            if np.all(value):
+                hits += list(np.ravel(abs(result[name] - value) / result[f"{name}_stderr"]))
     # The errors are neither too small nor too large: half of Student's t lies within 0.7.
     assert np.mean(np.array(hits) < 2.2) > 0.85
     assert 0.45 < np.median(hits) < 1.1
@@ -234,7 +236,10 @@ def test_units_in_a_heading_are_used(header, per_second):
         (lambda t, a: (t, np.round(382 * a)), {}, "encoder's counts"),
         (lambda t, a: (t, a), {"degrees": True}, "leave out --degrees"),
         (lambda t, a: (t, a - [0, 1] * a[:, :1]), {}, "add --relative"),
-        (lambda t, a: (1000 * t, a), {}, "unit of time"),
+        (lambda t, a: (1000 * t, a), {}, "seems to be ms"),
+        (lambda t, a: (np.round(100 * t), a), {}, "counts frames; give their rate, with --rate"),
+        (lambda t, a: (t, a * [1, -1]), {}, "round; add --reverse"),
+        (lambda t, a: (t, a * [1, -1] + [0, 1] * a[:, :1]), {}, "add --relative, and the second"),
         (lambda t, a: (2 * t, a), {"config": {"pendulum": {"l1": 0.25}}}, "rate is probably wrong"),
         (lambda t, a: (t[::19], a[::19]), {}, "too coarse"),
         (lambda t, a: (t, np.random.default_rng(0).normal(0, 0.1, a.shape)), {}, "noise"),
@@ -291,11 +296,14 @@ def test_a_marker_at_the_origin_is_lost():
     assert_is_the_rig(dp.fit(save(time, positions, header="t,x1,y1,x2,y2")))
 
 
-def test_a_camera_that_looks_a_little_from_the_side_gets_a_warning():
-    time, angles = motion(noise=0.001)
-    record = save(time, markers(angles) * [0.94, 1, 0.94, 1], header="t,x1,y1,x2,y2")
-    with pytest.warns(UserWarning, match="from the side"):
-        dp.fit(record)
+@pytest.mark.parametrize(
+    "scales", [[0.94, 1, 0.94, 1], [1, 1, 1.01, 1.01]], ids=["aside", "tip nearer"]
+)
+def test_the_intervals_allow_for_a_camera_that_distorts(scales):
+    time, angles = motion(start=(2.27, 2.79), seconds=20, noise=0.001)
+    result = dp.fit(save(time, markers(angles) * scales, header="t,x1,y1,x2,y2"))
+    assert result.fit_rms > 2 * result.fit_noise
+    assert result.b_over_a_low < truth(RIG)["b_over_a"] < result.b_over_a_high
 
 
 def test_swapped_markers_are_called_so():
@@ -305,27 +313,140 @@ def test_swapped_markers_are_called_so():
     )
 
 
-@pytest.mark.parametrize(
-    ("law", "cause"),
-    [(lambda w: 1e-2 * np.tanh(10 * w), "dry friction"), (lambda w: 1e-3 * w * abs(w), "air drag")],
-)
-def test_friction_that_is_not_viscous_is_called_poor(law, cause):
-    assert cause in complaint(save(*motion_with(lambda w: law(w) * [1, 0.2])))
+@pytest.mark.parametrize("seed", range(6))
+def test_the_kinds_of_friction_are_found_with_their_sizes(seed):
+    rig, kinds, table = rough_record(seed)
+    result = dp.fit(table)
+    assert result.friction.split(",") == kinds
+    assert_is_the_rig(result, rig)
 
 
-def test_a_trace_of_dry_friction_gets_a_warning_that_stays_with_the_result():
-    with pytest.warns(UserWarning, match="dry friction"):
-        result = dp.fit(save(*motion_with(lambda w: np.tanh(10 * w) * [3e-3, 6e-4])))
-    assert not result.fit_verdict
-    assert "not purely viscous" in result.summary
+DRY = RIG | {"damping1": 0, "damping2": 0, "friction1": 1.5e-3, "friction2": 3e-4, "drag2": 2e-4}
 
 
-def test_a_poor_fit_says_so_in_everything_that_it_writes(dpchaos):
+def test_the_config_dies_down_as_the_record_and_the_figure_do():
+    time, angles = motion(DRY, (1, 0.6), 50, 60, 0.001)
+    result = dp.fit(save(time, angles))
+    assert result.friction.startswith("dry")
+    config = yaml.safe_load(result.config)
+    config["measure"] = {"trajectory": {"times": [*result.piece_time.values]}}
+    own = dp.run(config).energy.values
+    assert own / own[0] == pytest.approx(result.modelled_energy, rel=0.01)
+    assert own / own[0] == pytest.approx(result.measured_energy, rel=0.05)
+    assert own[-1] < 0.3 * own[0]
+    assert "leave out --friction" in complaint(
+        save(*motion(DRY, (1, 0.6), 50, 130)), friction="air"
+    )
+    with pytest.raises(dp.InputError, match="viscous, dry and air, got 'wet'"):
+        dp.fit(save(time, angles), friction="dry,wet")
+
+
+def test_a_record_that_ends_stuck_is_fitted():
+    rig = DRY | {"friction1": 0.02, "friction2": 0.006}
+    result = dp.fit(save(*motion(rig, (2, 1), 100, 60, seed=2)))
+    assert_is_the_rig(result, rig)
+    assert "frames at rest" in result.summary
+    assert result.horizon < 16
+
+
+def test_a_poor_fit_gives_its_figure_and_its_cause_but_no_numbers(dpchaos):
     time, angles = motion()
-    done = dpchaos("fit", save(1000 * time, angles), "--no-figure")
-    for text in (done.stdout, done.stderr, Path("record.fit.yaml").read_text()):
-        assert "the fit is poor" in text.lower()
-    assert "poor" in dp.plot(dp.open("record.fit.h5")).get_suptitle().lower()
+    record = save(time, angles - [0, 1] * angles[:, :1])
+    done = dpchaos("fit", record, status=1)
+    assert "add --relative" in done.stderr
+    assert "B/A" not in done.stdout
+    assert sorted(each.suffix for each in Path().glob("record.fit.*")) == [".h5", ".png"]
+    result = dp.open("record.fit.h5")
+    assert np.isnan([result.b_over_a, result.d1_over_a_high, result.lyapunov]).all()
+    assert "rigid" not in result.config
+    assert "poor" in dp.plot(result).get_suptitle().lower()
+
+
+@pytest.mark.parametrize("source_rate", [40, 50])
+def test_frames_that_a_converted_video_repeats_are_dropped(source_rate):
+    _, angles = motion(start=(0.9, 0.5), rate=source_rate, seconds=12)
+    shown = (np.arange(12 * 120) * source_rate) // 120
+    result = dp.fit(
+        save(np.arange(shown.size) / 120, markers(angles[shown]), header="t,x1,y1,x2,y2")
+    )
+    assert_is_the_rig(result)
+    assert "repeated frames" in result.summary
+    assert result.horizon > 6
+
+
+def test_a_camera_that_stalls_keeps_its_clock_and_a_slow_encoder_its_rows():
+    time, angles = motion(noise=0.0005)
+    stalled = np.where(np.random.default_rng(0).random(time.size) < 0.1, 0, np.arange(time.size))
+    assert_is_the_rig(dp.fit(save(time, angles[np.maximum.accumulate(stalled)])))
+    time, angles = motion(start=(0.1, 0.1), rate=1000, seconds=2, noise=0)
+    assert read_record(save(time, np.round(angles * 650) / 650), Choices()).repeated == 0
+
+
+@pytest.mark.parametrize("leap", [14, 3 * 86400])
+def test_a_clock_that_leaps_forward_begins_a_trial(leap):
+    (time, first), (_, second) = (
+        motion(start=each, seconds=6) for each in ((0.8, 0.2), (1.4, 0.3))
+    )
+    result = dp.fit(save(np.r_[time, time + 6 + leap], np.r_[first, second]))
+    assert_is_the_rig(result)
+    assert "in 2 trials" in result.summary
+
+
+def test_several_files_have_their_own_zeros_and_rates_and_a_window_cuts_each(dpchaos):
+    files = []
+    for i, (start, rate) in enumerate((((1.4, 0.3), 100), ((0.6, -0.8), 60))):
+        time, angles = motion(start=start, rate=rate)
+        angles[time < 1] = 0.3 * np.sin(5 * time[time < 1, None])  # A hand moves it.
+        files.append(save(time, angles + 0.5 * i, name=f"trial{i}.csv"))
+    dpchaos("fit", *files, "--from", "1", "--to", "7", "--no-figure", "-o", "both.h5")
+    result = dp.open("both.h5")
+    assert_is_the_rig(result)
+    assert result.angle_zero.values == pytest.approx(np.array([[0, 0], [0.5, 0.5]]), abs=0.002)
+    assert (result.sample_time.min(), result.sample_time.max()) == pytest.approx((1, 7), abs=0.02)
+    again = dp.fit([pd.read_csv(each) for each in files], since=1, until=7)
+    assert again.b_over_a.item() == pytest.approx(result.b_over_a.item(), rel=1e-6)
+    assert "times go from 0 to 8 s" in dpchaos.refusal("fit", files[0], "--from", "20")
+
+
+def test_a_record_that_calms_down_names_its_chaotic_stretch_with_that_stretchs_exponent():
+    rig = RIG | {"damping1": 1.5e-3, "damping2": 2e-4}
+    result = dp.fit(save(*motion(rig, (2.6, 2.9), 100, 70)))
+    since, until = map(
+        float, re.search(r"chaotic\s+from\s+(\S+)\s+to\s+(\S+)\s+s", result.summary).groups()
+    )
+    assert since == 0
+    assert 8 < until < 40
+    free = {"pendulum": rig | {"damping1": 0, "damping2": 0}, "start": {"theta1": 1.9, "theta2": 2}}
+    typical = dp.run(free | {"duration": 500, "measure": "lyapunov"}).lyapunov.item()
+    assert result.lyapunov == pytest.approx(typical, rel=0.4)
+
+
+def test_a_motor_gets_no_false_advice():
+    config = {"pendulum": RIG, "drive": {"frequency": 5.5, "torque1": 0.1}, "verify": False}
+    run = dp.run(
+        config
+        | {"start": {"theta1": 0.2}, "duration": 15, "measure": {"trajectory": {"every": 0.01}}}
+    )
+    noise = np.random.default_rng(0).normal(0, 0.002, (1501, 2))
+    words = complaint(save(run.time, np.stack([run.theta1, run.theta2], 1) + noise))
+    assert not re.search("--(relative|reverse|degrees|angles|rate)", words)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("lab.MP4", "is a video"), ("lab.trk", "File > Export")]
+)
+def test_a_video_or_a_project_is_told_from_a_table(name, cause):
+    Path(name).write_bytes(b"<?xml\0")
+    assert cause in complaint(name)
+
+
+def test_a_pivot_that_was_tracked_undoes_a_camera_that_moves():
+    time, angles = motion()
+    drift = 0.03 * np.sin(np.outer(time, [1, 2]))
+    header = "t," + ",".join(f"point_{i}_{side}" for i in range(3) for side in "xy")
+    result = dp.fit(save(time, drift, markers(angles) + np.tile(drift, 2), header=header))
+    assert "pivot in columns 2" in result.summary
+    assert_is_the_rig(result)
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,9 @@ TEST(Jacobian, IsThatOfDualNumbersUnderAllForces) {
     const detail::Setup setup{pendulum, state, drive_like(state)};
     const auto k = detail::coefficients(pendulum);
     detail::ScaledEquations<double> equations;
-    equations.forces = detail::all_forces;
+    equations.forces = detail::smooth_forces;
     equations.load(0, setup, k, 1);
-    const auto jacobian = equations.at(detail::state_of(state), 0.7).jacobian;
+    const auto jacobian = equations.at(detail::state_of(state), {0.3, 0.7}).jacobian;
     for (std::size_t i = 0; i < 4; ++i) {
       auto moved = detail::state_of<detail::Dual<double>>(state);
       moved[i].tangent = 1;
@@ -26,6 +26,32 @@ TEST(Jacobian, IsThatOfDualNumbersUnderAllForces) {
       const double size = 1 + std::abs(rate.omega1.tangent) + std::abs(rate.omega2.tangent);
       EXPECT_NEAR(jacobian[i].first, rate.omega1.tangent, 1e-11 * size);
       EXPECT_NEAR(jacobian[i].second, rate.omega2.tangent, 1e-11 * size);
+    }
+  });
+}
+
+TEST(Jacobian, IsThatOfDualNumbersInEachWayOfRoughJoints) {
+  for_random_pendulums(Shape::rigid, true, [](const Pendulum& pendulum, const State& state) {
+    const detail::Setup setup{roughened(pendulum, state), state, drive_like(state)};
+    const auto k = detail::coefficients(pendulum);
+    const auto rough = detail::roughness(setup);
+    detail::ScaledEquations<double> equations;
+    equations.forces = detail::rough_forces;
+    equations.load(0, setup, k, 1);
+    for (const detail::Pair<double> ways : {detail::Pair{1.0, -1.0}, {0, 1}, {-1, 0}, {0, 0}}) {
+      equations.ways = ways;
+      const auto jacobian = equations.at<true>(detail::state_of(state), {0.3, 0.7}).jacobian;
+      for (std::size_t i = 0; i < 4; ++i) {
+        auto moved = detail::state_of<detail::Dual<double>>(state);
+        moved[i].tangent = 1;
+        const auto [first, second] =
+            detail::RoughEquations(k, detail::drive_coefficients(setup), rough, {0.3, 0.7}, moved)
+                .rates(ways)
+                .alpha;
+        const double size = 1 + std::abs(first.tangent) + std::abs(second.tangent);
+        EXPECT_NEAR(jacobian[i].first, first.tangent, 1e-11 * size);
+        EXPECT_NEAR(jacobian[i].second, second.tangent, 1e-11 * size);
+      }
     }
   });
 }
@@ -56,7 +82,11 @@ TEST(ErrorBound, HoldsInDoublesAndIsNotFarTooWide) {
   for (const std::string forces :
        {"", "pendulum: {shape: rod, m2: 0.1}\n", "pendulum: {damping1: 0.05, damping2: 0.01}\n",
         "drive: {frequency: 3, shake_x: 0.1, shake_y: 0.05}\n",
-        "drive: {frequency: 2, torque1: 3, torque2: 1}\n", "pendulum: {m1: 5e-4}\n"}) {
+        "drive: {frequency: 2, torque1: 3, torque2: 1}\n",
+        "pendulum: {friction1: 0.3, friction2: 0.4}\n", "pendulum: {drag1: 0.02, drag2: 0.05}\n",
+        "pendulum: {friction1: 2, friction2: 1, drag2: 0.05}\ndrive: {frequency: 3, shake_x: "
+        "0.2}\n",
+        "pendulum: {m1: 5e-4}\n"}) {
     for (const std::string integrator : {"{}", "{method: taylor, tolerance: 1e-9}"}) {
       const double closest =
           std::ranges::max(shares_of_bound(forces + starts, integrator, 1 / std::sqrt(9.81)));
@@ -113,7 +143,12 @@ TEST(ErrorBound, HoldsOnEachRungForBothMethodsAndAllForces) {
   detail::Setup pushed = shaken;
   pushed.pendulum.damping2 = 0.01;
   pushed.drive.torque1 = 1.7;
-  for (const detail::Setup& setup : {free, small, shaken, pushed}) {
+  // Its joints stop, stick and break loose.
+  detail::Setup rough = pushed;
+  rough.pendulum.friction1 = 4;
+  rough.pendulum.friction2 = 2;
+  rough.pendulum.drag1 = rough.pendulum.drag2 = 0.05;
+  for (const detail::Setup& setup : {free, small, shaken, pushed, rough}) {
     const bool has_both = !detail::forces_of(setup).has_torque;
     for (const Method method : {Method::taylor, Method::taylor_cartesian}) {
       if (!has_both && method != Method::taylor) continue;

@@ -73,7 +73,7 @@ TEST_F(Viewer, SnapsToAPeriodicOrbitAndThenRepeats) {
 
   Session damped(config(island + ", damping1: 0.1}"), 1);
   damped.press_key("O");
-  EXPECT_THAT(damped.message, testing::HasSubstr("damping"));
+  EXPECT_THAT(damped.message, testing::HasSubstr("friction"));
 }
 
 TEST_F(Viewer, TheMapKeepsItsStartsWhenThePendulumSnapsToAnOrbit) {

@@ -8,13 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._engine import with_ending
-from .._fitting import FitOptions, fit
+from .._fitting import FitOptions, fit, sources_of
 from .flags import Illustrating
 
 
 def main(options: FitOptions, extras: Illustrating) -> None:
-    output = Path(options.output or Path(options.data).stem + ".fit.h5")
-    picture = extras.picture(output, [options.data, options.config], options.force)
+    files = [Path(each) for each in sources_of(options.data)]
+    output = Path(options.output or files[0].stem + ".fit.h5")
+    picture = extras.picture(output, [*files, options.config], options.force)
     result = fit(**vars(replace(options, output=output, progress=not extras.quiet)))
-    extras.say(f"{result.summary}\n\nWrote {output} and {with_ending(output, '.yaml')}")
+    config = "" if result.fit_verdict else f" and {with_ending(output, '.yaml')}"
+    extras.say(f"{result.summary}\n\nWrote {output}{config}")
     extras.draw(picture, result)
+    if result.fit_verdict:
+        raise RuntimeError("no config was written, because the fit is poor")

@@ -53,7 +53,13 @@ def _add(add_argument: Callable[..., object], parameter: inspect.Parameter, flag
     name, default, help = parameter.name, parameter.default, flag.help.replace("%", "%%")
     dashed = name.replace("_", "-")
     if default is parameter.empty:
-        add_argument(name, metavar=flag.metavar, type=flag.parse, help=help)
+        add_argument(
+            name,
+            metavar=flag.metavar,
+            type=flag.parse,
+            help=help,
+            nargs="+" if flag.repeats else None,
+        )
     elif default is True:
         help = f"Do not {help[0].lower()}{help[1:]}"
         add_argument(f"--no-{dashed}", dest=name, action="store_false", help=help)

@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter1d
 from .._engine import equation_terms
 from .._numerics.angles import wrapped
 from .._results import Array
-from .model import ZEROS, B, C, P, Q
+from .model import PHYSICS, REACH, ZEROS, B, C, P, Q
 from .record import Record
 
 
@@ -97,18 +97,17 @@ def _regression(motions: list[Array], width: float) -> tuple[Array, float]:
     upright = terms(zeros)
     (c1, p), first = _solve(upright[:, [1 + C, 1 + P], 0], -upright[:, 0, 0])
     (c2, q), second = _solve(upright[:, [1 + C, 1 + Q], 1], -upright[:, 1 + B, 1])
-    model = np.zeros(8)
-    model[ZEROS] = zeros
+    model = np.r_[np.zeros(REACH), 1, zeros]
     coupling = np.clip(abs(c1 * c2), 1e-6, 0.995)
     shrink = np.sqrt(coupling / abs(c1 * c2))
     model[[B, C, P, Q]] = abs(c1 / c2), abs(c1) * shrink, abs(p), abs(q * c1 / c2)
     if (c1 if abs(c1) > abs(c2) else c2) < 0:  # A counterweight holds the joint above the pivot.
         model[P] *= -1
-        model[6] += np.pi
+        model[ZEROS.start] += np.pi
     return model, float(np.hypot(first, second))
 
 
-def first_guess(record: Record) -> Guess:
+def _of_one_file(record: Record) -> Guess:
     step = record.step
     runs = [each for each in record.runs(3.5 * step) if each.stop - each.start > 8]
     if not runs:
@@ -136,3 +135,13 @@ def first_guess(record: Record) -> Guess:
         motions.append(np.hstack([spline(at, order) for order in range(3)]))
     model, misfit = _regression(motions, 0.4 * fine / (pace * step))
     return Guess(model, states, pace, noise, misfit)
+
+
+def first_guess(record: Record) -> Guess:
+    """Each file has its own zeros, and may have its own rate."""
+    files = [_of_one_file(record.part(record.file == each)) for each in np.unique(record.file)]
+    best = min(files, key=lambda each: each.misfit)
+    model = np.concatenate([best.model[PHYSICS], *(each.model[ZEROS] for each in files)])
+    states = np.concatenate([each.states for each in files])
+    noise = float(np.sqrt(np.mean([each.noise**2 for each in files])))
+    return Guess(model, states, max(each.pace for each in files), noise, best.misfit)

@@ -9,7 +9,7 @@ import numpy as np
 
 from .._engine import InputError, pendulum_with, stated_pendulum
 from .._results import Array, ConfigSource
-from .model import STANDARD_GRAVITY, C, Q, coefficients
+from .model import PHYSICS, STANDARD_GRAVITY, C, Q
 
 Known = dict[str, Any]
 _SCALED = ("m1", "m2", "inertia1", "inertia2")  # By the one factor that free motion cannot tell.
@@ -41,15 +41,27 @@ def implied_length(model: Array, known: Known) -> float:
     return float(known.get("g", STANDARD_GRAVITY) * model[C] / model[Q])
 
 
+def first_length(model: Array, known: Known) -> float:
+    """The l1 of the config."""
+    return float(known.get("l1", implied_length(model, known)))
+
+
+def known_reach(model: Array, known: Known, lengths: tuple[float, float] | None) -> float | None:
+    """l2 / l1, from the config or else from the markers."""
+    if "l2" in known:
+        return float(known["l2"] / first_length(model, known))
+    return lengths[1] / lengths[0] if lengths else None
+
+
 def _candidate(model: Array, known: Known, g: float, share: float) -> dict[str, float]:
-    unit = pendulum_with(coefficients(model), g, share, None)
+    unit = pendulum_with(list(model[PHYSICS]), 1, g, share, None)
     given = [key for key in ("m2", "inertia2", "m1", "inertia1") if known.get(key) and unit[key]]
     factor = known[given[0]] / unit[given[0]] if given else 1 / unit["m2"]
     m1 = known.get("m1")
     if m1 is None and known.get("com1"):
         mass = factor * unit["m1"] * unit["com1"] / known["com1"]
         m1 = mass if mass > 0 else None
-    return pendulum_with([factor * each for each in coefficients(model)], g, share, m1)
+    return pendulum_with(list(model[PHYSICS]), factor, g, share, m1)
 
 
 def _misses(pendulum: dict[str, float], known: Known) -> dict[str, float]:
@@ -63,9 +75,7 @@ def _misses(pendulum: dict[str, float], known: Known) -> dict[str, float]:
     }
 
 
-def pendulum_for(
-    model: Array, known: Known, arm_ratio: float | None
-) -> tuple[dict[str, float], list[str]]:
+def pendulum_for(model: Array, known: Known) -> tuple[dict[str, float], list[str]]:
     """It has the model's ratios exactly. Also warns of known values that it cannot keep."""
     g = known["l1"] * model[Q] / model[C] if "l1" in known else known.get("g", STANDARD_GRAVITY)
 
@@ -80,7 +90,7 @@ def pendulum_for(
         best = min(shares, key=badness)
         shares = np.clip(best + np.linspace(-1, 1, 41) * (shares[1] - shares[0] or 1e-9), 1e-3, 1)
     pendulum = _candidate(model, known, g, best)
-    pendulum["l2"] = known.get("l2", arm_ratio * pendulum["l1"] if arm_ratio else pendulum["l2"])
+    pendulum["l2"] = known.get("l2", pendulum["l2"])
     warnings = [
         f"the motion does not go with {key} = {known[key]:g} and the other known values, so the "
         f"config has {pendulum[key]:.4g}"

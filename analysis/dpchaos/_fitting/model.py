@@ -1,25 +1,31 @@
 """The numbers that are fitted, and the engine's motion for them.
 
-A model is an array of B, C, P, Q, d1 and d2, each over A, and then the measured values of the two
-angles at which the model's are 0.
+A model is an array. First come B, C, P and Q, the two dampings, the two dry frictions and the two
+drags times l1^3, each over A. Then comes l2 / l1, which says where the drag on arm 2 acts. Last,
+for each file, come the measured values of the two angles at which the model's are 0.
 """
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-import xarray as xr
 
 from .. import _engine
-from .._results import STATE, Array, in_memory
+from .._results import Array, in_memory
 
-B, C, P, Q, D1, D2 = range(6)
-ZEROS = slice(6, 8)
+B, C, P, Q, D1, D2, F1, F2, K1, K2, REACH = range(11)
+FRICTION = slice(D1, REACH)
+PHYSICS, ZEROS = slice(REACH + 1), slice(REACH + 1, None)
+KINDS = {"viscous": [D1, D2], "dry": [F1, F2], "air": [K1, K2]}
 STANDARD_GRAVITY = 9.81
 
 
-def coefficients(model: Array) -> list[float]:
-    return [1.0, *model[:6]]
+def numbers_of(kinds: Iterable[str]) -> list[int]:
+    return [number for kind in kinds for number in KINDS[kind]]
+
+
+def zeros_of(model: Array, files: Array) -> Array:
+    """By arm, after the axes of `files`."""
+    return np.asarray(model[ZEROS].reshape(-1, 2)[files])
 
 
 def is_physical(model: Array) -> bool:
@@ -29,63 +35,65 @@ def is_physical(model: Array) -> bool:
         and model[C] > 1e-8
         and model[B] < 1e8
         and model[C] ** 2 < (1 - 1e-5) * model[B]
+        and model[REACH] > 0
     )
 
 
 def mode_frequencies(model: Array) -> Array:
-    return np.array(_engine.mode_frequencies(coefficients(model)))
+    return np.array(_engine.mode_frequencies(list(model[PHYSICS])))
+
+
+def swing_time(model: Array) -> float:
+    """The period of the slow mode."""
+    return float(2 * np.pi / mode_frequencies(model)[0])
 
 
 def energies(model: Array, states: Array) -> Array:
     """Over A."""
-    return np.frombuffer(_engine.energies(coefficients(model), states.tobytes())).reshape(
-        states.shape[:-1]
-    )
+    found = _engine.energies(list(model[PHYSICS]), np.ascontiguousarray(states).tobytes())
+    return np.frombuffer(found).reshape(states.shape[:-1])
 
 
-def run_model(
-    model: Array, starts: Array, measure: Mapping[str, Any], most_steps: float
-) -> xr.Dataset:
-    """A start that takes more steps than that has flown off, and fails."""
-    pendulum = _engine.pendulum_with(coefficients(model), model[Q] / model[C], 0.5, None)
-    rows = np.clip(np.nan_to_num(starts), -1e6, 1e6).tobytes()
+def _rows(starts: Array) -> bytes:
+    return bytes(np.clip(np.nan_to_num(starts), -1e6, 1e6).tobytes())
+
+
+def exponents(model: Array, starts: Array, swings: float) -> Array:
+    """Of the orbits without friction, so that each keeps the energy of its start."""
+    free = model[PHYSICS].copy()
+    free[FRICTION] = 0
+    pendulum = _engine.pendulum_with(list(free), 1, model[Q] / model[C], 0.5, None)
+    # The first swings only turn the displacement towards the direction in which it grows.
+    swing = swing_time(model)
+    lyapunov = {"duration": (swings + 2) * swing, "transient": 2 * swing}
     config = _engine.Config.build(
         "rigid",
         pendulum,
-        measure,
-        starts=rows,
-        tolerance=1e-12,
-        max_steps=int(most_steps),
-        in_angles=True,
-        verify=False,  # A model is far less exact than its integration.
+        {"lyapunov": lyapunov},
+        starts=_rows(starts),
+        tolerance=1e-9,
+        max_steps=1e5,
     )
-    return in_memory(config, 0, lambda _: None)[0]
+    return np.ravel(in_memory(config, 0, lambda _: None)[0].lyapunov.values)
 
 
-def follow(model: Array, starts: Array, times: Array, step: float) -> Array:
-    """The states by start, time and component. Each start has its own row of times, from 0.
+def _followed(model: Array, starts: Array, times: Array, directions: Sequence[int]) -> Array:
+    most_steps = 1000 + 3000 * times.max() / swing_time(model)
+    found = _engine.follow_pieces(
+        list(model[PHYSICS]), _rows(starts), times.astype(float).tobytes(), directions, most_steps
+    )
+    return np.frombuffer(found).reshape(len(starts), len(directions) or 1, times.shape[1], -1)
 
-    The engine samples all starts at the same times, so others are interpolated. Multiples of `step`
-    need not be.
-    """
-    duration = max(times.max(), step)
-    pace = max(np.percentile(abs(starts[:, 2:]), 99), mode_frequencies(model)[0])
-    is_even = abs(times / step - np.round(times / step)).max() < 1e-4
-    every = step if is_even else max(min(step, 0.05 / pace), step / 16)
-    count = int(duration / every + 1e-4) + 2
-    trajectory = {"every": every, "duration": (count - 1) * every, "variables": STATE}
-    result = run_model(model, starts, {"trajectory": trajectory}, 100 + 10 * duration / step)
-    before = np.minimum((times / every + 1e-4).astype(int), count - 2)
-    s = times / every - before
-    states = np.empty((*times.shape, 4))
-    for arm in range(2):
-        (angle0, angle1), (rate0, rate1) = (
-            [np.take_along_axis(result[name].values, before + i, 1) for i in range(2)]
-            for name in STATE[arm::2]
-        )
-        # Hermite's cubic through both ends.
-        slope = (angle1 - angle0) / every
-        second, third = 3 * slope - 2 * rate0 - rate1, rate0 + rate1 - 2 * slope
-        states[..., arm] = angle0 + every * s * (rate0 + s * (second + s * third))
-        states[..., arm + 2] = rate0 + s * (2 * second + 3 * s * third)
-    return states
+
+def follow(model: Array, starts: Array, times: Array) -> Array:
+    """The states by start, time and component. Each start has a row of times that never fall."""
+    return _followed(model, starts, times, [])[:, 0].copy()
+
+
+def derivatives(model: Array, starts: Array, times: Array, numbers: Sequence[int]) -> Array:
+    """Of the angles: by start, time and arm, and last by the start's four numbers and these."""
+    # Friction changes its way at events, which the engine looks for only where it is above 0.
+    model, rough = model.copy(), [each for each in numbers if F1 <= each <= K2]
+    model[rough] = np.maximum(model[rough], 1e-30)
+    directions = [0, 1, 2, 3, *(4 + each for each in numbers)]
+    return np.moveaxis(_followed(model, starts, times, directions), 1, -1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,12 @@ import pandas as pd
 from .._engine import InputError
 from .._options import Flag
 from .._results import Array, FilePath
-from .clock import frames_from, in_trials, without_rounding
+from .clock import frames_from, in_trials, without_repeats, without_rounding
 from .markers import arms_of, best_order
-from .record import Record
+from .record import Record, joined_records, without_rests
 from .table import ANGLES, FRAMES, SIDES, TIME, Column, Table
 
+Source: TypeAlias = FilePath | pd.DataFrame
 Pair = str | Sequence[str | int]
 LEAST_SAMPLES = 60
 _SHORTEST_TRIAL = 20  # Frames, on average.
@@ -35,6 +36,12 @@ class Choices:
         ),
     ] = None
     rate: Annotated[float | None, Flag("Frames a second", "HZ", float)] = None
+    since: Annotated[
+        float | None, Flag("Leave out what comes before this time, in s", "S", float, ("--from",))
+    ] = None
+    until: Annotated[float | None, Flag("Leave out what comes after it", "S", float, ("--to",))] = (
+        None
+    )
     angles: Annotated[
         Pair | None,
         Flag(
@@ -45,6 +52,7 @@ class Choices:
     ] = None
     degrees: Annotated[bool, Flag("Read the angles as degrees")] = False
     relative: Annotated[bool, Flag("Count the second angle from the direction of arm 1")] = False
+    reverse: Annotated[bool, Flag("Count the second angle the other way round")] = False
     joint: Annotated[
         Pair | None,
         Flag(
@@ -58,14 +66,32 @@ class Choices:
         None
     )
 
+    def is_about_angles(self) -> bool:
+        return self.degrees or self.relative or self.reverse
+
+    def to_angles(self) -> Array:
+        """The matrix that turns a row of the two columns into the arms' angles."""
+        matrix = np.diag([1, -1 if self.reverse else 1]) * (np.pi / 180 if self.degrees else 1)
+        return np.asarray(matrix @ np.triu(np.ones((2, 2))) if self.relative else matrix)
+
     def check(self) -> None:
         has_markers = any(each is not None for each in (self.joint, self.tip, self.pivot))
-        if has_markers and (self.angles or self.degrees or self.relative):
-            raise InputError("--angles, --degrees and --relative cannot go with --joint and --tip")
+        if has_markers and (self.angles or self.is_about_angles()):
+            raise InputError(
+                "--angles, --degrees, --relative and --reverse cannot go with --joint and --tip"
+            )
         if has_markers and None in (self.joint, self.tip):
             raise InputError("markers need both --joint X,Y and --tip X,Y")
         if self.rate is not None and not 1e-3 <= self.rate <= 1e9:
             raise InputError(f"--rate must be from 0.001 to 1e9 frames a second, got {self.rate}")
+        if not self.window()[0] < self.window()[1]:
+            raise InputError("--from must be a time before that of --to")
+
+    def window(self) -> tuple[float, float]:
+        return (
+            -np.inf if self.since is None else self.since,
+            np.inf if self.until is None else self.until,
+        )
 
 
 def _pair(table: Table, given: Pair, flag: str) -> list[Column]:
@@ -93,9 +119,9 @@ def _motion_columns(table: Table, choices: Choices) -> list[Column]:
     first, second, xs, ys = map(table.named, (*ANGLES, *SIDES))
     if len(first) == len(second) == 1:
         return first + second
-    if len(xs) == len(ys) in (2, 3) and not (choices.degrees or choices.relative):
+    if len(xs) == len(ys) in (2, 3) and not choices.is_about_angles():
         return [each for pair in zip(xs, ys, strict=True) for each in pair]
-    flags = "--angles A,B or --joint X,Y --tip X,Y"
+    flags = "--angles A,B or --joint X,Y --tip X,Y, with --pivot X,Y if that was tracked"
     if not (table.named(TIME) or choices.time or choices.rate):
         flags += ", and --time COLUMN or --rate HZ"
     raise _ask_for(table, "the motion of both arms", flags)
@@ -124,8 +150,6 @@ def _clock_column(table: Table, choices: Choices, motion: list[Column]) -> Colum
     if len(clocks) > 1:
         clocks = [each for each in clocks if each not in _clocks_among(table, motion)]
     if len(clocks) == 1 and clocks[0] not in motion:
-        if clocks[0].base == "frame" and choices.rate is None:
-            raise InputError(f"column {clocks[0]} counts frames; give their rate, with --rate HZ")
         return clocks[0]
     if choices.rate is None:
         raise _ask_for(table, "the time", "--time COLUMN or --rate HZ")
@@ -151,7 +175,14 @@ def _values(table: Table, choices: Choices, motion: list[Column], clock: Column 
     return values[:, : len(motion) + 1]
 
 
+def _counts_frames(stamps: Array, clock: Column) -> bool:
+    is_whole = not np.nanmax(stamps % 1) and np.nanmedian(abs(np.diff(stamps))) == 1
+    return clock.base == "frame" or (not clock.base and is_whole)
+
+
 def _time_by_clock(values: Array, clock: Column) -> Array:
+    if _counts_frames(values[:, -1], clock):
+        raise InputError(f"column {clock} counts frames; give their rate, with --rate HZ")
     has_moved = (abs(np.diff(values[:, :-1], axis=0)) > 0).any(axis=1)
     if np.mean((np.diff(values[:, -1]) == 0) & has_moved) > _MOST_REPEATED_TIMES:
         raise InputError(
@@ -180,7 +211,7 @@ def _time_by_rate(
         f"--rate overrules column {clock}, which has {1 / step:.4g} frames a second; "
         "one of the two is the wrong rate"
     )
-    is_overruled = clock.base != "frame" and abs(step * rate - 1) > _RATE_TOLERANCE
+    is_overruled = not _counts_frames(stamps, clock) and abs(step * rate - 1) > _RATE_TOLERANCE
     return frames_from(stamps) / rate, [warning] if is_overruled else []
 
 
@@ -190,11 +221,9 @@ def _from_angles(time: Array, values: Array, columns: list[Column], choices: Cho
             "the angles are whole numbers, so they are not in radians; add --degrees or, if "
             "they are an encoder's counts, convert them first"
         )
-    angles = np.radians(values) if choices.degrees else values
+    trial, file = np.zeros((2, time.size), int)
     words = f"angles in columns {columns[0]} and {columns[1]}"
-    return Record(
-        time, angles.cumsum(axis=1) if choices.relative else angles, np.zeros(time.size, int), words
-    )
+    return Record(time, values @ choices.to_angles(), trial, file, words)
 
 
 def _from_markers(time: Array, values: Array, columns: list[Column], choices: Choices) -> Record:
@@ -212,42 +241,49 @@ def _from_markers(time: Array, values: Array, columns: list[Column], choices: Ch
         for name, i in zip(("joint", "tip", "pivot"), order, strict=False)
     )
     is_in_metres = all(each.base == "m" for each in columns)
-    return Record(
-        time,
-        angles,
-        np.zeros(time.size, int),
-        words,
-        0,
-        lengths,
-        is_in_metres,
-        doubts,
-        [],
-        suspicion,
-    )
+    trial, file = np.zeros((2, time.size), int)
+    record = Record(time, angles, trial, file, words, lengths=lengths, doubts=doubts)
+    return replace(record, is_in_metres=is_in_metres, suspicion=suspicion)
 
 
-def _without_lost_frames(record: Record, table: Table) -> Record:
+def _in_order(record: Record, table: Table) -> Record:
     """From a record that has every row of the table, in its order, and no trials yet."""
     timed = np.flatnonzero(np.isfinite(record.time))
     _check_count(timed.size, table)
     rows, trial = in_trials(record.time[timed])
-    rows = timed[rows]
-    trials = np.split(record.time[rows], np.flatnonzero(np.diff(trial)) + 1)
-    time = np.concatenate([without_rounding(each) for each in trials])
-    seen = np.isfinite(record.angles[rows]).all(axis=1)
-    _check_count(int(seen.sum()), table)
     if trial[-1] > rows.size / _SHORTEST_TRIAL:
         raise InputError(
-            f"the time in {table.source} goes back {trial[-1]} times; check --time, and sort the "
-            "rows of each trial"
+            f"the time in {table.source} goes back or leaps {trial[-1]} times; check --time, and "
+            "sort the rows of each trial"
         )
-    lost = record.time.size - int(seen.sum())
-    return replace(record.part(rows), time=time, trial=trial, lost=lost).part(np.flatnonzero(seen))
+    kept, times = [], []
+    for own in np.split(timed[rows], np.flatnonzero(np.diff(trial)) + 1):
+        new, time = without_repeats(without_rounding(record.time[own]), record.angles[own])
+        kept.append(own[new])
+        times.append(time)
+    trial = np.repeat(np.arange(len(kept)), list(map(len, kept)))
+    ordered = record.part(np.concatenate(kept))
+    lost, repeated = record.time.size - rows.size, rows.size - trial.size
+    return replace(ordered, time=np.concatenate(times), trial=trial, lost=lost, repeated=repeated)
 
 
-def read_record(data: FilePath | pd.DataFrame, choices: Choices) -> Record:
-    choices.check()
-    table = Table(data)
+def _seen_in_window(record: Record, table: Table, choices: Choices) -> Record:
+    since, until = choices.window()
+    inside, seen = (
+        (since <= record.time) & (record.time <= until),
+        np.isfinite(record.angles).all(axis=1),
+    )
+    _check_count(int(seen.sum()), table)
+    if (count := (inside & seen).sum()) < LEAST_SAMPLES:
+        raise InputError(
+            f"--from and --to leave {count} frames of {table.source}, whose times go from "
+            f"{round(record.time.min(), 9) + 0:g} to {record.time.max():g} s, "
+            f"and a fit needs {LEAST_SAMPLES}"
+        )
+    return replace(record, lost=record.lost + int((inside & ~seen).sum())).part(inside & seen)
+
+
+def _read(table: Table, choices: Choices) -> Record:
     columns = _motion_columns(table, choices)
     clock = _clock_column(table, choices, columns)
     values = _values(table, choices, columns, clock)
@@ -263,4 +299,18 @@ def read_record(data: FilePath | pd.DataFrame, choices: Choices) -> Record:
         words = f"frames counted in column {clock}; " if counts else ""
     record = (_from_angles if len(columns) == 2 else _from_markers)(time, motion, columns, choices)
     record = replace(record, words=words + record.words, warnings=warnings)
-    return _without_lost_frames(record, table)
+    return without_rests(_seen_in_window(_in_order(record, table), table, choices))
+
+
+def sources_of(data: Source | Sequence[Source]) -> list[Source]:
+    return list(data) if isinstance(data, list | tuple) else [cast(Source, data)]
+
+
+def read_record(data: Source | Sequence[Source], choices: Choices) -> Record:
+    choices.check()
+    tables = [Table(each) for each in sources_of(data)]
+    if not tables:
+        raise InputError("a fit needs at least one record")
+    return joined_records(
+        [_read(each, choices) for each in tables], [each.source for each in tables]
+    )

@@ -1,8 +1,10 @@
 """A tracker's or a logger's file, as named columns. The engine's reader of tables does the work."""
 
+import mimetypes
 import re
 from collections.abc import Sequence
 from os import PathLike, fspath
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,8 @@ MOST_ROWS = 1_000_000
 # The names that need no flag, without their units, spaces and capitals.
 TIME = "t|time"
 ANGLES = ("(theta|angle)1", "(theta|angle)2")
-SIDES = (r"x[m.]?\d?", r"y[m.]?\d?")
+_MARKER = r"(point|marker|mass|bob|p|m)?\d|pivot|joint|tip"
+SIDES = tuple(rf"{side}([m.]?\d?|{_MARKER})|({_MARKER})\.?{side}" for side in "xy")
 FRAMES = "frames?"
 
 
@@ -40,6 +43,19 @@ def _as_text(frame: pd.DataFrame) -> bytes:
     return bytes(frame.to_csv(index=False, header=frame.columns.dtype.kind not in "iuf").encode())
 
 
+def _refuse_videos(path: Path) -> None:
+    if path.suffix.lower() in (".trk", ".trz"):
+        raise InputError(
+            f"{path} is one of Tracker's own files; in Tracker, export both tracks with "
+            "File > Export > Data"
+        )
+    if (mimetypes.guess_type(path)[0] or "").startswith("video/"):
+        raise InputError(
+            f"{path} is a video; follow its two markers in a program such as Tracker, "
+            "and fit the table that it exports"
+        )
+
+
 class Table:
     """Raises InputError, with the row where there is one."""
 
@@ -47,6 +63,7 @@ class Table:
         if isinstance(data, pd.DataFrame):
             self.source, text = "the DataFrame", _as_text(data)
         elif isinstance(data, str | PathLike):
+            _refuse_videos(Path(data))
             self.source, text = fspath(data), read_text_file(data, MOST_BYTES)
         else:
             raise InputError(f"a record is a file or a DataFrame, got {type(data).__name__}")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -12,45 +13,44 @@ from .decay import Decay
 from .errors import Errors
 from .guess import Guess, Unusable, first_guess
 from .known import Known, implied_length
-from .model import STANDARD_GRAVITY, ZEROS, B, C, P, Q, mode_frequencies
+from .model import KINDS, REACH, STANDARD_GRAVITY, ZEROS, B, C, P, Q, mode_frequencies
 from .reading import Choices
 from .record import Record
-from .shooting import OnStep, Solution, shoot, usual_piece
+from .shooting import OnStep, shoot, usual_piece
+from .solution import Freedom, Solution
 
 _TRIAL_SAMPLES = 6000  # That another reading of the angles is tried on.
 _FEWEST_FRAMES = 5  # In a period of the typical motion.
-SUSPECTS = (
-    "look for a mount that shakes, a camera that moves or looks from the side, a marker that is "
-    "off the joint's axis, friction that is not viscous, frames that are repeated or dropped, or "
-    "too long a --piece"
-)
+_ENERGY_FACTOR = 1.5  # By which the model's energy may be off.
+_LEAST_ENERGY = 0.003  # Of the first. Below it, the factor says nothing.
+_MISTAKES = {  # What is wrong if a flag is missing, and if it is given wrongly.
+    "degrees": ("the angles are in degrees, and not in radians", "the angles are in radians"),
+    "relative": (
+        "the second angle is relative to arm 1",
+        "the second angle is not relative to arm 1",
+    ),
+    "reverse": (
+        "the second angle counts the other way round",
+        "both angles count the same way round",
+    ),
+}
 
 
 def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
     """The usual mistakes, each with the matrix that would undo it."""
-    degree = np.pi / 180
-    if choices.degrees:
-        units = {"": 1.0, "the angles are in radians; leave out --degrees": 1 / degree}
-    else:
-        units = {"": 1.0, "the angles are in degrees, and not in radians; add --degrees": degree}
-    summed = np.triu(np.ones((2, 2)))
-    as_given = np.linalg.inv(summed) if choices.relative else np.eye(2)
-    other = "not relative to arm 1; leave out" if choices.relative else "relative to arm 1; add"
-    backward, swapped = np.diag([1, -1]), np.eye(2)[::-1]
-    layouts = {
-        "": np.eye(2),
-        f"the second angle is {other} --relative": as_given if choices.relative else summed,
-        "the second angle counts the other way round; negate that column, and give --relative": (
-            as_given @ backward @ summed
-        ),
-        "the two columns are swapped; give --angles in the other order, and --relative": (
-            as_given @ swapped @ summed
-        ),
-    }
-    for first, factor in units.items():
-        for second, matrix in layouts.items():
-            if first or second:
-                yield joined(first, second, by=", and "), factor * matrix
+    as_given = np.linalg.inv(choices.to_angles())
+    for degrees, relative, reverse, is_swapped in product((False, True), repeat=4):
+        other = replace(choices, degrees=degrees, relative=relative, reverse=reverse)
+        words = [
+            f"{causes[was]}; {'leave out' if was else 'add'} --{flag}"
+            for flag, causes in _MISTAKES.items()
+            if (was := getattr(choices, flag)) != getattr(other, flag)
+        ]
+        words += ["the two columns are swapped; give --angles in the other order"] * is_swapped
+        # Angles from the vertical fit in either order, which `swapping` looks into.
+        if words and (relative or not is_swapped):
+            order = np.eye(2)[:: -1 if is_swapped else 1]
+            yield joined(*words, by=", and "), as_given @ order @ other.to_angles()
 
 
 def _badness(found: Solution) -> float:
@@ -60,7 +60,7 @@ def _badness(found: Solution) -> float:
 
 
 def misreading(record: Record, choices: Choices, found: Solution | None, on_step: OnStep) -> str:
-    """The mistake whose undoing gives a clearly better fit, if there is one."""
+    """The mistake whose undoing gives a good fit, and a clearly better one, if there is one."""
     if record.lengths:
         return record.suspicion if found is None or _badness(found) > 0.02 else ""
     record = record.part(slice(_TRIAL_SAMPLES))
@@ -75,8 +75,9 @@ def misreading(record: Record, choices: Choices, found: Solution | None, on_step
     for words, other, guess in guesses[: 2 if found is None or _badness(found) > 0.02 else 1]:
         with suppress(Unusable):
             length = found.pieces.length if found else usual_piece(other, guess)
-            if words and (badness := _badness(shoot(other, guess, length, on_step))) < least:
-                best, least = words, 0.7 * badness
+            tried = shoot(other, guess, length, Freedom(list(KINDS)), on_step) if words else None
+            if tried and _badness(tried) < least and not has_large_residuals(tried, guess.noise):
+                best, least = words, 0.7 * _badness(tried)
     return best
 
 
@@ -108,7 +109,8 @@ def _in_order(model: Array) -> float:
 def swapping(found: Solution, guess: Guess, errors: Errors, known: Known, on_step: OnStep) -> str:
     """The equations are the same for swapped arms, but for friction. The pendulum is then odd."""
     record, model = found.pieces.record, found.model
-    other = np.r_[np.array([1, model[C], model[Q], model[P]]) / model[B], 0, 0, model[ZEROS][::-1]]
+    other = np.r_[np.zeros(REACH), 1, model[ZEROS].reshape(-1, 2)[:, ::-1].ravel()]
+    other[: Q + 1] = np.array([1, model[C], model[Q], model[P]]) / model[B]
     order = errors.of(lambda each: np.array(_in_order(each)))
     if record.lengths or known.get("com1", 1) <= 0 or model[P] <= 0:
         return ""
@@ -117,7 +119,9 @@ def swapping(found: Solution, guess: Guess, errors: Errors, known: Known, on_ste
     with suppress(Unusable):
         exchanged = replace(guess, model=other, states=guess.states[:, [1, 0, 3, 2]])
         swapped = replace(record, angles=record.angles[:, ::-1])
-        ratio = shoot(swapped, exchanged, found.pieces.length, on_step).rms / found.rms
+        ratio = (
+            shoot(swapped, exchanged, found.pieces.length, errors.freedom, on_step).rms / found.rms
+        )
         chi_squared_lost = (ratio**2 - 1) * 2 * found.used.sum()
         if chi_squared_lost > 25 and ratio > 1.02:
             return ""
@@ -137,6 +141,12 @@ def wrong_rate(record: Record, model: Array, known: Known) -> tuple[str, bool]:
     if length is None:
         if 0.01 < implied < 10:
             return "", False
+        for unit, per_second in (("ms", 1000), ("us", 1_000_000)):
+            if 0.01 < implied / per_second**2 < 10:
+                advice = (
+                    f'head its column "t ({unit})", or give it as --time with --rate {per_second}'
+                )
+                return f"the unit of time seems to be {unit}: {advice}", True
         return f"the rate or the unit of time is probably wrong: {words}", True
     if abs(np.log(implied / length)) < 0.06:
         return "", False
@@ -163,18 +173,31 @@ def changed_gravity(implied: float, known: Known) -> list[str]:
     ]
 
 
-def wrong_friction(decay: Decay, found: Solution) -> tuple[str, bool]:
-    """Also whether friction is so strong that a wrong law of it makes the fit poor."""
-    if not decay.viscous_misfit > max(2 * decay.other_misfit, 0.01) or found.is_good.sum() < 12:
-        return "", False
-    swing = 2 * np.pi / mode_frequencies(found.model)[0]
-    loss = -np.nanmean(np.diff(decay.measured)[found.pieces.to_next[:-1] > 0])
-    loss_in_swing = loss / np.nanmean(decay.measured) * swing / found.pieces.length
+def driving(decay: Decay, found: Solution) -> str:
+    """For a fit with large residuals, whose energies are rough."""
+    first, last = (np.nanmedian(each) for each in np.array_split(decay.measured, 3)[::2])
+    if np.ptp(found.pieces.record.trial) > 0 or not last > 1.2 * first:
+        return ""
     return (
-        "the friction is not purely viscous: the energy falls as it would with "
-        f"{decay.other_law}, so the dampings are only effective values",
-        bool(loss_in_swing > 0.08 or decay.viscous_misfit * loss_in_swing > 0.01),
+        "the energy rises, so something drives the pendulum; fit a free swing, with --from and "
+        "--to if the record has one"
     )
+
+
+def wrong_decay(decay: Decay, kinds: list[str] | None) -> str:
+    """`kinds` are those that the user chose."""
+    nearest = np.clip(decay.measured, decay.least, decay.most)
+    misses = abs(np.log((nearest + _LEAST_ENERGY) / (decay.measured + _LEAST_ENERGY)))
+    # A single piece may be off.
+    if not np.nanpercentile(misses, 90) > np.log(_ENERGY_FACTOR):
+        return ""
+    worst = np.nanargmax(misses)
+    words = (
+        f"the model loses its energy unlike the real pendulum: after "
+        f"{decay.time[worst] - decay.chain_began[worst]:.3g} s it has "
+        f"{decay.modelled[worst]:.2%} of the first, and the record has {decay.measured[worst]:.2%}"
+    )
+    return words + ("; leave out --friction" if kinds and len(kinds) < len(KINDS) else "")
 
 
 def vagueness(errors: Errors) -> str:

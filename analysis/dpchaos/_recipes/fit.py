@@ -30,7 +30,7 @@ def _draw_angles(page: Page, axes: Axes, time: Array) -> Keys:
     """By default from the record's start until well into the first prediction."""
     result, look = page.result, page.look
     lead = result.predicted_for.values
-    swing = 2 * np.pi / result.mode_frequency.values[0]
+    swing = np.nan_to_num(2 * np.pi / result.mode_frequency.values[0], nan=result.fit_piece.item())
     first = np.isfinite(lead).argmax()
     ahead = np.clip(2 * float(result.get("horizon", 0)), 3 * swing, 10 * swing)
     low, high = range_of(look, "x", result.sample_time) or (time[0], time[first] + ahead)
@@ -72,7 +72,7 @@ def _draw_energy(page: Page, axes: Axes) -> Keys:
     modelled = result.modelled_energy.where(continues)
     dots = panel.plot(time, result.measured_energy, ".", color=nth_color(2), ms=3.5, mew=0)
     line = panel.plot(time, modelled, color=nth_color(4), lw=line_width(0.7))
-    return {"energy of each piece": dots, "as the fitted dampings lower it": line}
+    return {"energy of each piece": dots, "that of the model, left to itself": line}
 
 
 def _draw_errors(page: Page, axes: Axes) -> Keys:

@@ -11,7 +11,7 @@ from .._figures.options import FigureOptions
 from .._figures.page import Keys, Page
 from .._figures.scales import Panel, Scale, range_of
 from .._figures.selection import is_run, start_axes
-from .._results import STATE, Array, config_of, numbers_of
+from .._results import STATE, Array, config_of, has_friction, numbers_of
 from .recipe import Recipe, unless_placed
 
 ENDS = ("x1", "y1", "x2", "y2")
@@ -81,9 +81,9 @@ def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys
 
 
 def _draw_energy(page: Page, axes: Axes) -> None:
-    result, numbers = page.result, numbers_of(page.result)
+    result = page.result
     shown = result.energy.assign_attrs(long_name="energy")
-    is_conserved = not (numbers["damping1"] or numbers["damping2"] or config_of(result).is_driven())
+    is_conserved = not (has_friction(numbers_of(result)) or config_of(result).is_driven())
     if not is_conserved or not shown[0]:
         page.say(f"relative energy error at the end: {result.energy_error.item():.2g}")
     else:

@@ -11,7 +11,8 @@ namespace dpchaos {
 /// The equations of motion, for any stepper that calls `system(x, rate, t)`.
 ///
 /// The state is (theta1, theta2, omega1, omega2), in rad and rad/s. The rates are the engine's own,
-/// with the same bits on every machine under the default rounding mode.
+/// with the same bits on every machine under the default rounding mode. Dry friction makes them
+/// jump where a joint stops, which no such stepper finds. `Orbit` does.
 class Equations {
  public:
   using Vector = std::array<double, 4>;
@@ -30,6 +31,7 @@ class Equations {
   }
 
  private:
+  Pendulum pendulum_;
   std::array<double, 7> coefficients_;
 };
 

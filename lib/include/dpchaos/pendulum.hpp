@@ -22,17 +22,21 @@ enum class Shape {
 
 struct Pendulum {
   Shape shape = Shape::point;
-  double m1 = 1;        ///< kg
-  double m2 = 1;        ///< kg
-  double l1 = 1;        ///< m, from the pivot to the joint
-  double l2 = 1;        ///< m, from the joint to the end of arm 2
-  double g = 9.81;      ///< m/s^2
-  double damping1 = 0;  ///< N m s; acts on omega1
-  double damping2 = 0;  ///< N m s; acts on omega2 - omega1
-  double com1 = 0;      ///< m, from the pivot to arm 1's centre of mass; rigid only
-  double com2 = 0;      ///< m, from the joint to arm 2's centre of mass; rigid only
-  double inertia1 = 0;  ///< kg m^2, about the centre of mass; rigid only
-  double inertia2 = 0;  ///< kg m^2, about the centre of mass; rigid only
+  double m1 = 1;         ///< kg
+  double m2 = 1;         ///< kg
+  double l1 = 1;         ///< m, from the pivot to the joint
+  double l2 = 1;         ///< m, from the joint to the end of arm 2
+  double g = 9.81;       ///< m/s^2
+  double damping1 = 0;   ///< N m s; acts on omega1
+  double damping2 = 0;   ///< N m s; acts on omega2 - omega1
+  double com1 = 0;       ///< m, from the pivot to arm 1's centre of mass; rigid only
+  double com2 = 0;       ///< m, from the joint to arm 2's centre of mass; rigid only
+  double inertia1 = 0;   ///< kg m^2, about the centre of mass; rigid only
+  double inertia2 = 0;   ///< kg m^2, about the centre of mass; rigid only
+  double friction1 = 0;  ///< N m; dry friction at the pivot, which can stick
+  double friction2 = 0;  ///< N m; the same at the joint
+  double drag1 = 0;      ///< kg/m; the air's force -drag |v| v acts at the end of arm 1
+  double drag2 = 0;      ///< kg/m; the same at the end of arm 2
 };
 
 struct State {

@@ -2,7 +2,7 @@
 
 import xarray as xr
 
-from ..._results import config_of
+from ..._results import config_of, has_friction
 from ..._words import key_of
 from ..look import MOST_NAMED, Look
 from ..selection import swept_axes
@@ -22,8 +22,7 @@ class Strobe(Additions):
         return True
 
     def do_orbits_merge(self, result: xr.Dataset) -> bool:
-        numbers = config_of(result).numbers(0, {})
-        return numbers["damping1"] + numbers["damping2"] > 0
+        return has_friction(config_of(result).numbers(0, {}))
 
     def sides(self, result: xr.Dataset, name: str) -> tuple[str, str] | None:
         if "cycle" not in result[name].dims:
