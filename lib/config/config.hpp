@@ -34,9 +34,6 @@ Config load_config(const std::filesystem::path& path, const Names& overrides = {
 
 /// The config with every default filled in. It reads back as the same run, bit for bit.
 std::string resolved_yaml(const Run& run);
-/// Its sections `pendulum` and `start`, and `drive` if that is asked for or has any value.
-std::string setup_yaml(const Setup& setup, const Ties& ties = {}, bool with_start = true,
-                       bool with_drive = false);
 /// Each key of the resolved config that has a single value or a list, as in {"pendulum.m2", "0.5"}.
 std::vector<std::pair<std::string, std::string>> flat_keys(const Run& run);
 /// A checksum of the listed starts, if they are too many for that config to repeat; else empty.

@@ -11,6 +11,10 @@ Names keys_of(std::initializer_list<Group> groups, Names others = {});
 Names settable_keys(Names others = {});
 /// The section that a key belongs in.
 std::string section_of(Key key);
+/// The keys that came after the first version. A stored config has them only if it uses them.
+inline bool is_written_if_used(const Quantity& of) {
+  return of.group == Group::drive || std::ranges::count(rough_keys, of.key) > 0;
+}
 /// Null if there is none.
 const Quantity* find_quantity(std::string_view name);
 /// Where the config sets a key: in its section, in the sweep or in a case.

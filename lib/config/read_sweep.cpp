@@ -108,25 +108,27 @@ Names sweep_keys() {
 Names formula_names(const Field& root, const Origin& origin, const Run& run) {
   const Field sweep = root["sweep"];
   if (!sweep.is(Kind::map)) sweep.allow_keys(sweep_keys());
-  // What version 0.2 stored may use the keys of a drive as names of its own, if it has no drive.
-  const bool has_drive_names =
-      root["drive"] || !(origin.stored || origin.resolved) ||
-      std::ranges::none_of(keys_of({Group::drive}),
-                           [&](const std::string& key) { return static_cast<bool>(sweep[key]); });
+  // An earlier version may have stored the name of a later key as one of the user's own. A key that
+  // is swept also stands in its section.
+  const auto is_own_name = [&](const Quantity& each) {
+    const std::string name(each.name);
+    const Field section = root[section_of(each.key)];
+    return (origin.stored || origin.resolved) && is_written_if_used(each) && sweep[name] &&
+           !(section && section[name]);
+  };
   Names names(quantities.size());
   for (const Quantity& each : quantities) {
     const bool is_known = each.group == Group::start   ? !run.ensemble.shell
                           : each.group == Group::rigid ? run.base.pendulum.shape == Shape::rigid
                           : each.group == Group::shell ? run.ensemble.shell == each.key
-                          : each.group == Group::drive ? has_drive_names
-                                                       : true;
+                                                       : !is_own_name(each);
     if (is_known) names[static_cast<std::size_t>(each.key)] = each.name;
   }
   std::size_t own = 0;
   for (const Field& field : sweep.children()) {
     const std::string& name = field.key();
     const Quantity* known = quantity_of(field, run.base.pendulum.shape);
-    if (known != nullptr && (known->group != Group::drive || has_drive_names)) continue;
+    if (known != nullptr && !is_own_name(*known)) continue;
     if (!can_be_name(name))
       field.refuse_key("is an unknown key, and no formula could use it as a name; " +
                        suggestion(name, sweep_keys()));

@@ -177,6 +177,29 @@ void add_flat_keys(const YamlNode& node, const std::string& path,
     add_flat_keys(child, path + (path.empty() ? "" : ".") + child.key, to);
 }
 
+std::string setup_yaml(const Run& run) {
+  const Setup& setup = run.base;
+  const Ties& ties = run.ties;
+  const Shape shape = setup.pendulum.shape;
+  std::map<std::string, Names> lines{
+      {"pendulum", {fmt::format("shape: {}", shape_names[static_cast<std::size_t>(shape)])}}};
+  const auto is_used = [&](Key key) {
+    return setup[key] != 0 || find_tie(ties, key) != nullptr || run.varies(key);
+  };
+  bool with_drive = false;
+  for (const Quantity& each : quantities) {
+    if (each.group == Group::pendulum && is_written_if_used(each) && !is_used(each.key)) continue;
+    if (each.group == Group::own || (each.group == Group::rigid && shape != Shape::rigid)) continue;
+    const Tie* tie = find_tie(ties, each.key);
+    with_drive |= each.group == Group::drive && is_used(each.key);
+    lines[section_of(each.key)].push_back(tie != nullptr ? entry(*tie)
+                                                         : entry(each.key, setup[each.key]));
+  }
+  return section("pendulum", lines["pendulum"]) +
+         (with_drive ? section("drive", lines["drive"]) : "") +
+         (!run.ensemble.shell ? section("start", lines["start"]) : "");
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, std::string>> flat_keys(const Run& run) {
@@ -195,22 +218,6 @@ std::string starts_digest(const Run& run) {
                                          values.size() * sizeof(double)}));
 }
 
-std::string setup_yaml(const Setup& setup, const Ties& ties, bool with_start, bool with_drive) {
-  const Shape shape = setup.pendulum.shape;
-  std::map<std::string, Names> lines{
-      {"pendulum", {fmt::format("shape: {}", shape_names[static_cast<std::size_t>(shape)])}}};
-  for (const Quantity& each : quantities) {
-    if (each.group == Group::own || (each.group == Group::rigid && shape != Shape::rigid)) continue;
-    const Tie* tie = find_tie(ties, each.key);
-    with_drive |= each.group == Group::drive && (tie != nullptr || setup[each.key] != 0);
-    lines[section_of(each.key)].push_back(tie != nullptr ? entry(*tie)
-                                                         : entry(each.key, setup[each.key]));
-  }
-  return section("pendulum", lines["pendulum"]) +
-         (with_drive ? section("drive", lines["drive"]) : "") +
-         (with_start ? section("start", lines["start"]) : "");
-}
-
 std::string resolved_yaml(const Run& run) {
   Names sweep;
   for (const Axis& axis : run.axes)
@@ -223,11 +230,7 @@ std::string resolved_yaml(const Run& run) {
   Names requests;
   for (const Request& request : run.requests) requests.push_back(request_yaml(request));
 
-  const bool varies_drive = std::ranges::any_of(quantities, [&](const Quantity& each) {
-    return each.group == Group::drive && run.varies(each.key);
-  });
-  return setup_yaml(run.base, run.ties, !run.ensemble.shell, varies_drive) +
-         section("starts", listed_lines(run.table)) + section("sweep", sweep) +
+  return setup_yaml(run) + section("starts", listed_lines(run.table)) + section("sweep", sweep) +
          section("cases", cases) + section("ensemble", ensemble_lines(run)) +
          "integrator: " + integrator_yaml(run.integrator) + "\n" + section("measure", requests) +
          verify_yaml(run);

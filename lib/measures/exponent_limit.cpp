@@ -31,9 +31,13 @@ std::pair<double, double> extreme_growth(GrowthMarks marks, std::size_t quarters
 ExponentLimit limit_at_rest(const Setup& setup) {
   const Coefficients<double> k = coefficients(setup.pendulum);
   // A joint that has stuck keeps any offset of its angle, and so does a weightless arm in the air.
-  if (forces_of(setup).has_dry || (k.c == 0 && setup.pendulum.drag2 > 0))
-    return is_balanced(setup) ? ExponentLimit{ExponentLimit::unsteady}
-                              : ExponentLimit{ExponentLimit::at_rest, 0, 0};
+  const Pendulum& p = setup.pendulum;
+  if (forces_of(setup).has_dry || (k.c == 0 && p.drag2 > 0)) {
+    if (is_balanced(setup)) return {ExponentLimit::unsteady};
+    const bool swings_on = p.friction1 + p.damping1 + p.drag1 + p.drag2 == 0 ||
+                           (p.friction2 + p.damping2 + p.drag2 == 0 && !has_idle_arm(setup));
+    return {swings_on ? ExponentLimit::zero_so_far : ExponentLimit::at_rest, 0, 0};
+  }
   const double exponent =
       exponent_at_rest(k, is_equilibrium(setup) ? state_of(setup.start) : hanging_rest(k));
   // A double root keeps only half of its digits.

@@ -94,8 +94,12 @@ inline bool is_equilibrium(const Setup& setup) {
   };
   if (!is_vertical(start.theta1) && !is_vertical(start.theta2)) return false;
   const Coefficients<double> moments = coefficients_per_gravity(setup.pendulum);
-  return forces_of(setup).is_odd && (is_vertical(start.theta1) || moments.p == 0) &&
-         (is_vertical(start.theta2) || moments.q == 0);
+  const Forces forces = forces_of(setup);
+  // The air turns even a weightless arm that is shaken through it.
+  const auto stays = [&](double angle, double moment) {
+    return is_vertical(angle) || (moment == 0 && !(forces.has_drag && forces.has_shake));
+  };
+  return forces.is_odd && stays(start.theta1, moments.p) && stays(start.theta2, moments.q);
 }
 
 /// Whether it is an equilibrium with an arm above its joint, from which the least push would fall.

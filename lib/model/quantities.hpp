@@ -178,6 +178,8 @@ inline constexpr std::array start_keys{Key::theta1, Key::theta2, Key::omega1, Ke
 inline constexpr std::array friction_keys{Key::damping1,  Key::damping2, Key::friction1,
                                           Key::friction2, Key::drag1,    Key::drag2};
 
+inline constexpr std::array rough_keys{Key::friction1, Key::friction2, Key::drag1, Key::drag2};
+
 inline constexpr std::array amplitude_keys{Key::shake_x, Key::shake_y, Key::torque1, Key::torque2};
 
 inline constexpr std::array own_keys{Key::own1, Key::own2, Key::own3, Key::own4};

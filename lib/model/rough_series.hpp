@@ -118,9 +118,7 @@ class RoughSeries {
         forces_.has_shake ? pivot_velocity(n, step_over_order, arm1, arm2)
                           : Pair<Velocity<Number>>{{0.0, 0.0}, {0.0, 0.0}});
     // The middle terms come first, because they do not wait for the last order.
-    using Coarser = std::conditional_t<is_precise<Number>, Halved<Number>, Number>;
-    Sums<Number> sums =
-        is_precise<Number> && is_small ? middle_terms<Coarser>(n) : middle_terms<Number>(n);
+    Sums<Number> sums = middle_terms(n, is_small);
     Term term{{{own.first, end1_by_omega1_ * omega.first},
                {own.second,
                 fma(end2_by_omega_.first, omega.first, end2_by_omega_.second * omega.second)}},
@@ -198,8 +196,11 @@ class RoughSeries {
     }
   };
 
-  template <class Sum>
-  [[nodiscard]] Sums<Number> middle_terms(std::size_t n) const {
+  template <class Sum = Number>
+  [[nodiscard]] Sums<Number> middle_terms(std::size_t n, [[maybe_unused]] bool is_small) const {
+    if constexpr (is_precise<Number> && std::is_same_v<Sum, Number>) {
+      if (is_small) return middle_terms<Halved<Number>>(n, false);
+    }
     Sums<Sum> up, down;
     if (n % 2 == 0 && n > 0) {
       const Term& middle = terms_[n / 2];

@@ -84,9 +84,11 @@ class CovarianceBound final : public ErrorBound<Block> {
     const Block velocity = tau_ * size(2);
     swing = larger(swing, larger(angle, velocity));
     Block of_angle = fma(per_angle_, angle, least_error);
-    if constexpr (IsRough)
-      of_angle =
-          select(sticks(step.slip.ways.first) && sticks(step.slip.ways.second), 0.0, of_angle);
+    if constexpr (IsRough) {  // What has stuck, or has yet to break loose, makes no errors.
+      const auto is_still =
+          (sticks(step.slip.ways.first) && sticks(step.slip.ways.second)) || swing < 1e-6 * unit_;
+      of_angle = select(is_still, 0.0, of_angle);
+    }
     const Block of_velocity = fma(per_leeway_, step.leeway, per_velocity_) * velocity;
     const Block error = of_angle + of_velocity;
     // The velocities' errors reach the angles only over the step's length.

@@ -43,6 +43,17 @@ Real step_for_terms(std::size_t n, double log_tolerance, const Real& size_of_mot
   return smaller(reach(n), reach(n - 1));
 }
 
+/// The same for a series that may have gaps. From rest with level arms, the angular velocities have
+/// only every fourth power of time. So the two terms before those must also predict a small next
+/// one.
+template <class Real, class Size>
+Real step_across_gaps(std::size_t n, double log_tolerance, const Real& size_of_motion,
+                      const Size& size) {
+  const Real log_radius = step_for_terms(n - 2, 0, size_of_motion, size);
+  return smaller(step_for_terms(n, log_tolerance, size_of_motion, size),
+                 log_radius + log_tolerance * inverse_integers[n]);
+}
+
 /// The step at which term n of exp(t) reaches the tolerance, in the time scale of the fastest
 /// linear motion. It caps the step above, which ignores the tangents and has no bound near rest.
 inline double step_for_linear_motion(std::size_t n, double log_tolerance) {

@@ -49,10 +49,10 @@ class Taylor
       return larger(abs(plain(term_of(omega_, 0, n))), abs(plain(term_of(omega_, 1, n))));
     };
     const Real size_of_motion = motion.leeway * larger(size(0), size(1));
-    Real longest = step_for_terms(order_, log_tolerance_, size_of_motion, size);
+    Real longest = step_across_gaps(order_, log_tolerance_, size_of_motion, size);
     if constexpr (is_precise<Number>) {
-      longest = smaller(longest, step_for_terms(recurrences_[0].precise_orders + 1,
-                                                log_coarse_tolerance_, size_of_motion, size));
+      longest = smaller(longest, step_across_gaps(recurrences_[0].precise_orders + 1,
+                                                  log_coarse_tolerance_, size_of_motion, size));
     }
     const Real end = end_of_step(time, unit_, smaller(longest, unit_.log_time_scale + log_cap_));
     return Acting.is_rough() ? smaller(latest, end) : end;

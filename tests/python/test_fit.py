@@ -21,7 +21,8 @@ CONFIGS = Path(__file__).resolve().parents[2] / "configs"
 def assert_is_the_rig(result, rig=RIG):
     assert not result.fit_verdict
     for name, value in truth(rig).items():
-        assert (abs(result[name] - value) <= 5 * result[f"{name}_stderr"]).all(), name
+        is_untried = not np.any(value) and np.isnan(result[name])
+        assert is_untried or (abs(result[name] - value) <= 5 * result[f"{name}_stderr"]).all(), name
     assert result.mode_frequency.values == pytest.approx(truth(rig)["mode_frequency"], rel=5e-3)
 
 
@@ -337,8 +338,28 @@ def test_the_config_dies_down_as_the_record_and_the_figure_do():
     assert "leave out --friction" in complaint(
         save(*motion(DRY, (1, 0.6), 50, 130)), friction="air"
     )
-    with pytest.raises(dp.InputError, match="viscous, dry and air, got 'wet'"):
+    with pytest.raises(dp.InputError, match="viscous, dry, air or none, got 'wet'"):
         dp.fit(save(time, angles), friction="dry,wet")
+
+
+@pytest.mark.parametrize("seconds", [4, 12])
+def test_a_long_lift_and_hold_before_the_release_is_left_out(seconds):
+    time, angles = motion()
+    before = np.arange(-100 * seconds, 0) / 100
+    lift = np.clip(2 * (1 + before / seconds), 0, 1)[:, None] * [1.4, 0.3]
+    lift += 0.005 * np.sin(np.outer(before, [20, 31])) + np.random.default_rng(0).normal(
+        0, 0.002, lift.shape
+    )
+    result = dp.fit(save(np.r_[before, time], np.r_[lift, angles]))
+    assert_is_the_rig(result)
+    assert abs(result.sample_time[0]) < 0.2
+
+
+def test_a_kind_that_was_not_tried_has_no_value():
+    rig = RIG | {"damping1": 0, "damping2": 0}
+    result = dp.fit(save(*motion(rig)), friction="none")
+    assert_is_the_rig(result, rig)
+    assert np.isnan([result.d1_over_a, result.drag2_over_a_high]).all()
 
 
 def test_a_record_that_ends_stuck_is_fitted():

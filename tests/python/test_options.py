@@ -20,6 +20,7 @@ from dpchaos import _recipes
 POSITIONAL = {"result", "config", "data", "a", "b"}
 FOR_PYTHON_ALONE = {"ax", "progress", "announce"}
 OTHER_FLAGS = {"overrides": "set", "slices": "slice", "key": "no-key", "verify": "no-verify"}
+OTHER_FLAGS |= {"since": "from", "until": "to"}
 
 
 @pytest.fixture(scope="module")

@@ -38,7 +38,7 @@ TEST(Jacobian, IsThatOfDualNumbersInEachWayOfRoughJoints) {
     detail::ScaledEquations<double> equations;
     equations.forces = detail::rough_forces;
     equations.load(0, setup, k, 1);
-    for (const detail::Pair<double> ways : {detail::Pair{1.0, -1.0}, {0, 1}, {-1, 0}, {0, 0}}) {
+    for (const detail::Pair<double> ways : {detail::Pair<double>{1, -1}, {0, 1}, {-1, 0}, {0, 0}}) {
       equations.ways = ways;
       const auto jacobian = equations.at<true>(detail::state_of(state), {0.3, 0.7}).jacobian;
       for (std::size_t i = 0; i < 4; ++i) {
@@ -84,8 +84,7 @@ TEST(ErrorBound, HoldsInDoublesAndIsNotFarTooWide) {
         "drive: {frequency: 3, shake_x: 0.1, shake_y: 0.05}\n",
         "drive: {frequency: 2, torque1: 3, torque2: 1}\n",
         "pendulum: {friction1: 0.3, friction2: 0.4}\n", "pendulum: {drag1: 0.02, drag2: 0.05}\n",
-        "pendulum: {friction1: 2, friction2: 1, drag2: 0.05}\ndrive: {frequency: 3, shake_x: "
-        "0.2}\n",
+        "pendulum: {friction1: 2, friction2: 1, drag2: 0.1}\ndrive: {frequency: 3, shake_x: .2}\n",
         "pendulum: {m1: 5e-4}\n"}) {
     for (const std::string integrator : {"{}", "{method: taylor, tolerance: 1e-9}"}) {
       const double closest =

@@ -3,6 +3,7 @@
 
 #include <boost/math/tools/roots.hpp>
 
+#include "config/config.hpp"
 #include "dpchaos/orbit.hpp"
 #include "support.hpp"
 
@@ -142,8 +143,8 @@ TEST(Friction, TangentsGiveTheExponentsOfTwoOrbits) {
     for (const std::string& more :
          {std::string(), yaml_of(drive_like(s)), std::string("integrator: {dt: 0.001}\n")}) {
       const auto exponent = [&](const std::string& method) {
-        return compute(yaml_of(roughened(smooth, s), s) + more +
-                       "duration: 4\nmeasure: {lyapunov: {method: " + method + "}}")["lyapunov"][0];
+        return compute(fmt::format("{}{}duration: 4\nmeasure: {{lyapunov: {{method: {}}}}}",
+                                   yaml_of(roughened(smooth, s), s), more, method))["lyapunov"][0];
       };
       EXPECT_NEAR(exponent("tangent"), exponent("two-orbit"), 1e-3) << more;
     }
@@ -176,6 +177,24 @@ TEST(Friction, AJointHoldsUpToItsLimitAndNoMore) {
   EXPECT_THAT(v["omega1"], ElementsAre(0, testing::Gt(0)));
 }
 
+TEST(Friction, ADriveThatGrowsFromNothingBreaksThePivotLoose) {
+  // From an independent integration with events.
+  const Values v = compute(
+      "pendulum: {friction1: 0.5}\nsweep: {drag2: [0, 0.1]}\nduration: 3\n"
+      "drive: {frequency: 2, torque1: 3, phase: -pi/2}\nmeasure: {trajectory: {every: 3}}");
+  EXPECT_NEAR(v["theta1"][1], -0.24461189, 1e-8);
+  EXPECT_NEAR(v["theta1"][3], -0.23845427, 1e-8);
+  EXPECT_THAT(v["trajectory_refined"], ElementsAre(0, 0));
+}
+
+TEST(Friction, TheAirTurnsAWeightlessArmThatIsShaken) {
+  const Values v =
+      compute(single_pendulum("1", "0, drag2: 0.1") +
+              "start: {theta2: 1}\nduration: 3\n"
+              "drive: {frequency: 5, shake_y: 0.2}\nmeasure: {trajectory: {every: 3}}");
+  EXPECT_GT(std::abs(v["theta2"][1] - 1), 1e-3);
+}
+
 TEST(Friction, AnArmThatCreepsToItsLimitEndsThere) {
   const Values v = compute(
       "pendulum: {damping1: 60, friction1: 3, friction2: 30}\nstart: {theta1: 1, theta2: 1}\n"
@@ -190,6 +209,16 @@ TEST(Friction, ADriveThatIsTooWeakLeavesItAtRestAndAStrongerOneMakesItRepeat) {
       "pendulum: {friction1: 1, friction2: 9, damping1: 0.5}\nstart: {theta1: 0.3, theta2: 0.3}\n"
       "drive: {frequency: 1}\nsweep: {torque1: [0.1, 3]}\nduration: 900\nmeasure: attractor");
   EXPECT_THAT(v["attractor_outcome"], ElementsAre(1, 2));
+}
+
+TEST(Friction, AStoredConfigKeepsANameOfItsOwnThatIsNowAKey) {
+  const auto has_drag = [](const std::string& yaml) {
+    return detail::parse_config(yaml, "test", {}, {.stored = true}).run.forces({0}).has_drag;
+  };
+  const std::string old =
+      "pendulum: {damping1: drag1}\nsweep: {drag1: [1, 2]}\nmeasure: {flip: {duration: 1}}";
+  EXPECT_FALSE(has_drag(old));
+  EXPECT_TRUE(has_drag(detail::resolved_yaml(detail::parse_config(old, "test").run)));
 }
 
 TEST(Friction, WhatHasNoMeaningWithItIsRefused) {

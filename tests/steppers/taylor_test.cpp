@@ -92,6 +92,29 @@ TEST(Taylor, KeepsTheEnergyAtExtremeMassRatiosAndUnderStiffDamping) {
   }
 }
 
+TEST(Taylor, IsNotMisledByTheGapsInTheSeriesOfLevelArms) {
+  for (const double second : {pi / 2, -pi / 2, pi / 2 + 1e-9}) {
+    const State start{pi / 2, second};
+    const State truth = final_state({}, start, "{dt: 1e-4}", 0.6);
+    for (const char* method : {"taylor", "taylor-cartesian"}) {
+      for (int digits = 6; digits <= 13; ++digits) {
+        const std::string integrator =
+            fmt::format("{{method: {}, tolerance: 1e-{}}}", method, digits);
+        EXPECT_LT(distance(final_state({}, start, integrator, 0.6), truth),
+                  std::pow(10, 1 - digits) + 1e-12)
+            << integrator;
+      }
+      for (const char* precision : {"double-double", "quad-double"})
+        EXPECT_LT(
+            distance(
+                final_state({}, start,
+                            fmt::format("{{method: {}, precision: {}}}", method, precision), 0.6),
+                truth),
+            1e-12);
+    }
+  }
+}
+
 TEST_P(EitherTaylor, LeavesEquilibriaAlone) {
   EXPECT_EQ(distance(final_state({}, {}, integrator(), 100), {}), 0);
   EXPECT_EQ(distance(final_state({.g = 0}, {1, 2}, integrator(), 1e20), {1, 2}), 0);

@@ -76,6 +76,14 @@ TEST_F(Viewer, SnapsToAPeriodicOrbitAndThenRepeats) {
   EXPECT_THAT(damped.message, testing::HasSubstr("friction"));
 }
 
+TEST_F(Viewer, APendulumWithDryFrictionSticks) {
+  Session session(config("pendulum: {friction1: 0.5, friction2: 1.5, drag2: 0.02}\n"
+                         "start: {theta1: 1, theta2: 0.8}\nduration: 1\nmeasure: flip"),
+                  1);
+  play(session, 600, 0.05);
+  EXPECT_LT(distance(now(session).state, {0.0104723149, 0.0079736992}), 1e-8);
+}
+
 TEST_F(Viewer, TheMapKeepsItsStartsWhenThePendulumSnapsToAnOrbit) {
   Session session(
       config("start: {theta1: 0.3, theta2: 0.42, omega1: 0.25}\nduration: 1\nmeasure: flip"), 1);

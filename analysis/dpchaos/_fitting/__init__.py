@@ -61,18 +61,18 @@ class FitOptions(Choices, Working):
     friction: Annotated[
         Names,
         Flag(
-            "The kinds of friction to fit, of viscous, dry and air. By default, those that the "
-            "record supports",
+            "The kinds of friction to fit, of viscous, dry and air, or none. By default, those "
+            "that the record supports",
             "KINDS",
             items,
         ),
     ] = None
 
-    def kinds(self) -> list[str]:
+    def kinds(self) -> list[str] | None:
         given = [word.strip() for each in as_list(self.friction) for word in each.split(",")]
-        if unknown := [each for each in given if each not in KINDS]:
-            raise InputError(f"--friction takes viscous, dry and air, got {unknown[0]!r}")
-        return [each for each in KINDS if each in given]
+        if unknown := [each for each in given if each not in (*KINDS, "none")]:
+            raise InputError(f"--friction takes viscous, dry, air or none, got {unknown[0]!r}")
+        return [each for each in KINDS if each in given] if given else None
 
 
 @takes(FitOptions)
@@ -146,7 +146,10 @@ def _doubts(
 ) -> list[str]:
     """Why a fit is poor although its record was read rightly. Adds to the record's warnings."""
     if verdict.has_large_residuals(found, guess.noise):
-        unexplained = "the residuals are far above the noise, or many pieces do not fit"
+        unexplained = (
+            "the residuals are far above the noise, or many pieces do not fit; if only a part "
+            "of the record is a free swing, choose it with --from and --to"
+        )
         return [verdict.driving(energy_decay(found), found) or unexplained]
     errors, record = Errors(found, freedom._replace(knows_reach=True)), found.pieces.record
     if doubt := verdict.vagueness(errors) or verdict.swapping(found, guess, errors, known, on_step):
@@ -158,10 +161,12 @@ def _doubts(
 
 
 def _investigate(
-    record: Record, options: FitOptions, known: Known, chosen: list[str], on_step: OnStep
+    record: Record, options: FitOptions, known: Known, chosen: list[str] | None, on_step: OnStep
 ) -> Findings:
     """Adds to the record's warnings. `chosen` has the kinds of friction that the user asks for."""
-    freedom = Freedom(chosen or list(KINDS), bool("l2" in known or record.lengths))
+    freedom = Freedom(
+        list(KINDS) if chosen is None else chosen, bool("l2" in known or record.lengths)
+    )
     guess, found, causes = _first_fit(record, options, freedom, on_step)
     causes = causes or _doubts(found, guess, freedom, known, on_step)
 
@@ -174,7 +179,7 @@ def _investigate(
         found = refitted(freedom)
     errors = Errors(found, freedom)
     length = errors.of(lambda model: np.array(implied_length(model, known)))
-    kinds = chosen or errors.supported_kinds()
+    kinds = errors.supported_kinds() if chosen is None else chosen
     if not causes:
         # A ruler is seldom as exact as the motion, and must not pull the fit away from that.
         agrees = "l1" in known and abs(length.value - known["l1"]) < 4 * length.stderr + 1e-9
@@ -185,7 +190,7 @@ def _investigate(
         found = refitted(freedom._replace(kinds=kinds))
         errors = Errors(found, freedom)
     decay = energy_decay(found)
-    if not causes and (mismatch := verdict.wrong_decay(decay, chosen)):
+    if not causes and (mismatch := verdict.wrong_decay(decay, freedom.kinds)):
         causes = [mismatch]
     pendulum, conflicts = pendulum_for(found.model, known)
     record.warnings.extend([] if causes else conflicts)

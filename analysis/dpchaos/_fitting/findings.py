@@ -9,7 +9,7 @@ from .._results import Array
 from .decay import Decay
 from .errors import Errors, Estimate
 from .known import Known, first_length
-from .model import FRICTION, K1, K2, ZEROS, mode_frequencies
+from .model import FRICTION, K1, K2, KINDS, ZEROS, mode_frequencies, numbers_of
 from .prediction import Predictions
 from .solution import Solution
 
@@ -44,6 +44,9 @@ class Findings:
         """By variable: its words, its units and its value, which a poor fit withholds."""
         model = self.errors.of(self._ratios)
         model.low[FRICTION] = np.maximum(model.low[FRICTION], 0)
+        untried = numbers_of(set(KINDS) - set(self.errors.freedom.kinds))
+        for each in model:
+            each[untried] = np.nan
         rows = {}
         for i, (symbol, units) in enumerate(_RATIOS.items()):
             ratio = Estimate(*(each[i] for each in model))

@@ -110,12 +110,11 @@ def predict(errors: Errors, kinds: list[str]) -> Predictions | None:
     if is_chaotic.sum() > 1:
         exponent = float(np.median(rates[is_chaotic]))
         there = [one for one in each if is_chaotic[one.piece]]
-        allowed = (
-            np.log(THRESHOLD / start_error) / exponent if 0 < start_error < THRESHOLD else np.nan
-        )
-        chaos = Chaos(
-            is_chaotic, exponent, *(_median_horizon(there) if there else (np.nan, False)), allowed
-        )
+        horizon, is_known = _median_horizon(there) if there else (np.nan, False)
+        allowed = np.log(THRESHOLD / start_error) / exponent
+        # Chaos that ends before the errors have grown sets no limit.
+        is_limit = 0 < allowed < np.inf and not horizon > 2 * allowed
+        chaos = Chaos(is_chaotic, exponent, horizon, is_known, allowed if is_limit else np.nan)
     return Predictions(
         each, leads, np.array(table), *_median_horizon(each), rates, start_error, chaos
     )

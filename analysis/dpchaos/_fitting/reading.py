@@ -12,7 +12,7 @@ from .._options import Flag
 from .._results import Array, FilePath
 from .clock import frames_from, in_trials, without_repeats, without_rounding
 from .markers import arms_of, best_order
-from .record import Record, joined_records, without_rests
+from .record import Record, in_free_motion, joined_records
 from .table import ANGLES, FRAMES, SIDES, TIME, Column, Table
 
 Source: TypeAlias = FilePath | pd.DataFrame
@@ -119,7 +119,12 @@ def _motion_columns(table: Table, choices: Choices) -> list[Column]:
     first, second, xs, ys = map(table.named, (*ANGLES, *SIDES))
     if len(first) == len(second) == 1:
         return first + second
-    if len(xs) == len(ys) in (2, 3) and not choices.is_about_angles():
+    if len(xs) == len(ys) in (2, 3):
+        if choices.is_about_angles():
+            raise InputError(
+                f"--degrees, --relative and --reverse are for angles, and "
+                f"{table.source} has positions"
+            )
         return [each for pair in zip(xs, ys, strict=True) for each in pair]
     flags = "--angles A,B or --joint X,Y --tip X,Y, with --pivot X,Y if that was tracked"
     if not (table.named(TIME) or choices.time or choices.rate):
@@ -299,7 +304,7 @@ def _read(table: Table, choices: Choices) -> Record:
         words = f"frames counted in column {clock}; " if counts else ""
     record = (_from_angles if len(columns) == 2 else _from_markers)(time, motion, columns, choices)
     record = replace(record, words=words + record.words, warnings=warnings)
-    return without_rests(_seen_in_window(_in_order(record, table), table, choices))
+    return in_free_motion(_seen_in_window(_in_order(record, table), table, choices))
 
 
 def sources_of(data: Source | Sequence[Source]) -> list[Source]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import median_filter
+from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from .._numerics.angles import wrapped
 from .._results import Array
@@ -21,6 +21,7 @@ class Record:
     words: str = ""  # What was read.
     lost: int = 0
     repeated: int = 0
+    held: int = 0  # Frames before the release.
     resting: int = 0  # Frames after the pendulum has come to rest.
     lengths: tuple[float, float] | None = None  # Of the arms, if markers were tracked.
     is_in_metres: bool = False  # Whether the file says so.
@@ -64,13 +65,27 @@ def _moving_frames(angles: Array) -> int:
     return len(angles) if moving.size == 0 or moving[-1] > len(angles) - 20 else int(moving[-1]) + 1
 
 
-def without_rests(record: Record) -> Record:
-    """A pendulum that has stuck says nothing more, and any model would predict it."""
-    trials = record.runs(np.inf)
-    kept = np.concatenate(
-        [each.start + np.arange(_moving_frames(record.angles[each])) for each in trials]
-    )
-    return replace(record.part(kept), resting=record.time.size - kept.size)
+def _held_frames(angles: Array, step: float) -> int:
+    """How many come before the end of the last second in which a hand keeps the pendulum still."""
+    width = max(round(min(1 / step, 1e6)), 5)
+    if len(angles) < 3 * width:
+        return 0
+    smooth = median_filter(np.unwrap(angles, axis=0), (5, 1), mode="mirror")
+    ranges = (maximum_filter1d(smooth, width, 0) - minimum_filter1d(smooth, width, 0)).max(axis=1)
+    after = ranges[width + width // 2 :]
+    still = np.flatnonzero(ranges[: after.size] < 0.06 * np.minimum(after, 2))
+    return int(still[-1]) + width // 2 if still.size else 0
+
+
+def in_free_motion(record: Record) -> Record:
+    """From each trial's release until it rests. A rest says nothing, and any model predicts it."""
+    kept, held = [], 0
+    for trial in record.runs(np.inf):
+        first = _held_frames(record.angles[trial], record.step)
+        kept.append(trial.start + first + np.arange(_moving_frames(record.angles[trial][first:])))
+        held += first
+    samples = np.concatenate(kept)
+    return replace(record.part(samples), held=held, resting=record.time.size - held - samples.size)
 
 
 def joined_records(records: list[Record], names: list[str]) -> Record:
@@ -94,6 +109,7 @@ def joined_records(records: list[Record], names: list[str]) -> Record:
         "; ".join(f"{name}:; {each.words}" for name, each in zip(names, records, strict=True)),
         sum(each.lost for each in records),
         sum(each.repeated for each in records),
+        sum(each.held for each in records),
         sum(each.resting for each in records),
         marked.lengths,
         marked.is_in_metres,

@@ -9,7 +9,7 @@ from .._results import STATE, Array
 from .._words import aligned, listed, with_units
 from .findings import Findings
 from .known import Known, has_scale
-from .model import KINDS, REACH, STANDARD_GRAVITY
+from .model import REACH, STANDARD_GRAVITY
 from .prediction import THRESHOLD, Predictions
 from .solution import Solution
 
@@ -59,10 +59,10 @@ def _with_error(value: float, error: float) -> list[str]:
 def _table(findings: Findings) -> list[str]:
     rows = [["", "value", "error", "95% interval"]]
     names = {"mode_frequency": ("slow mode", "fast mode"), "implied_l1": (), "angle_zero": ()}
-    fitted = {number for kind in findings.errors.freedom.kinds for number in KINDS[kind]}
-    unfitted = {number for numbers in KINDS.values() for number in numbers} - fitted
-    for number, (name, (words, units, estimate)) in enumerate(findings.estimates().items()):
-        for i, label in enumerate(names.get(name, () if number in unfitted else (words,))):
+    for name, (words, units, estimate) in findings.estimates().items():
+        for i, label in enumerate(
+            names.get(name, () if np.isnan(estimate.value).any() else (words,))
+        ):
             value, error, low, high = (float(np.ravel(each)[i]) for each in estimate)
             interval = " to ".join(_with_error(each, error)[0] for each in (low, high))
             rows.append([with_units(label, units), *_with_error(value, error), interval])
@@ -116,6 +116,8 @@ def _about_prediction(found: Predictions | None, fitted: Solution) -> list[str]:
         bound = "" if is_known else "more than "
         there = f", where predictions hold for {bound}{horizon:.3g} s" * bool(np.isfinite(horizon))
         lines.append(f"The motion is chaotic {_stretches(fitted, pieces)}{there}.")
+    if np.isnan(allowed):
+        return [*lines, f"The Lyapunov exponent in the chaos is {exponent:.2g} 1/s."]
     return [
         *lines,
         f"A Lyapunov exponent of {exponent:.2g} 1/s in the chaos, and starts that the noise leaves "
@@ -131,6 +133,7 @@ def summary(findings: Findings) -> str:
     left_out = [
         (record.lost, "lost frame", ""),
         (record.repeated, "repeated frame", ""),
+        (record.held, "frame", " before a hand let go"),
         (record.resting, "frame", " at rest"),
         (strays, "stray frame", ""),
         (int((~found.is_good).sum()), "piece", " that did not fit, as where a hand holds it"),

@@ -13,6 +13,8 @@ from .model import swing_time, zeros_of
 from .prediction import THRESHOLD, Predictions
 from .report import summary
 
+_HORIZON = "median time for which a prediction holds"
+_EXPONENT = "median Lyapunov exponent, of the chaotic part if any"
 _LINKS = {"standard_error": "_stderr", "lower_bound": "_low", "upper_bound": "_high"}
 
 
@@ -54,7 +56,12 @@ def _on_samples(findings: Findings) -> dict[str, xr.Variable]:
     return variables
 
 
-def _of_predictions(found: Predictions, is_poor: bool) -> dict[str, xr.Variable]:
+def _of_predictions(found: Predictions | None, is_poor: bool) -> dict[str, xr.Variable]:
+    if found is None:
+        return {
+            "horizon": _variable((), np.nan, "s", _HORIZON),
+            "lyapunov": _variable((), np.nan, "1/s", _EXPONENT),
+        }
     began = [each.began for each in found.each]
     horizons = [each.horizon if each.has_parted else np.nan for each in found.each]
     is_bound = coded("whether the horizon is only a lower bound", ("no", "yes"))
@@ -63,10 +70,10 @@ def _of_predictions(found: Predictions, is_poor: bool) -> dict[str, xr.Variable]
     if found.chaos and not is_poor:
         _, exponent, in_chaos, _, allowed = found.chaos
     numbers = {
-        "horizon": (found.median, "s", "median time for which a prediction holds"),
+        "horizon": (found.median, "s", _HORIZON),
         "chaotic_horizon": (in_chaos, "s", "the same where the motion is chaotic"),
         "allowed_horizon": (allowed, "s", "horizon that the exponent and the noise allow"),
-        "lyapunov": (exponent, "1/s", "median Lyapunov exponent, of the chaotic part if any"),
+        "lyapunov": (exponent, "1/s", _EXPONENT),
         "start_error": (found.start_error, "rad", "uncertainty of a prediction's start"),
     }
     variables = {name: _variable((), *each) for name, each in numbers.items()}
@@ -116,11 +123,7 @@ def dataset(findings: Findings, config: str, seconds: float) -> xr.Dataset:
             "piece", decay.modelled, "1", "the same, of the model left to itself"
         ),
         **_on_samples(findings),
-        **(
-            _of_predictions(findings.predictions, bool(findings.causes))
-            if findings.predictions
-            else {}
-        ),
+        **_of_predictions(findings.predictions, bool(findings.causes)),
     }
     # A run of no length gives the attributes that say what made the file.
     made_by = in_memory(read_config(config, ["duration=1e-9"]), 1, lambda _: None)[0].attrs

@@ -1,6 +1,6 @@
 """Whether a fit is poor, and its likely cause."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -48,7 +48,7 @@ def _other_readings(choices: Choices) -> Iterator[tuple[str, Array]]:
         ]
         words += ["the two columns are swapped; give --angles in the other order"] * is_swapped
         # Angles from the vertical fit in either order, which `swapping` looks into.
-        if words and (relative or not is_swapped):
+        if 0 < len(words) < 3 and (relative or not is_swapped):
             order = np.eye(2)[:: -1 if is_swapped else 1]
             yield joined(*words, by=", and "), as_given @ order @ other.to_angles()
 
@@ -67,6 +67,9 @@ def misreading(record: Record, choices: Choices, found: Solution | None, on_step
     guesses: list[tuple[str, Record, Guess]] = []
     for words, matrix in [("", np.eye(2)), *_other_readings(choices)]:
         other = replace(record, angles=record.angles @ matrix)
+        # Any motion can be shrunk until it looks linear.
+        if abs(np.linalg.det(matrix)) < 0.5 and np.ptp(record.angles, axis=0).max() < 2 * np.pi:
+            continue
         with suppress(Unusable):
             guesses.append((words, other, first_guess(other)))
     guesses.sort(key=lambda each: each[2].misfit)
@@ -184,8 +187,7 @@ def driving(decay: Decay, found: Solution) -> str:
     )
 
 
-def wrong_decay(decay: Decay, kinds: list[str] | None) -> str:
-    """`kinds` are those that the user chose."""
+def wrong_decay(decay: Decay, tried: Sequence[str]) -> str:
     nearest = np.clip(decay.measured, decay.least, decay.most)
     misses = abs(np.log((nearest + _LEAST_ENERGY) / (decay.measured + _LEAST_ENERGY)))
     # A single piece may be off.
@@ -197,7 +199,7 @@ def wrong_decay(decay: Decay, kinds: list[str] | None) -> str:
         f"{decay.time[worst] - decay.chain_began[worst]:.3g} s it has "
         f"{decay.modelled[worst]:.2%} of the first, and the record has {decay.measured[worst]:.2%}"
     )
-    return words + ("; leave out --friction" if kinds and len(kinds) < len(KINDS) else "")
+    return words + ("" if set(tried) == set(KINDS) else "; leave out --friction")
 
 
 def vagueness(errors: Errors) -> str:

@@ -32,7 +32,7 @@ def _draw_angles(page: Page, axes: Axes, time: Array) -> Keys:
     lead = result.predicted_for.values
     swing = np.nan_to_num(2 * np.pi / result.mode_frequency.values[0], nan=result.fit_piece.item())
     first = np.isfinite(lead).argmax()
-    ahead = np.clip(2 * float(result.get("horizon", 0)), 3 * swing, 10 * swing)
+    ahead = np.clip(2 * np.nan_to_num(float(result.get("horizon", 0))), 3 * swing, 10 * swing)
     low, high = range_of(look, "x", result.sample_time) or (time[0], time[first] + ahead)
     shown = (low <= time) & (time <= high)
     time = time[shown]
@@ -77,7 +77,7 @@ def _draw_energy(page: Page, axes: Axes) -> Keys:
 
 def _draw_errors(page: Page, axes: Axes) -> Keys:
     result = page.result
-    if "horizon" not in result:
+    if "lead" not in result.dims:
         write_in_middle(axes, "too short for predictions")
         return {}
     horizon, allowed = result.horizon.item(), result.allowed_horizon.item()
