@@ -38,7 +38,8 @@ PENDULUMS: dict[str, Config] = {
     "Unit point masses": {},
     "Rods": {"pendulum": {"shape": "rod"}, "duration": 60},
     "A light arm 2": {"pendulum": {"m2": 0.05, "l2": 0.5}, "duration": 60},
-    "Dry friction and drag": {"pendulum": {"friction1": 0.01, "friction2": 0.004, "drag2": 2e-4}},
+    "Dry friction and drag": {"pendulum": {"friction1": 0.01, "friction2": 0.004, "drag2": 2e-4}}
+    | flip_map(span(0.01, 3.14, 150), span(-3.14, 3.14, 300)),
     "Damping": {"pendulum": {"damping1": 0.005, "damping2": 0.002}},
     "A drive": {"drive": {"frequency": 3, "shake_x": 0.02, "torque1": 1}, "duration": 50},
 }

@@ -51,7 +51,12 @@ def test_a_stored_config_gives_its_values_again_in_this_versions_bits(dpchaos, r
         allowed = 1e-9 if not is_checked else 1e-2 if each == "divergence_rate" else 1e-5
         if is_checked and each.startswith(("section_", "linear_")):
             allowed = 2e-4  # It did not check these, so they have the error of its RK4.
-        if not (is_checked and each.endswith(("_error", "_refined", "_trusted"))):
+        if not is_checked and each in ("divergence_rate", "lyapunov", "lyapunov_stderr"):
+            allowed = 1e-7  # Twins that are 1e-8 apart have eight digits less.
+        if each == "megno":  # Above this, chaos has used up all digits, and it is only typical.
+            allowed = np.where(data > 40, 0.1, allowed)
+            assert np.isclose(again[each], data, allowed, allowed, equal_nan=True).all()
+        elif not (is_checked and each.endswith(("_error", "_refined", "_trusted"))):
             np.testing.assert_allclose(again[each], data, rtol=allowed, atol=allowed, err_msg=each)
     digest = hashlib.sha256(repr(sorted(bits("a.h5").items())).encode()).hexdigest()
     record = root / f"tests/data/bits/{name}.sha256"
