@@ -24,7 +24,9 @@ def untrusted(result: xr.Dataset, name: str) -> xr.DataArray:
     axis = about.get("own_axis", "")
     is_history = axis.startswith("time") and axis in result.coords
     needed = (
-        result[axis] if is_history else config_of(result).measures()[about["origin"]]["duration"]
+        abs(result[axis])
+        if is_history
+        else config_of(result).measures()[about["origin"]]["duration"]
     )
     return xr.DataArray(verdict < needed)
 

@@ -107,6 +107,8 @@ Explorer::Explorer(const Run& run, const Setup& setup, int pixels)
           .taylor = run.verify.taylor == Verify::Mode::no ? Verify::Mode::no : Verify::Mode::strict,
           .within = run.verify.within},
       pixels_(std::min<std::size_t>(pixels, full_size)) {
+  if (!std::ranges::all_of(run.requests, [](const Request& each) { return each.goes("forward"); }))
+    throw InputError("the window only runs forward in time; remove the option time");
   if (has_map(run)) {
     spans_ = {span_of(run.axes[0]), span_of(run.axes[1])};
     ties_ = in_order(run.ties_of(0));

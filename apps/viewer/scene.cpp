@@ -25,11 +25,10 @@ void advance_twins(std::vector<State>& twins, const Setup& setup, double began, 
   run.requests[0].times = {seconds};
   run.requests[0].options["variables"] = Names{"theta1", "theta2", "omega1", "omega2"};
   const Plan plan(std::move(run));
-  const auto& trajectory = static_cast<const Trajectory&>(*plan.layout().outputs[0]);
   compute(plan, {.threads = 1}, [&](const Tile& tile) {
     for (std::size_t row = 0; row < tile.box.size(); ++row) {
-      const auto end = [&](Output output) { return tile.table.columns[output.column].values[row]; };
-      twins[tile.box.offset[0] + row] = std::bit_cast<State>(each_component(end, trajectory.state));
+      const auto end = [&](std::size_t column) { return tile.table.columns[column].values[row]; };
+      twins[tile.box.offset[0] + row] = {end(0), end(1), end(2), end(3)};
     }
   });
   std::erase_if(twins, [](const State& twin) { return std::isnan(twin.theta1); });

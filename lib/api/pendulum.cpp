@@ -57,9 +57,13 @@ std::array<double, 2> tensions_at(const detail::Setup& setup, const detail::SinC
   if (pendulum.shape != Shape::point) {
     throw std::invalid_argument("only point masses have one tension per rod");
   }
-  const auto [first, second] = detail::tensions(
-      coefficients(pendulum), detail::drive_coefficients(setup), detail::roughness(setup), wave,
-      pendulum.l1, pendulum.l2, state_of(setup.start));
+  const auto k = coefficients(pendulum);
+  const auto drive = detail::drive_coefficients(setup);
+  const auto state = state_of(setup.start);
+  const auto [first, second] = detail::tensions<double>(
+      k, drive, wave, {pendulum.l1, pendulum.l2}, detail::sin_cos(state.theta1),
+      detail::sin_cos(state.theta2), {state.omega1, state.omega2},
+      loads(k, drive, detail::roughness(setup), wave, state));
   return {first, second};
 }
 

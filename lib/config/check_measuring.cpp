@@ -148,7 +148,7 @@ void check_request(const Field& root, const Request& request, const Run& run) {
   try {
     if (measure.check != nullptr) measure.check(request, largest_numbers(run));
   } catch (const ConfigProblem& problem) {
-    field.at(problem.path).refuse(problem.what());
+    (problem.path.empty() ? field : field.at(problem.path)).refuse(problem.what());
   }
   if (measure.uses_center(request)) check_center(root, field, run);
   for (const Key key : start_keys) {
@@ -176,6 +176,9 @@ void check_together(const Field& root, const Request& request, const Run& run,
   const std::string obstacle =
       measure.obstacle == nullptr ? "" : measure.obstacle(run.forces({case_index}), integrator);
   if (!obstacle.empty()) root["measure"][measure.name].refuse_key(obstacle);
+  if (!request.goes("forward") && !run.forces({case_index}).keeps_energy())
+    root["measure"][measure.name]["time"].refuse(
+        "can only go backward for a pendulum with no friction and no drive");
   if (integrator.limbs > 1 && !measure.is_verifiable)
     section["precision"].refuse(fmt::format("{} is for {}, not for {}", integrator.precision().name,
                                             alternatives(verifiable_measures(), "and"),
@@ -194,6 +197,23 @@ void check_result(const Field& root, const Run& run) {
             std::ranges::count(layout.own_axes, name, &Dimension::name) >
         0)
       root["sweep"][name].refuse_key("is also a name in the result; choose another");
+  }
+  for (const Request& request : run.requests) {
+    if (!request.options.contains(questions_option)) continue;
+    for (const Question& each : request.option<Questions>(questions_option)) {
+      const auto is_taken = [&](const std::string& name) {
+        return std::ranges::count(layout.all_variables(), name, &Variable::name) +
+                   std::ranges::count(layout.own_axes, name, &Dimension::name) +
+                   std::ranges::count(layout.start_axes, name, &Dimension::name) >
+               1;
+      };
+      for (const char* ending : {"", "_time", "_stderr", "_outcome", "_error"}) {
+        if (is_taken(each.name + ending))
+          root["measure"][request.measure->name][each.name].refuse_key(
+              fmt::format("would store {}{}, which the result already has; choose another name",
+                          each.name, ending));
+      }
+    }
   }
   const double values = run.start_count() * static_cast<double>(layout.values_per_start());
   if (values > limits::values) {

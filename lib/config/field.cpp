@@ -99,6 +99,10 @@ TypedNumber Field::formula(const Quantity& quantity, const Names& names) const {
   return read(text(), quantity.units, quantity.sign, names);
 }
 
+Formula Field::formula_of(const Names& names, bool is_condition) const {
+  return read(text(), "", Sign::any, names, is_condition).formula;
+}
+
 Offset Field::offset(const Quantity& quantity, Sign sign) const {
   const std::string_view typed = text();
   if (!typed.ends_with('%')) return {quantity.key, number(quantity.units, sign)};
@@ -106,10 +110,11 @@ Offset Field::offset(const Quantity& quantity, Sign sign) const {
 }
 
 TypedNumber Field::read(std::string_view text, std::string_view units, Sign sign,
-                        const Names& names) const {
+                        const Names& names, bool is_condition) const {
   TypedNumber number;
   try {
-    number = parse_number(text, units == "1" ? "" : units, names);
+    number = is_condition ? parse_condition(text, names)
+                          : parse_number(text, units == "1" ? "" : units, names);
   } catch (const std::invalid_argument& error) {
     refuse(error.what());
   }

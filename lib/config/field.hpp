@@ -51,6 +51,8 @@ class Field {
   }
   /// A number, or a formula of these names. Only a number is checked against the quantity's limits.
   [[nodiscard]] TypedNumber formula(const Quantity& quantity, const Names& names) const;
+  /// A formula in any units, or a condition.
+  [[nodiscard]] Formula formula_of(const Names& names, bool is_condition) const;
   /// A number, or a percentage such as 1%.
   [[nodiscard]] Offset offset(const Quantity& quantity, Sign sign) const;
   [[nodiscard]] std::size_t whole_number(double least, double most) const;
@@ -82,7 +84,7 @@ class Field {
   static inline const Place nowhere{std::make_shared<std::string>("config")};
 
   [[nodiscard]] TypedNumber read(std::string_view text, std::string_view units, Sign sign,
-                                 const Names& names = {}) const;
+                                 const Names& names = {}, bool is_condition = false) const;
   [[nodiscard]] Field child(const YamlNode* node, std::string path) const;
   [[nodiscard]] std::string sentence(const std::string& cause) const;
 

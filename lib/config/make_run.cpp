@@ -60,6 +60,8 @@ OptionValue option_of(const Field& field, const Option& option, const RunConfig:
     return option.choices[field.choose(word, option.choices)];
   };
   const OptionValue& usual = option.default_value;
+  if (std::holds_alternative<Questions>(usual))
+    field.refuse("is a formula, so it needs a config in YAML");
   if (std::holds_alternative<bool>(usual)) return as<bool>(field, value, "true or false");
   if (std::holds_alternative<double>(usual)) return as<double>(field, value, "a number");
   if (std::holds_alternative<std::int64_t>(usual)) {

@@ -18,6 +18,8 @@ OptionValue read_option(const Field& field, const Option& option, const Run& run
     return option.choices[field.choice(option.choices)];
   if (std::holds_alternative<Offsets>(option.default_value))
     return read_offsets(field, run.base.pendulum.shape, Sign::any);
+  if (std::holds_alternative<Questions>(option.default_value))
+    return Questions{read_formula(field, run)};
   if (std::holds_alternative<Names>(option.default_value)) return field.choices(option.choices);
   return static_cast<std::int64_t>(field.whole_number(1, limits::samples));
 }
@@ -26,8 +28,14 @@ Request read_request(const Field& field, const Run& run) {
   if (std::ranges::count(measure_names(), field.key()) == 0)
     field.refuse_key("is an unknown measure; " + suggestion(field.key(), measure_names()));
   Request request = default_request(field.key(), 0);
-  field.allow_keys(request.measure->keys());
-  for (const Option& option : request.measure->options) {
+  if (request.options.contains(questions_option) && field.is(YamlNode::Kind::map)) {
+    request.options[questions_option] = read_questions(field, request.measure->keys(), run);
+  } else {
+    field.allow_keys(request.measure->keys());
+  }
+  for (Option option : request.measure->options) {
+    if (option.name == "at" && field["where"])
+      option.units = request.option<Questions>("where")[0].units.text();
     if (field[option.name])
       request.options[option.name] = read_option(field[option.name], option, run);
   }

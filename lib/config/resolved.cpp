@@ -142,6 +142,14 @@ struct OptionText {
   std::string operator()(const Names& value) const {
     return fmt::format("[{}]", fmt::join(value, ", "));
   }
+  std::string operator()(const Questions& value) const {
+    if (value.size() == 1 && value[0].name.empty()) return in_yaml_quotes(value[0].text);
+    Names entries;
+    for (const Question& each : value)
+      entries.push_back(fmt::format("{}: {{{}: {}}}", in_yaml_quotes(each.name), each.kind_name(),
+                                    in_yaml_quotes(each.text)));
+    return fmt::format("{}", fmt::join(entries, ", "));
+  }
   std::string operator()(const auto& value) const { return fmt::format("{}", value); }
 };
 
@@ -154,8 +162,12 @@ std::string request_yaml(const Request& request) {
                                     : "times: " + option_text(times));
   if (request.every > 0) entries.push_back("every: " + yaml_number(request.every));
   for (const Option& option : request.measure->options) {
-    if (request.options.at(option.name) == OptionValue(Names())) continue;
-    entries.push_back(option.name + ": " + option_text(request.options.at(option.name)));
+    const OptionValue& value = request.options.at(option.name);
+    if (value == OptionValue(Names()) ||
+        (option.is_written_if_used && value == option.default_value))
+      continue;
+    entries.push_back((option.name == questions_option ? "" : option.name + ": ") +
+                      option_text(value));
   }
   return request.measure->name + ": " + flow_map(entries);
 }

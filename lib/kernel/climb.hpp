@@ -38,7 +38,7 @@ inline double shortfall(const Attempt& attempt, Outputs::Aim aim) {
     if (waypoints.empty() || time >= waypoints.back().time) earliest = smaller(earliest, time);
   };
   if (!found.is_sure()) count(smaller(found.lost_at, found.doubted_at));
-  if (aim == Outputs::Aim::history || (aim == Outputs::Aim::end_of_orbit && !found.is_settled))
+  if (aim >= Outputs::Aim::history || (aim == Outputs::Aim::end_of_orbit && !found.is_settled))
     count(found.right_until);
   return earliest;
 }

@@ -232,11 +232,16 @@ class Ladder final : public Kernel {
     const double tau = time_scale(slot.job.setup);
     const double goal =
         larger(checks.runs_on ? found.ended : duration, earlier != nullptr ? earlier->goal : 0);
-    const std::optional<int> next = next_rung(taylor_, slot.rung, checks.aim, tau, failed_at, goal);
+    const bool has_no_event_left =
+        checks.aim == Outputs::Aim::everything && (!checks.trusted || found.is_sure());
+    const std::optional<int> next =
+        next_rung(taylor_, slot.rung, has_no_event_left ? Outputs::Aim::end_of_orbit : checks.aim,
+                  tau, failed_at, goal);
     if (!next && !is_early) return false;
     // The error of a twin counts beside a separation of any size, and a film may go on.
     const bool is_known = is_early && !next && found.right_until == infinity &&
-                          earlier == nullptr && spec_.request.measure->orbit_count == 1;
+                          earlier == nullptr &&
+                          spec_.request.measure->orbit_count(spec_.request) == 1;
     slot.rung = is_known ? std::min(rung_for_every_bit(taylor_, found), first_rung_)
                          : std::max(next.value_or(0), first_rung_);
     // A measure that ends at its event needs no guide far beyond the place where it fell short.
@@ -276,7 +281,7 @@ class Ladder final : public Kernel {
       own.health = slot.rk4_health;
       const bool is_right =
           own.health.failure == Failure::none && own.is_sure() &&
-          (spec_.outputs->checks.aim != Outputs::Aim::history || own.right_until == infinity);
+          (spec_.outputs->checks.aim < Outputs::Aim::history || own.right_until == infinity);
       is_refined = mode_ >= Mode::refine && !is_right;
       if (is_refined) {
         copy(row_of(slot), row);

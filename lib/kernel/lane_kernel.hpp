@@ -31,8 +31,11 @@ class LaneKernel : public Kernel {
     const bool goes_on = job.progress != nullptr && job.progress->orbit.time > 0;
     const Snapshot* from = goes_on ? &job.progress->orbit : nullptr;
     orbits.restart_clock(lane, goes_on ? from->time : 0);
-    orbits[0].load(lane, job.setup);
-    if (job.attempt != nullptr) job.attempt->starts[0].setup = job.setup;
+    const auto load_first = [&](const Setup& setup) {
+      orbits[0].load(lane, setup);
+      if (job.attempt != nullptr) job.attempt->starts[0].setup = setup;
+    };
+    time_sign < 0 ? load_first(with_time_reversed(job.setup)) : load_first(job.setup);
     begin(lane, job);
     if constexpr (is_plain) {
       if (goes_on) orbits[0].restore(lane, *from);
@@ -90,10 +93,10 @@ class LaneKernel : public Kernel {
   /// A bit for each lane that has a job. The others hold leftovers.
   [[nodiscard]] std::uint64_t running() const { return running_; }
 
-  /// For `begin`, in a measure with two orbits on each lane.
-  void load_twin(std::size_t lane, const Job& job, const Start& twin) {
-    orbits[1].load(lane, twin.setup);
-    if (job.attempt != nullptr) job.attempt->starts[1] = twin;
+  /// For `begin`, if an orbit does not begin at the job's own start.
+  void load(std::size_t orbit, std::size_t lane, const Job& job, const Start& start) {
+    orbits[orbit].load(lane, start.setup);
+    if (job.attempt != nullptr) job.attempt->starts[orbit] = start;
   }
 
   Orbits<Number> orbits;
@@ -101,6 +104,8 @@ class LaneKernel : public Kernel {
   std::array<Row, lanes> rows{};
   KernelSpec spec;
   const Declared& out;
+  /// If -1, the first orbit begins with its velocities reversed, and so runs into the past.
+  double time_sign = spec.request.time_sign();
   /// A bit for each lane on which `observe` may miss the steps in which no angle reaches pi. That
   /// is for one orbit from time 0, with a fixed step and no drive.
   std::uint64_t may_coast = 0;

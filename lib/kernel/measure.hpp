@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <variant>
 
+#include "kernel/question.hpp"
 #include "kernel/table.hpp"
 #include "model/observables.hpp"
 #include "steppers/integrator.hpp"
@@ -25,8 +26,10 @@ class ConfigProblem : public std::runtime_error {
 
 /// Changes to the keys of `start`, `pendulum` and `drive`.
 using Offsets = std::vector<Offset>;
-using OptionValue =
-    std::variant<double, std::int64_t, bool, std::string, Offsets, std::vector<std::string>>;
+using OptionValue = std::variant<double, std::int64_t, bool, std::string, Offsets,
+                                 std::vector<std::string>, Questions>;
+/// The option that holds Questions has no name, since each of them is a key of the measure itself.
+inline constexpr const char* questions_option = "";
 
 /// The default's type is the option's type.
 struct Option {
@@ -35,7 +38,23 @@ struct Option {
   std::vector<std::string> choices{};  ///< For text, or a list of it.
   Sign sign = Sign::positive;          ///< For numbers.
   std::string units{};
+  bool is_written_if_used = false;  ///< Whether a stored config leaves out its default.
 };
+
+inline Option time_option(bool has_both = false) {
+  Option option{.name = "time",
+                .default_value = std::string("forward"),
+                .choices = {"forward", "backward"},
+                .is_written_if_used = true};
+  if (has_both) option.choices.emplace_back("both");
+  return option;
+}
+
+inline Setup with_time_reversed(Setup setup) {
+  setup.start.omega1 = 0 - setup.start.omega1;
+  setup.start.omega2 = 0 - setup.start.omega2;
+  return setup;
+}
 
 struct Measure;
 
@@ -52,6 +71,13 @@ struct Request {
   [[nodiscard]] const Value& option(const std::string& name) const {
     return std::get<Value>(options.at(name));
   }
+
+  /// Whether time goes "forward", "backward" or "both".
+  [[nodiscard]] bool goes(std::string_view way) const {
+    return way ==
+           (options.contains("time") ? std::string_view(option<std::string>("time")) : "forward");
+  }
+  [[nodiscard]] double time_sign() const { return goes("backward") ? -1 : 1; }
 
   [[nodiscard]] bool has_history() const { return every > 0 || !times.empty(); }
 
@@ -121,7 +147,7 @@ class Outputs {
   std::vector<Statistics> statistics;
 
   /// What more digits are spent on.
-  enum class Aim { event, end_of_orbit, history };
+  enum class Aim { event, end_of_orbit, history, everything };
   /// The variables that say what is right. Only those that the measure needs are declared.
   struct Checks {
     Aim aim = Aim::end_of_orbit;
@@ -171,7 +197,10 @@ struct Measure {
   bool (*uses_center)(const Request&) = [](const Request& /*request*/) { return false; };
   /// Whether it follows plain orbits from the start, so that they can have a bound and a guide.
   bool is_verifiable = true;
-  std::size_t orbit_count = 1;  ///< Of those, for each start.
+  /// Of those, for each start.
+  std::size_t (*orbit_count)(const Request&) = [](const Request& /*request*/) -> std::size_t {
+    return 1;
+  };
 
   // The list of measures fills this in.
   std::shared_ptr<const Outputs> (*outputs)(const Request&, const Context&) = nullptr;
@@ -180,7 +209,9 @@ struct Measure {
   [[nodiscard]] std::vector<std::string> keys() const {
     std::vector<std::string> all{"duration"};
     if (history != History::none) all.insert(all.end(), {"every", "times"});
-    for (const Option& option : options) all.push_back(option.name);
+    for (const Option& option : options) {
+      if (option.name != questions_option) all.push_back(option.name);
+    }
     return all;
   }
 };

@@ -83,7 +83,8 @@ void Outputs::declare_checks(const Request& request, Verify::Mode mode) {
     return each.basis == Basis::orbit && is_history(each) &&
            (each.is_main || !each.stands_for.empty());
   });
-  checks.aim = shows_history ? Aim::history : has(Basis::event) ? Aim::event : Aim::end_of_orbit;
+  if (checks.aim != Aim::everything)
+    checks.aim = shows_history ? Aim::history : has(Basis::event) ? Aim::event : Aim::end_of_orbit;
   checks.runs_on = checks.runs_on || has(Basis::typical);
   if (mode == Verify::Mode::no) return;
 

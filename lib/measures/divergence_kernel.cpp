@@ -49,7 +49,7 @@ class DivergenceKernel final : public LaneKernel<Divergence, Block> {
                              ? 1
                              : distance(state_of(job.setup.start), {}, time_scale(job.setup));
     set_lane(fit_from_, lane, mismatch * smaller(swing, 1.0));
-    load_twin(lane, job, twin);
+    load(1, lane, job, twin);
     history_.restart(lane);
     const bool with_velocities = request.option<std::string>("metric") == "state";
     const double tau = with_velocities ? time_scale(job.setup) : 0;

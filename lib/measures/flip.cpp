@@ -2,10 +2,11 @@
 
 namespace dpchaos::detail {
 Measure Flip::declaration() {
-  return {.name = "flip", .options = {{"arm", std::string("either"), {"either", "1", "2"}}}};
+  return {.name = "flip",
+          .options = {{"arm", std::string("either"), {"either", "1", "2"}}, time_option()}};
 }
 
-Flip::Flip(const Request& /*request*/, const Context& /*context*/) {
+Flip::Flip(const Request& request, const Context& /*context*/) {
   symmetric = true;
   checks.is_memoryless = true;
   time = declare({.name = "flip_time",
@@ -13,7 +14,7 @@ Flip::Flip(const Request& /*request*/, const Context& /*context*/) {
                   .long_name = "time of the first flip",
                   .basis = Basis::event,
                   .role = Role::headline,
-                  .logarithmic = true,
+                  .logarithmic = request.goes("forward"),
                   .is_main = true,
                   .missing = "no flip",
                   .explained_by = "flip_outcome"});

@@ -94,7 +94,7 @@ class FlipKernel final : public LaneKernel<Flip, Block> {
       if (lane_of(orbits.time(), lane) > flip.earliest + check.time_within(lane)) check.doubt(lane);
       return false;
     }
-    rows[lane].set(out.time, flip.time);
+    rows[lane].set(out.time, time_sign * flip.time);
     rows[lane].set(out.arm, static_cast<double>(arm + 1));
     rows[lane].set(out.outcome, Flip::flipped);
     check.time_event(lane, flip.time_error());

@@ -3,29 +3,40 @@
 namespace dpchaos::detail {
 
 Measure Poincare::declaration() {
+  const auto check = [](const Request& request, const Setup& /*largest*/) {
+    if (has_formula(request) && request.option<std::string>("arm") != "1")
+      throw ConfigProblem("arm", "cannot go with where; keep one");
+  };
   return {.name = "poincare",
           .options = {{"points", std::int64_t{1000}},
                       {"arm", std::string("1"), {"1", "2"}},
+                      {.name = "where", .default_value = Questions(), .is_written_if_used = true},
                       {"at", 0.0, {}, Sign::any, "rad"},
-                      {"direction", std::string("forward"), {"forward", "backward"}}}};
+                      {"direction", std::string("forward"), {"forward", "backward", "both"}},
+                      time_option()},
+          .check = check};
 }
 
 Poincare::Poincare(const Request& request, const Context& /*context*/) {
   const auto points = static_cast<std::size_t>(request.option<std::int64_t>("points"));
   axes.push_back(counting_axis("crossing", "crossing", points));
-  const std::string other = request.option<std::string>("arm") == "1" ? "2" : "1";
-  angle = declare({.name = "section_theta" + other,
-                   .units = "rad",
-                   .long_name = "angle of arm " + other + " on the section",
-                   .axis = "crossing",
-                   .basis = Basis::typical,
-                   .is_main = true,
-                   .is_circular = true});
-  momentum = declare({.name = "section_p" + other,
-                      .units = "J s",
-                      .long_name = "momentum of arm " + other + " on the section",
-                      .axis = "crossing",
-                      .basis = Basis::typical});
+  const std::size_t other = request.option<std::string>("arm") == "1" ? 1 : 0;
+  const auto on_section = [&](const std::string& name, std::size_t index) {
+    const MotionVariable& of = motion_variables[index];
+    return declare({.name = "section_" + name,
+                    .units = std::string(of.units),
+                    .long_name = std::string(of.long_name) + " on the section",
+                    .axis = "crossing",
+                    .basis = Basis::typical,
+                    .is_main = index == other,
+                    .is_circular = index <= MotionVariable::theta2});
+  };
+  for (std::size_t i = 0; i < state.size; ++i) {
+    if (has_formula(request) || i == other)
+      state[i] = on_section(std::string(motion_variables[i].name), i);
+  }
+  if (!has_formula(request))
+    momentum = on_section(other == 0 ? "p1" : "p2", MotionVariable::momentum1 + other);
   time = declare({.name = "section_time",
                   .units = "s",
                   .long_name = "time of the crossing",

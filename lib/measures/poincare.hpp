@@ -1,4 +1,4 @@
-// The other arm's state whenever one arm passes an angle in one direction.
+// The state whenever an arm passes an angle, or a formula passes a value.
 #pragma once
 
 #include "kernel/measure.hpp"
@@ -10,7 +10,12 @@ struct Poincare : Outputs {
   static std::unique_ptr<Kernel> kernel(const KernelSpec& spec);
   Poincare(const Request& request, const Context& context);
 
-  Output angle, momentum, time, count;
+  static bool has_formula(const Request& request) {
+    return !request.option<Questions>("where").empty();
+  }
+
+  StateOf<Output> state;  ///< Without a formula, only the other arm's angle.
+  Output momentum, time, count;
 };
 
 }  // namespace dpchaos::detail

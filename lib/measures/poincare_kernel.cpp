@@ -1,42 +1,96 @@
 #include "kernel/lane_kernel.hpp"
+#include "kernel/tracer.hpp"
 #include "measures/poincare.hpp"
 #include "numeric/block.hpp"
 
 namespace dpchaos::detail {
 namespace {
 
+bool only_adds_angles(const Formula& formula) {
+  return std::ranges::all_of(formula.steps, [](const Formula::Step& step) {
+    using enum Operation;
+    return step.operation == name ? step.name - Question::first_variable <= MotionVariable::theta2
+                                  : step.operation == add || step.operation == subtract ||
+                                        step.operation == negate || step.operation == constant;
+  });
+}
+
 class PoincareKernel final : public LaneKernel<Poincare, Block> {
  public:
   explicit PoincareKernel(const KernelSpec& given)
       : LaneKernel(given),
-        arm_(given.request.option<std::string>("arm") == "1" ? 0 : 1),
-        at_(wrapped(given.request.option<double>("at"))),
-        sign_(given.request.option<std::string>("direction") == "forward" ? 1 : -1) {}
+        where_(spec.request.option<Questions>("where")),
+        arm_(spec.request.option<std::string>("arm") == "1" ? 0 : 1),
+        is_angle_(where_.empty() || only_adds_angles(where_[0].formula)),
+        at_(spec.request.option<double>("at")) {
+    if (is_angle_) at_ = wrapped(at_);
+    if (!where_.empty()) tracer_.emplace(where_, orbits, 0, time_sign < 0);
+    const auto& direction = spec.request.option<std::string>("direction");
+    if (direction != "backward") signs_.push_back(time_sign);
+    if (direction != "forward") signs_.push_back(-time_sign);
+  }
 
  private:
   bool answer_without_integrating(const Job& job) override {
     job.row.set(out.count, 0);
-    return stays_at_rest(job.setup);
+    return where_.empty() && stays_at_rest(job.setup);
   }
 
-  void begin(std::size_t /*lane*/, const Job& /*job*/) override {}
+  void begin(std::size_t lane, const Job& job) override {
+    if (tracer_) tracer_->restart(lane, job.setup);
+    ended_ &= ~(std::uint64_t{1} << lane);
+  }
 
   std::uint64_t observe() override {
-    const BlockOrbit<Real>& orbit = orbits[0];
-    const Real first = past_section(orbit.before[arm_]);
-    const Real last = past_section(orbit.state[arm_]);
+    tracer_ ? follow_formula(*tracer_) : follow_arm();
+    return ended_;
+  }
+
+  /// The step's own polynomial is that of the angle, so it needs no tracer.
+  void follow_arm() {
+    BlockOrbit<Real>& orbit = orbits[0];
+    const Real first = orbit.before[arm_] - at_;
+    const Real last = orbit.state[arm_] - at_;
     const Real low = smaller(first, last) - orbit.overshoot[arm_];
     const Real high = larger(first, last) + orbit.overshoot[arm_];
-    const auto near = (low <= 0.0 && high > 0.0) || low <= -2 * pi || high >= 2 * pi;
-    std::uint64_t full = 0;
+    const auto near = (low <= 0.0 && high >= 0.0) || low <= -2 * pi || high >= 2 * pi;
     for_each_lane(lane_bits(near) & running(), [&](std::size_t lane) {
-      // A step that turns the arm further than this has blown up, or is about to.
-      const double least = std::ceil(larger(lane_of(low, lane) / (2 * pi), -1000.0));
-      const double most = smaller(lane_of(high, lane) / (2 * pi), 1000.0);
-      for (auto turn = static_cast<int>(least); turn <= most; ++turn) record(lane, turn);
-      if (is_full(rows[lane])) full |= std::uint64_t{1} << lane;
+      Polynomial angle = orbit.change(arm_, lane);
+      angle.terms[0] = lane_of(first, lane);
+      record(lane, angle, lane_of(last, lane), {lane_of(low, lane), lane_of(high, lane)}, {0, 1});
     });
-    return full;
+  }
+
+  [[gnu::noinline]] void follow_formula(Tracer<Real>& tracer) {
+    const auto& curve = tracer.curves[0];
+    const auto near = [&] {
+      const Real off = curve.series.mean() - at_;
+      return lane_bits(abs(is_angle_ ? fnma(2 * pi, nearest_integer(off, 0.5 / pi), off) : off) <=
+                       curve.reach());
+    };
+    const auto take = [&](std::uint64_t some) {
+      for_each_lane(near() & some & ~ended_, [&](std::size_t lane) {
+        const auto pick = [lane](const Real& x) { return lane_of(x, lane); };
+        const Polynomial past = tracer.polynomial(0, lane, at_);
+        const double middle = pick(curve.series.mean()) - at_;
+        const double step = pick(orbits.length());
+        record(lane, past, pick(curve.values.back()) - at_,
+               {middle - pick(curve.reach()), middle + pick(curve.reach())},
+               {pick(tracer.began) / step, pick(tracer.ended) / step});
+      });
+    };
+    ended_ |= tracer.trace(
+        running(), 0.0, orbits.length(),
+        [&](std::uint64_t /*some*/) { return near() & curve.coarse(); }, take);
+  }
+
+  [[nodiscard]] bool is_full(const Row& row) const {
+    return row[out.count][0] == static_cast<double>(row[out.time].size());
+  }
+
+  [[nodiscard]] Failure own_failure(std::size_t lane) const override {
+    return (ended_ >> lane & 1U) != 0 && !is_full(rows[lane]) ? Failure::formula_not_finite
+                                                              : Failure::none;
   }
 
   /// A few crossings are read one by one, and many as a picture of the whole region.
@@ -44,42 +98,61 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
     if (rows[lane].get(out.count) > 100) check.need_no_digits(lane);
   }
 
-  /// It rises through a whole number of turns at each crossing.
-  template <class Angle>
-  [[nodiscard]] Angle past_section(const Angle& angle) const {
-    return sign_ * (angle - at_);
+  /// `past` is the distance from the section on a stretch of the step. It ends at `last`, and stays
+  /// in `range`.
+  [[gnu::noinline]] void record(std::size_t lane, const Polynomial& past, double last,
+                                Pair<double> range, Pair<double> stretch) {
+    // A step that turns an arm further than this has blown up, or is about to.
+    const double least = is_angle_ ? std::ceil(range.first / (2 * pi)) : 0;
+    const double count = is_angle_ ? smaller(range.second / (2 * pi) - least, 2000.0) : 0;
+    crossings_.clear();
+    for (int i = 0; i <= count; ++i) {
+      for (const double sign : signs_) {
+        Polynomial rising = past;
+        rising.terms[0] = subtract_turns(past.terms[0], least + i);
+        rising.scale(sign);
+        RiseFinder rises(rising, sign * subtract_turns(last, least + i));
+        while (const std::optional<double> place = rises.next())
+          crossings_.emplace_back(fma(*place, stretch.second - stretch.first, stretch.first), sign);
+      }
+    }
+    std::ranges::sort(crossings_);
+    for (const auto& [fraction, sign] : crossings_) {
+      if (!is_full(rows[lane])) store(lane, fraction, sign);
+    }
+    if (is_full(rows[lane])) ended_ |= std::uint64_t{1} << lane;
   }
 
-  [[nodiscard]] bool is_full(const Row& row) const {
-    return row[out.count][0] == static_cast<double>(row[out.time].size());
-  }
-
-  [[gnu::noinline]] void record(std::size_t lane, double turn) {
+  void store(std::size_t lane, double fraction, double sign) {
     BlockOrbit<Real>& orbit = orbits[0];
     const Row& row = rows[lane];
     const auto pick = [lane](const Real& x) { return lane_of(x, lane); };
-    Polynomial angle = orbit.change(arm_, lane);
-    angle.scale(sign_);
-    angle.terms[0] = subtract_turns(past_section(pick(orbit.before[arm_])), turn);
-    RiseFinder rises(angle, subtract_turns(past_section(pick(orbit.state[arm_])), turn));
-    for (std::optional<double> fraction; !is_full(row) && (fraction = rises.next());) {
-      StateOf<double> state{};
-      for (std::size_t i = 0; i < state.size; ++i) {
-        state[i] =
-            i == arm_ ? at_ : pick(orbit.before[i]) + orbit.change(i, lane).at(*fraction).value;
-      }
-      if (sign_ * state[arm_ + 2] <= 0) continue;
-      const auto point = static_cast<std::size_t>(row[out.count][0]++);
-      const Pair<double> both = momenta(each_coefficient(pick, orbit.pendulum), state);
-      row[out.angle][point] = wrapped(state[1 - arm_]);
-      row[out.momentum][point] = arm_ == 0 ? both.second : both.first;
-      row[out.time][point] = fma(*fraction, pick(orbits.length()), pick(orbits.began()));
+    StateOf<double> state{};
+    for (std::size_t i = 0; i < state.size; ++i) {
+      state[i] = !tracer_ && i == arm_
+                     ? at_
+                     : pick(orbit.before[i]) + orbit.change(i, lane).at(fraction).value;
     }
+    if (!tracer_ && sign * state[arm_ + 2] <= 0) return;
+    if (time_sign < 0) state = reversed(state);
+    const auto point = static_cast<std::size_t>(row[out.count][0]++);
+    for (std::size_t i = 0; i < state.size; ++i) {
+      if (out.state[i]) row[out.state[i]][point] = i < 2 ? wrapped(state[i]) : state[i];
+    }
+    const Pair<double> both = momenta(each_coefficient(pick, orbit.pendulum), state);
+    if (out.momentum) row[out.momentum][point] = arm_ == 0 ? both.second : both.first;
+    row[out.time][point] = time_sign * fma(fraction, pick(orbits.length()), pick(orbits.began()));
   }
 
+  const Questions& where_;
+  std::optional<Tracer<Real>> tracer_;
+  std::vector<double> signs_;  ///< Of the slopes that count, as the orbit runs.
+  std::vector<std::pair<double, double>>
+      crossings_;            ///< Their places in the step, and those signs.
+  std::uint64_t ended_ = 0;  ///< The lanes whose row is full, or whose formula has failed.
   std::size_t arm_;
+  bool is_angle_;  ///< If so, the section comes again with every turn.
   double at_;
-  double sign_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/measure.hpp"
-#include "model/observables.hpp"
+#include "model/motion_variables.hpp"
 
 namespace dpchaos::detail {
 
@@ -11,11 +11,8 @@ struct Trajectory : Outputs {
   static std::unique_ptr<Kernel> kernel(const KernelSpec& spec);
   Trajectory(const Request& request, const Context& context);
 
-  // Only those that are asked for are declared.
-  StateOf<Output> state;
-  Positions<Output> ends;
-  Output energy, kinetic_energy, potential_energy;
-  Pair<Output> pivot, tensions, arm_energies, momenta;
+  /// Those that are asked for, each with its place in `motion_variables`.
+  std::vector<std::pair<Output, std::size_t>> stored;
 };
 
 }  // namespace dpchaos::detail

@@ -222,17 +222,31 @@ Positions<Real> positions(const Real& l1, const Real& l2, const SinCos<Real>& ar
   return {x1, y1, fma(l2, arm2.sin, x1), fnma(l2, arm2.cos, y1)};
 }
 
+/// The angular accelerations, and the air's pull along each arm.
+template <class Real>
+struct Loads {
+  Pair<Real> alpha, pulls;
+};
+
+template <class Real>
+Loads<Real> loads(const Coefficients<Real>& k, const DriveCoefficients<Real>& drive,
+                  const Roughness<Real>& rough, const SinCos<Real>& wave,
+                  const StateOf<Real>& state) {
+  return {accelerations(k, drive, rough, wave, state),
+          Air<Real>(rough, sin_cos(state.theta1), sin_cos(state.theta2),
+                    {state.omega1, state.omega2}, wave.sin)
+              .pulls};
+}
+
 /// The pull along each rod of a point-mass pendulum: Newton's law along the rod, for bob 2 and
 /// then for both bobs together.
 template <class Real>
 Pair<Real> tensions(const Coefficients<Real>& k, const DriveCoefficients<Real>& drive,
-                    const Roughness<Real>& rough, const SinCos<Real>& wave, const Real& l1,
-                    const Real& l2, const StateOf<Real>& state) {
-  const auto& [theta1, theta2, omega1, omega2] = state;
-  const SinCos<Real> arm1 = sin_cos(theta1);
-  const SinCos<Real> arm2 = sin_cos(theta2);
-  const Pair<Real> alpha = accelerations(k, drive, rough, wave, state);
-  const Pair<Real> pulls = Air<Real>(rough, arm1, arm2, {omega1, omega2}, wave.sin).pulls;
+                    const SinCos<Real>& wave, const Pair<Real>& lengths, const SinCos<Real>& arm1,
+                    const SinCos<Real>& arm2, const Pair<Real>& omega, const Loads<Real>& loads) {
+  const auto& [l1, l2] = lengths;
+  const auto& [omega1, omega2] = omega;
+  const auto& [alpha, pulls] = loads;
   const SinCos<Real> delta = difference(arm1, arm2);
   const Real spin1 = omega1 * omega1;
   const Real spin2 = omega2 * omega2;

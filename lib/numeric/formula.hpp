@@ -17,11 +17,14 @@ enum class Operation : std::uint8_t {
   sin,
   cos,
   exp,
-  log,  // These take one value.
+  log,
+  abs,  // These take one value.
   add,
   subtract,
   multiply,
   divide,
+  least,
+  most,
   power,  // These take two.
 };
 
@@ -44,6 +47,12 @@ inline double apply(Operation operation, double a, double b) {
       return a < -708 ? 0 : a > 708 ? infinity : exponential(a);
     case Operation::log:
       return a >= 1e-307 && a <= 1e307 ? logarithm(a) : not_a_number;
+    case Operation::abs:
+      return abs(a);
+    case Operation::least:
+      return smaller(a, b);
+    case Operation::most:
+      return larger(a, b);
     case Operation::add:
       return a + b;
     case Operation::subtract:
@@ -93,8 +102,9 @@ struct Formula {
   template <class ValueOf>
   [[nodiscard]] auto evaluate(const ValueOf& value_of) const {
     using Value = std::decay_t<decltype(value_of(std::size_t{}))>;
-    // At each level, a sum, a product and a power can each be waiting for their second value.
-    std::array<Value, 3 * deepest + 4> stack;
+    // At each level, a sum, a product and a power can each be waiting for their second value. So
+    // can the parts of a condition.
+    std::array<Value, 3 * deepest + 8> stack;
     stack[0] = Value(not_a_number);
     std::size_t size = 0;
     for (const Step& step : steps) {

@@ -42,6 +42,7 @@ inline Interval apply(Operation operation, const Interval& a, const Interval& b)
   for (const double x : {a.least, a.most}) {
     for (const double y : {b.least, b.most}) hull = hull.with(Interval(apply(operation, x, y)));
   }
+  if (operation == Operation::abs && a.has(0)) hull.least = 0;
   if (operation == Operation::power && a.least <= 0) {
     if (b.least != b.most && (a.least < 0 || b.least <= 0)) return unknown;
     if (a.has(0)) hull = hull.with(Interval(raised(0, b.least)));

@@ -24,6 +24,7 @@ inline Parity apply(Operation operation, const Parity& a, const Parity& b) {
     case Operation::subtract:
       return {a.even && b.even, a.odd && b.odd};
     case Operation::cos:
+    case Operation::abs:
       return {a.even || a.odd, false};
     case Operation::multiply:
     case Operation::divide:

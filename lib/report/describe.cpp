@@ -89,7 +89,13 @@ std::string request_text(const Request& request) {
   for (const Option& option : request.measure->options) {
     const OptionValue& value = request.options.at(option.name);
     if (value == option.default_value) continue;
-    parts.push_back(option.name + " " + option_text(value));
+    if (const auto* questions = std::get_if<Questions>(&value)) {
+      for (const Question& each : *questions)
+        parts.push_back(
+            fmt::format("{} {}", each.name.empty() ? option.name : each.kind_name(), each.text));
+    } else {
+      parts.push_back(option.name + " " + option_text(value));
+    }
   }
   return joined(parts);
 }

@@ -63,7 +63,7 @@ std::vector<Color> Picture::paint(std::size_t first_row, std::size_t end) const 
     const Dimension& last = *variable_.axes.back();
     const double time = !variable_.axis.starts_with(history_axis)
                             ? needed_time(result_.run(), variable_)
-                            : last.values[box.offset.back() + i % box.count.back()];
+                            : abs(last.values[box.offset.back() + i % box.count.back()]);
     return Fates::is_doubtful(*coloring_.trusted, trusted[i / (values.size() / trusted.size())],
                               time);
   };

@@ -92,7 +92,9 @@ Slice choose_slice(const StoredVariable& variable, const Names& cuts) {
     const bool history = axis.name == variable.axis && axis.name.starts_with(history_axis);
     const bool own = axis.name == variable.axis && !history;
     if (history || axis.size() == 1 || (own && free.size() == 3)) {
-      const auto latest = std::ranges::max_element(axis.values) - axis.values.begin();
+      const auto latest =
+          std::ranges::max_element(axis.values, {}, [](double time) { return abs(time); }) -
+          axis.values.begin();
       cut_at(free[i], history ? static_cast<std::size_t>(latest) : 0);
     } else {
       ++i;

@@ -50,8 +50,8 @@ void add_headlines(const StoredResult& result, const StoredVariable& variable,
   if (variable.axis.empty()) return headlines.push_back({&variable, variable.name + units});
   const std::vector<double>& points = variable.axes.back()->values;
   if (variable.axis.starts_with(history_axis) && !points.empty()) {
-    const auto last = std::ranges::max_element(points);
-    const bool is_end = std::ranges::count(run.requests, *last, &Request::duration) > 0;
+    const auto last = std::ranges::max_element(points, {}, [](double time) { return abs(time); });
+    const bool is_end = std::ranges::count(run.requests, abs(*last), &Request::duration) > 0;
     return headlines.push_back({&variable,
                                 is_end ? "final " + variable.name + units
                                        : fmt::format("{} at {} s{}", variable.name, *last, units),
@@ -117,7 +117,7 @@ Names value_texts(const StoredResult& result, const Headline& headline, const Bo
   const std::vector<double> highs = read(linked(estimate.upper_bound));
   const std::vector<double> scatter = read(linked(variable.standard_error));
   const double time = variable.axis.starts_with(history_axis)
-                          ? variable.axes.back()->values[headline.point]
+                          ? abs(variable.axes.back()->values[headline.point])
                           : needed_time(result.run(), variable);
   const Run& run = result.run();
   const Names& cases = variable.axes.empty() ? Names() : variable.axes[0]->labels;
@@ -367,6 +367,8 @@ Names failure_warnings(const StoredResult& result) {
   warn(Failure::not_finite, "the integration blew up", remedy);
   warn(Failure::step_too_long, "the step is too long for the pendulum's fastest small motion",
        "use a smaller integrator.dt, or the method taylor");
+  warn(Failure::formula_not_finite, "a formula has no finite value somewhere on the orbit",
+       "look for a division by 0, or a root or a logarithm of a negative number");
   return warnings;
 }
 

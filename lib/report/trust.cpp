@@ -112,7 +112,8 @@ bool report_events(const Judged& judged, std::string& text) {
       *std::ranges::find_if(judged.outputs.variables, [&](const Variable& each) {
         return each.trusted_by == judged.verdict.name && !each.error_bound.empty();
       });
-  std::string noun = timed.name;
+  // A name of the user's own need not be a noun.
+  std::string noun = judged.request.options.contains(questions_option) ? "first time" : timed.name;
   std::ranges::replace(noun, '_', ' ');
   const StoredVariable* value = result.find_for_each_start(timed.name);
   const StoredVariable* verdict = result.find_for_each_start(judged.verdict.name);

@@ -5,9 +5,16 @@
 namespace dpchaos::detail {
 
 /// Why an integration failed. A larger code takes precedence.
-enum class Failure { none, energy_error, too_many_steps, not_finite, step_too_long };
-inline constexpr std::array failure_names{"none", "energy_error", "too_many_steps", "not_finite",
-                                          "step_too_long"};
+enum class Failure {
+  none,
+  energy_error,
+  too_many_steps,
+  not_finite,
+  step_too_long,
+  formula_not_finite
+};
+inline constexpr std::array failure_names{"none",       "energy_error",  "too_many_steps",
+                                          "not_finite", "step_too_long", "formula_not_finite"};
 
 struct Health {
   double energy_error = 0;

@@ -27,12 +27,14 @@ Dimension swept_axis(const Axis& axis) {
 Dimension history_of(const Request& request, const Run& run) {
   const bool shared = std::ranges::any_of(run.requests, [&](const Request& other) {
     return other.measure->history == History::always && other.every == request.every &&
-           other.times == request.times && other.duration == request.duration;
+           other.times == request.times && other.duration == request.duration &&
+           other.time_sign() == request.time_sign();
   });
   Dimension axis{.name = shared ? history_axis : history_axis + ("_" + request.measure->name),
                  .units = "s",
                  .long_name = "time"};
-  axis.values = request.sample_times();
+  for (const double time : request.sample_times())
+    axis.values.push_back(0 + request.time_sign() * time);
   return axis;
 }
 

@@ -6,16 +6,18 @@
 #include <charconv>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 namespace dpchaos::detail {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Operation>, 5> functions{
+constexpr std::array<std::pair<std::string_view, Operation>, 6> functions{
     {{"sqrt", Operation::sqrt},
      {"sin", Operation::sin},
      {"cos", Operation::cos},
      {"exp", Operation::exp},
-     {"log", Operation::log}}};
+     {"log", Operation::log},
+     {"abs", Operation::abs}}};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_in_word(char c) {
@@ -28,6 +30,9 @@ std::string expected_form(std::string_view units) {
   return units.empty() ? "a number" : fmt::format("a number of {}", units);
 }
 
+/// either = both {or both}
+/// both = comparison {and comparison}
+/// comparison = sum (<|>) sum | (either)
 /// sum = product {(+|-) product}
 /// product = signed {(*|/) signed | pi}
 /// signed = (+|-) signed | atom [^ signed]
@@ -37,9 +42,16 @@ class FormulaReader {
   FormulaReader(std::string_view text, std::string_view units, const Names& names)
       : text_(text), lower_(lower_case(std::string(text))), units_(units), names_(names) {}
 
-  TypedNumber read() {
-    sum();
+  TypedNumber read(bool is_condition) {
+    if (text_.find(',') != std::string_view::npos)
+      refuse("has a comma; write a decimal point and no thousands separator");
+    is_condition ? either() : sum();
     skip_spaces();
+    if (at_ < text_.size() && (text_[at_] == '<' || text_[at_] == '>'))
+      refuse(is_condition ? "has two comparisons in a row; join them with and"
+                          : "must be a value, not a condition");
+    if (is_condition && at_ < text_.size())
+      refuse("cannot be read from " + in_quotes(text_.substr(at_)));
     // Units keep their case: Ms is not ms.
     const std::string_view suffix = text_.substr(at_);
     if (lower_case(std::string(suffix)) == "hz" && units_ == "rad/s" && !result_.in_degrees) {
@@ -111,6 +123,48 @@ class FormulaReader {
     bool operator==(const Marks&) const = default;
   };
 
+  void either() {
+    for (both(); take_word("or"); add(Operation::least)) both();
+  }
+  void both() {
+    for (comparison(); take_word("and"); add(Operation::most)) comparison();
+  }
+
+  /// Whether a bracket opens here that has a comparison inside.
+  bool opens_condition() {
+    skip_spaces();
+    int open = 0;
+    for (const char c : text_.substr(at_)) {
+      open += c == '(' ? 1 : c == ')' ? -1 : 0;
+      if (open <= 0) break;
+      if (c == '<' || c == '>') return true;
+    }
+    return false;
+  }
+
+  void comparison() {
+    if (opens_condition()) {
+      descend();
+      take("(");
+      either();
+      if (!take(")")) refuse("has a bracket that is not closed");
+      --depth_;
+      return;
+    }
+    sum();
+    const bool is_less = take("<");
+    if ((!is_less && !take(">")) || take("="))
+      refuse("must be a condition with < or >, such as tension2 < 0");
+    sum();
+    add(Operation::subtract);
+    if (!is_less) add(Operation::negate);
+  }
+
+  void descend() {
+    if (depth_++ > Formula::deepest)
+      refuse(fmt::format("is nested more than {} deep", Formula::deepest));
+  }
+
   void sum() {
     bool has_degrees = false;
     bool has_bare_term = false;
@@ -144,8 +198,7 @@ class FormulaReader {
   }
 
   void signed_power(bool may_have_degrees = true) {
-    if (depth_++ > Formula::deepest)
-      refuse(fmt::format("is nested more than {} deep", Formula::deepest));
+    descend();
     if (const bool minus = take_minus(); minus || take("+")) {
       signed_power(may_have_degrees);
       if (minus) add(Operation::negate);
@@ -188,7 +241,7 @@ class FormulaReader {
                                                [](const auto& each) { return each.first; });
       if (function == functions.end())
         refuse("has the unknown function " + in_quotes(word),
-               "; choose from sqrt, sin, cos, exp or log");
+               "; choose from sqrt, sin, cos, exp, log or abs");
       const Operation operation = function->second;
       operation == Operation::sin || operation == Operation::cos ? angle_in_brackets()
                                                                  : in_brackets();
@@ -242,10 +295,11 @@ class FormulaReader {
 }  // namespace
 
 TypedNumber parse_number(std::string_view text, std::string_view units, const Names& names) {
-  FormulaReader reader(text, units, names);
-  if (text.find(',') != std::string_view::npos)
-    reader.refuse("has a comma; write a decimal point and no thousands separator");
-  return reader.read();
+  return FormulaReader(text, units, names).read(false);
+}
+
+TypedNumber parse_condition(std::string_view text, const Names& names) {
+  return FormulaReader(text, "", names).read(true);
 }
 
 bool can_be_name(const std::string& word) {

@@ -15,13 +15,17 @@ struct TypedNumber {
   bool has_bare_degrees = false;
 };
 
-/// Reads a decimal number or a formula of + - * / ^, brackets, pi, sqrt, sin, cos, exp and log,
-/// which its `units` may follow. A formula may use `names`, and refers to each by its index.
+/// Reads a decimal number or a formula of + - * / ^, brackets, pi, sqrt, sin, cos, exp, log and
+/// abs, which its `units` may follow. A formula may use `names`, and refers to each by its index.
 /// Degrees are read where the units are rad or rad/s, and in any formula with names. Hz is read for
 /// rad/s.
 ///
 /// Throws std::invalid_argument, whose text completes a sentence that begins with the key.
 TypedNumber parse_number(std::string_view text, std::string_view units, const Names& names = {});
+
+/// The same for comparisons with < and >, joined by `and` and `or`. Its formula is below 0 where
+/// the condition holds.
+TypedNumber parse_condition(std::string_view text, const Names& names);
 
 /// Whether a formula would read this word as a name.
 bool can_be_name(const std::string& word);

@@ -44,6 +44,7 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
         "lyapunov": {"spectrum": True, "every": 1},
         "divergence": {"every": 1},
         "linear": {"every": 1},
+        "observe": {"own_question": {"first": "t > 0.5"}},
         "family": {"energy": 2, "points": 1},
     }
     driven = ["attractor", "strobe"]
@@ -78,6 +79,7 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
         if path.stem.removesuffix("_kernel") in MEASURES or path.name in (
             "format_1.cpp",
             "verdict.cpp",  # It declares the variables that say what is right.
+            "motion_variables.hpp",  # Trajectories and formulas share these.
             "fit.py",
             *of_trajectories,
         ):

@@ -11,7 +11,11 @@ using namespace dpchaos::detail;
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   Formula formula;
   try {
-    formula = parse_number({data, size}, "rad", {"x", "y"}).formula;
+    const std::string_view text(data, size);
+    const Names names{"x", "y"};
+    const bool is_condition = text.find_first_of("<>") != std::string_view::npos;
+    formula =
+        (is_condition ? parse_condition(text, names) : parse_number(text, "rad", names)).formula;
   } catch (const std::invalid_argument&) {
     return 0;
   }

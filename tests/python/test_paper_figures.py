@@ -368,7 +368,7 @@ def test_orbits_of_different_energies_never_share_a_section():
         return dp.plot(dp.run({"sweep": sweep, "duration": 60, "measure": "poincare"}))
 
     assert [each.get_title()[:6] for each in sections(3).axes] == ["theta1"] * 3
-    assert "starting angle of arm 1" in sections(24).axes[0].get_xlabel()
+    assert "starting angle of arm 1" in sections(24).axes[-1].get_xlabel()
 
 
 def test_a_mean_of_few_members_has_a_ring():

@@ -40,11 +40,12 @@ def shared_name(variables: list[xr.DataArray]) -> str:
 
 def shade_untrusted(panel: Panel, name: str) -> Keys:
     """Shades a time axis from the earliest time at which a trajectory fails `verify`."""
-    end = panel.axes.get_xlim()[1]
+    is_backward = bool(panel.x.data.min() < 0)
+    end = panel.axes.get_xlim()[0 if is_backward else 1]
     times = verdict_of(panel.result, name)
     if times is None or not untrusted(panel.result, name).any():
         return {}
-    until = float(panel.x(times.min()))
+    until = float(panel.x(-times.min() if is_backward else times.min()))
     words = "withheld" if withheld(panel.result, name).any() else "untrusted"
     return {words: panel.axes.axvspan(until, end, color=UNTRUSTED, alpha=0.25, lw=0)}
 

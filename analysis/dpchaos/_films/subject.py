@@ -84,6 +84,8 @@ class Subject:
     """Raises InputError unless the config is a map of that variable, apart from the axis `over`."""
 
     def __init__(self, config: Config, options: FilmOptions, over: str | None) -> None:
+        if any(each.get("time", "forward") != "forward" for each in config.measures().values()):
+            raise InputError("a film only runs forward in time; remove the option time")
         declared = config.declarations()
         variable, color_range = options.variable, options.color_range
         colors = ",".join(as_list(options.colors))

@@ -16,6 +16,7 @@ from .._figures.selection import squeezed
 from .._options import Flag, as_list, takes
 from .._results import has_trait
 from .._trust import untrusted, warn_of_withheld
+from .bifurcation import BIFURCATION
 from .exchange import EXCHANGE
 from .family import FAMILY
 from .fit import FIT
@@ -26,14 +27,14 @@ from .recipe import Recipe, source_of
 from .regimes import REGIMES
 from .sensitivity import SENSITIVITY
 from .statistics import SPECTRUM, UNCERTAINTY
-from .strobe import BIFURCATION
+from .survival import SURVIVAL
 from .trajectory import TRAJECTORY
 
 __all__ = ["RECIPES", "PlotOptions", "plot", "save"]
 
 # By default, the first that suits the result is drawn.
 RECIPES = [ORBIT, FAMILY, BIFURCATION, EXCHANGE, TRAJECTORY, INTEGRATORS, REGIMES, OVERVIEW]
-RECIPES += [FIT, SENSITIVITY, SPECTRUM, UNCERTAINTY]
+RECIPES += [SURVIVAL, FIT, SENSITIVITY, SPECTRUM, UNCERTAINTY]
 
 
 def _kinds() -> str:

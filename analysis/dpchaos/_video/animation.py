@@ -169,6 +169,8 @@ def animate(
         raise InputError(
             "a film needs the measure trajectory, with x1, y1, x2 and y2 at two or more times"
         )
+    if result.time.min() < 0:
+        raise InputError("a film only runs forward in time; remove the option time")
     if result.x1.isel(time=0).isnull().all():
         raise InputError("there is nothing to film: every integration failed")
     warn_of_withheld(result, ENDS[:1])

@@ -25,6 +25,10 @@ def _changes_energy(result: xr.Dataset, axis: str) -> bool:
     return bool(np.ptp(energies) > 0.01 * energies.max())
 
 
+def _rate_beside(result: xr.Dataset, angle: str) -> str:
+    return angle.replace("theta", "omega" if "section_omega1" in result else "p")
+
+
 class Poincare(Additions):
     noise = 1e-4
 
@@ -42,14 +46,14 @@ class Poincare(Additions):
             if is_long and _changes_energy(result, axis):
                 return "initial_energy" if axis in MEMBERS else axis, name
         other = 3 - int(config_of(result).measures()["poincare"]["arm"])
-        angle, momentum = f"section_theta{other}", f"section_p{other}"
+        angle, momentum = f"section_theta{other}", _rate_beside(result, f"section_theta{other}")
         return angle, momentum if name == angle else name
 
     def least_span(self, result: xr.Dataset, name: str) -> float:
         """A constant momentum means a periodic orbit, whose angle is then not worth magnifying."""
         if not name.startswith("section_theta"):
             return 0
-        momenta = result[name.replace("theta", "p")]
+        momenta = result[_rate_beside(result, name)]
         return 0.2 if momenta.max() - momenta.min() < self.noise * abs(momenta).max() else 0
 
     def short_name(self, data: xr.DataArray) -> str:
@@ -57,6 +61,10 @@ class Poincare(Additions):
 
     def about_points(self, result: xr.Dataset, look: Look) -> str:
         options = config_of(result).measures()["poincare"]
+        way = ("forward", "backward", "both").index(options["direction"])
+        if where := options["where"].strip('"'):
+            verb = ("rises through", "falls through", "passes")[way]
+            return f"where {where} {verb} {float(options['at']):g}"
         at = xr.DataArray(float(options["at"]), attrs={"units": "rad"})
-        turning = "counter-clockwise" if options["direction"] == "forward" else "clockwise"
+        turning = ("counter-clockwise", "clockwise", "either way")[way]
         return f"where arm {options['arm']} passes {value_text(at, look.angles_of(at))} {turning}"

@@ -6,6 +6,7 @@ import xarray as xr
 
 from .._engine import InputError
 from .._figures import curves, points
+from .._figures.additions import additions_for
 from .._figures.additions.strobe import changing_axes
 from .._figures.chart import Chart, full_name
 from .._figures.look import MOST_NAMED, ink, line_width
@@ -18,27 +19,36 @@ from .overview import OVERVIEW, within_ranges
 from .recipe import Recipe, unless_placed
 
 
+def _shown(result: xr.Dataset) -> str | None:
+    names = ("strobe_theta1", "section_theta2", "section_theta1")
+    return next((name for name in names if name in result), None)
+
+
 def _fits(result: xr.Dataset) -> bool:
-    return "strobe_theta1" in result and len(swept_axes(result)) == 1 == len(start_axes(result))
+    return _shown(result) is not None and len(swept_axes(result)) == 1 == len(start_axes(result))
 
 
 def _is_default(result: xr.Dataset, options: FigureOptions) -> bool:
-    """Only for a long sweep of the pendulum or its drive. Other sweeps are shown as sections."""
-    is_long = any(result.sizes[axis] > MOST_NAMED for axis in changing_axes(result))
+    """Only for a long sweep of the pendulum, its drive or its energy. Others are sections."""
+    (axis,) = start_axes(result)
+    is_apart = additions_for(result[_shown(result)]).keeps_apart(result, axis)
+    is_long = result.sizes[axis] > MOST_NAMED and (is_apart or axis in changing_axes(result))
     return is_long and unless_placed(result, replace(options, variable=None))
 
 
 def _with_exponents(page: Page, result: xr.Dataset) -> xr.Dataset:
-    """Computes the exponents if the run has none, with the strobe's transient and duration."""
-    config = config_of(result)
+    """Computes the exponents if the run has none, with the points' own transient and duration."""
+    config, shown = config_of(result), result[_shown(result)]
     if "lyapunov" in result:
         return result
-    if len(config.start_axes()) > 1 or result.sizes["cycle"] < 20:
+    if len(config.start_axes()) > 1 or result.sizes[shown.own_axis] < 20:
         page.say("for the exponent, add the measure lyapunov to the config")
         return result
-    strobe = config.measures()["strobe"]
+    measure = config.measures()[shown.origin]
     try:
-        found = compute(config.with_exponent(float(strobe["transient"]), strobe["duration"]))
+        found = compute(
+            config.with_exponent(float(measure.get("transient", 0)), measure["duration"])
+        )
     except InputError as error:
         page.say(f"there is no exponent: {error}")
         return result
@@ -50,8 +60,8 @@ def _with_exponents(page: Page, result: xr.Dataset) -> xr.Dataset:
 
 def _draw(page: Page) -> str:
     result, look = page.result, page.look
-    names = [full_name(result, name) for name in as_list(look.options.variable or "strobe_theta1")]
-    if any("cycle" not in result[name].dims for name in names):
+    names = [full_name(result, name) for name in as_list(look.options.variable or _shown(result))]
+    if any({"cycle", "crossing"}.isdisjoint(result[name].dims) for name in names):
         return OVERVIEW.draw(page)
     (axis,) = start_axes(result)
     result = within_ranges(page, Chart(result, axis, (names[0],))).result
@@ -73,5 +83,5 @@ def _draw(page: Page) -> str:
     return "a bifurcation diagram"
 
 
-_NEEDS = "the measure strobe over one swept axis"
+_NEEDS = "the measure strobe or poincare over one swept axis"
 BIFURCATION = Recipe("bifurcation", _NEEDS, _draw, _fits, _is_default)
