@@ -80,6 +80,7 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
             "format_1.cpp",
             "verdict.cpp",  # It declares the variables that say what is right.
             "motion_variables.hpp",  # Trajectories and formulas share these.
+            "bifurcation.py",  # The figure of strobe and poincare.
             "fit.py",
             *of_trajectories,
         ):
