@@ -22,11 +22,11 @@ Names formula_names(const Field& root, const Origin& origin, const Run& run);
 void read_starts(const Field& root, const Origin& origin, Config& config);
 void read_axes(const Field& root, const Names& names, Run& run);
 void read_listed_starts(const Field& root, const Origin& origin, Config& config);
-/// `measure`, `duration`, the integrators and `verify`.
 /// A formula that has no name.
 Question read_formula(const Field& field, const Run& run);
 /// Every key of a measure but the others.
 Questions read_questions(const Field& field, const Names& other_keys, const Run& run);
+/// `measure`, `duration`, the integrators and `verify`.
 void read_measuring(const Field& root, Run& run);
 
 /// Remarks on numbers that were probably meant as degrees.

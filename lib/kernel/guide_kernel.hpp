@@ -11,8 +11,7 @@ template <class Number>
 class GuideKernel final : public Kernel {
  public:
   explicit GuideKernel(const KernelSpec& spec)
-      : orbits_(spec.integrator, spec.forces, infinity,
-                spec.request.measure->orbit_count(spec.request)) {
+      : orbits_(spec.integrator, spec.forces, infinity, spec.request.orbit_count()) {
     for (std::size_t i = 0; i < orbits_.size(); ++i)
       bounds_.push_back(make_error_bound<Real>(spec.bound, spec.integrator, spec.forces));
   }

@@ -240,8 +240,7 @@ class Ladder final : public Kernel {
     if (!next && !is_early) return false;
     // The error of a twin counts beside a separation of any size, and a film may go on.
     const bool is_known = is_early && !next && found.right_until == infinity &&
-                          earlier == nullptr &&
-                          spec_.request.measure->orbit_count(spec_.request) == 1;
+                          earlier == nullptr && spec_.request.orbit_count() == 1;
     slot.rung = is_known ? std::min(rung_for_every_bit(taylor_, found), first_rung_)
                          : std::max(next.value_or(0), first_rung_);
     // A measure that ends at its event needs no guide far beyond the place where it fell short.

@@ -79,6 +79,8 @@ struct Request {
   }
   [[nodiscard]] double time_sign() const { return goes("backward") ? -1 : 1; }
 
+  [[nodiscard]] std::size_t orbit_count() const;
+
   [[nodiscard]] bool has_history() const { return every > 0 || !times.empty(); }
 
   /// Even samples are `every` apart from t = 0, and the last one is at the duration.
@@ -197,10 +199,7 @@ struct Measure {
   bool (*uses_center)(const Request&) = [](const Request& /*request*/) { return false; };
   /// Whether it follows plain orbits from the start, so that they can have a bound and a guide.
   bool is_verifiable = true;
-  /// Of those, for each start.
-  std::size_t (*orbit_count)(const Request&) = [](const Request& /*request*/) -> std::size_t {
-    return 1;
-  };
+  std::size_t orbit_count = 1;  ///< Of those, for each start and direction of time.
 
   // The list of measures fills this in.
   std::shared_ptr<const Outputs> (*outputs)(const Request&, const Context&) = nullptr;
@@ -215,6 +214,16 @@ struct Measure {
     return all;
   }
 };
+
+inline std::size_t Request::orbit_count() const {
+  return measure->orbit_count * (goes("both") ? 2 : 1);
+}
+
+/// For a measure that leaves the beginning of each orbit out.
+inline void check_transient(const Request& request) {
+  if (!(request.option<double>("transient") < request.duration * (1 - 1e-9)))
+    throw ConfigProblem("transient", "must be shorter than the duration");
+}
 
 class Kernel;
 struct KernelSpec;

@@ -97,7 +97,7 @@ Measure Divergence::declaration() {
           .cost = 2,
           .check = check_divergence,
           .uses_center = is_against_start,
-          .orbit_count = [](const Request& /*request*/) -> std::size_t { return 2; }};
+          .orbit_count = 2};
 }
 
 Divergence::Divergence(const Request& request, const Context& /*context*/) {

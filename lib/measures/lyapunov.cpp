@@ -6,8 +6,7 @@ namespace dpchaos::detail {
 
 Measure Lyapunov::declaration() {
   const auto check = [](const Request& request, const Setup& largest) {
-    if (!(request.option<double>("transient") < request.duration * (1 - 1e-9)))
-      throw ConfigProblem("transient", "must be shorter than the duration");
+    check_transient(request);
     if (request.option<bool>("spectrum") && forces_of(largest).has_dry)
       throw ConfigProblem("spectrum",
                           "cannot go with dry friction: a joint that sticks wipes out a direction, "

@@ -4,8 +4,7 @@ namespace dpchaos::detail {
 
 Measure Observe::declaration() {
   const auto check = [](const Request& request, const Setup& /*largest*/) {
-    if (!(request.option<double>("transient") < request.duration * (1 - 1e-9)))
-      throw ConfigProblem("transient", "must be shorter than the duration");
+    check_transient(request);
     if (request.option<Questions>(questions_option).empty())
       throw ConfigProblem("", "needs a question, such as least_tension: {least: tension2}");
   };
@@ -14,10 +13,7 @@ Measure Observe::declaration() {
                       time_option(true),
                       {questions_option, Questions()}},
           .cost = 2,
-          .check = check,
-          .orbit_count = [](const Request& request) -> std::size_t {
-            return request.goes("both") ? 2 : 1;
-          }};
+          .check = check};
 }
 
 Observe::Observe(const Request& request, const Context& /*context*/) {

@@ -11,7 +11,7 @@ namespace {
 class ObserveKernel final : public LaneKernel<Observe, Block> {
  public:
   explicit ObserveKernel(const KernelSpec& given)
-      : LaneKernel(given, given.request.measure->orbit_count(given.request)),
+      : LaneKernel(given, given.request.orbit_count()),
         questions_(spec.request.option<Questions>(questions_option)),
         transient_(spec.request.option<double>("transient")),
         span_(spec.request.duration - transient_) {

@@ -31,9 +31,12 @@ def _fits(result: xr.Dataset) -> bool:
 def _is_default(result: xr.Dataset, options: FigureOptions) -> bool:
     """Only for a long sweep of the pendulum, its drive or its energy. Others are sections."""
     (axis,) = start_axes(result)
-    is_apart = additions_for(result[_shown(result)]).keeps_apart(result, axis)
-    is_long = result.sizes[axis] > MOST_NAMED and (is_apart or axis in changing_axes(result))
-    return is_long and unless_placed(result, replace(options, variable=None))
+    if result.sizes[axis] <= MOST_NAMED or not unless_placed(
+        result, replace(options, variable=None)
+    ):
+        return False
+    additions = additions_for(result[_shown(result)])
+    return axis in changing_axes(result) or additions.keeps_apart(result, axis)
 
 
 def _with_exponents(page: Page, result: xr.Dataset) -> xr.Dataset:

@@ -61,11 +61,10 @@ def survival(part: xr.Dataset, name: str) -> tuple[Array, Array, Array, Array]:
 
 def _draw(page: Page) -> str:
     result, look = page.result, page.look
-    names = [full_name(result, each) for each in as_list(look.options.variable)] or _events(result)[
-        :1
-    ]
-    if len(names) > 1 or names[0] not in _events(result):
-        raise InputError(f"a survival curve needs one of {', '.join(_events(result))}")
+    events = _events(result)
+    names = [full_name(result, each) for each in as_list(look.options.variable)] or events[:1]
+    if len(names) > 1 or names[0] not in events:
+        raise InputError(f"a survival curve needs one of {', '.join(events)}")
     (name,) = names
     axes = start_axes(result)
     # Without members, the cells of a grid are the starts.
