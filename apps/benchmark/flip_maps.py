@@ -159,6 +159,27 @@ def friction() -> str:
     )
 
 
+def questions() -> str:
+    """The bare integration stores one angle at its end."""
+    measures: dict[str, Config] = {"bare": {"trajectory": {"every": 10, "variables": ["theta1"]}}}
+    for kind, formula in [
+        ("mean", "kinetic_energy"),
+        ("least", "tension2"),
+        ("most", "theta2"),
+        ("count", "tension2 < 0"),
+    ]:
+        measures[f"{kind}: {formula}"] = {"observe": {"answer": {kind: formula}}}
+    maps = [
+        partial(run, WINDOW | DEFAULT | {"duration": 10, "measure": each})
+        for each in measures.values()
+    ]
+    times = side_by_side(*maps, rounds=5)
+    return table(
+        ["Question", "Seconds", "Cost"],
+        [(name, t, t / times[0]) for name, t in zip(measures, times, strict=True)],
+    )
+
+
 def threads() -> str:
     """On the map of configs/flip-fractal.yaml, as whole processes."""
 

@@ -31,6 +31,7 @@ PARTS: dict[str, Callable[[], str]] = {
     "coverage": partial(output_of, "apps/benchmark/intervals.py"),
     "fits": partial(output_of, "tests/python/fit_coverage.py"),
     "friction": partial(for_each_instruction_set, flip_maps.friction),
+    "questions": partial(for_each_instruction_set, flip_maps.questions),
     "checkpoints": long_runs.checkpoints,
     "ranks": long_runs.ranks,
     "writer": long_runs.writer,

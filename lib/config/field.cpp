@@ -99,8 +99,8 @@ TypedNumber Field::formula(const Quantity& quantity, const Names& names) const {
   return read(text(), quantity.units, quantity.sign, names);
 }
 
-Formula Field::formula_of(const Names& names, bool is_condition) const {
-  return read(text(), "", Sign::any, names, is_condition).formula;
+Formula Field::formula_of(std::string_view text, const Names& names, bool is_condition) const {
+  return read(text, "", Sign::any, names, is_condition).formula;
 }
 
 Offset Field::offset(const Quantity& quantity, Sign sign) const {

@@ -52,7 +52,8 @@ class Field {
   /// A number, or a formula of these names. Only a number is checked against the quantity's limits.
   [[nodiscard]] TypedNumber formula(const Quantity& quantity, const Names& names) const;
   /// A formula in any units, or a condition.
-  [[nodiscard]] Formula formula_of(const Names& names, bool is_condition) const;
+  [[nodiscard]] Formula formula_of(std::string_view text, const Names& names,
+                                   bool is_condition) const;
   /// A number, or a percentage such as 1%.
   [[nodiscard]] Offset offset(const Quantity& quantity, Sign sign) const;
   [[nodiscard]] std::size_t whole_number(double least, double most) const;

@@ -55,13 +55,15 @@ Wanted as(const Field& field, const RunConfig::Value& value, const std::string& 
   return std::get<Wanted>(value);
 }
 
-OptionValue option_of(const Field& field, const Option& option, const RunConfig::Value& value) {
+OptionValue option_of(const Field& field, const Option& option, const RunConfig::Value& value,
+                      const Run& run) {
   const auto chosen = [&](const std::string& word) {
     return option.choices[field.choose(word, option.choices)];
   };
   const OptionValue& usual = option.default_value;
   if (std::holds_alternative<Questions>(usual))
-    field.refuse("is a formula, so it needs a config in YAML");
+    return Questions{
+        completed(Question{.text = as<std::string>(field, value, "a formula")}, field, run)};
   if (std::holds_alternative<bool>(usual)) return as<bool>(field, value, "true or false");
   if (std::holds_alternative<double>(usual)) return as<double>(field, value, "a number");
   if (std::holds_alternative<std::int64_t>(usual)) {
@@ -82,11 +84,18 @@ OptionValue option_of(const Field& field, const Option& option, const RunConfig:
   return words;
 }
 
-Request request_of(const Field& section, const RunConfig::Measure& given) {
+Request request_of(const Field& section, const RunConfig::Measure& given, const Run& run) {
   Request request =
       default_request(measure_names()[section.choose(given.name, measure_names())], 0);
   for (const auto& [typed, value] : given.options) {
     const Names keys = request.measure->keys();
+    if (request.options.contains(questions_option) && std::ranges::count(keys, typed) == 0) {
+      const Field field = section[given.name][typed];
+      const auto asked = as<RunConfig::Question>(field, value, "a RunConfig::Question");
+      std::get<Questions>(request.options[questions_option])
+          .push_back(named_question(field, typed, asked.kind, asked.formula, run));
+      continue;
+    }
     const std::string& name = keys[section[given.name].choose(typed, keys)];
     const Field field = section[given.name][name];
     if (name == "times") {
@@ -95,7 +104,7 @@ Request request_of(const Field& section, const RunConfig::Measure& given) {
       (name == "every" ? request.every : request.duration) = as<double>(field, value, "a number");
     } else {
       request.options[name] = option_of(
-          field, *std::ranges::find(request.measure->options, name, &Option::name), value);
+          field, *std::ranges::find(request.measure->options, name, &Option::name), value, run);
     }
   }
   return request;
@@ -168,7 +177,8 @@ Run make_run(const RunConfig& config, Remarks* remarks) {
   check_starts(root, run);
   if (config.duration != 0) root["duration"].check(config.duration, "s", Sign::positive);
   for (const RunConfig::Measure& measure : config.measures)
-    run.requests.push_back(completed(request_of(root["measure"], measure), config.duration, run));
+    run.requests.push_back(
+        completed(request_of(root["measure"], measure, run), config.duration, run));
   run.integrator = completed(config.integrator, run.forces(), root["integrator"]);
   if (config.verify != RunConfig::Verify::automatic) {
     run.verify = Verify::of(static_cast<Verify::Mode>(config.verify));

@@ -19,7 +19,7 @@ OptionValue read_option(const Field& field, const Option& option, const Run& run
   if (std::holds_alternative<Offsets>(option.default_value))
     return read_offsets(field, run.base.pendulum.shape, Sign::any);
   if (std::holds_alternative<Questions>(option.default_value))
-    return Questions{read_formula(field, run)};
+    return Questions{completed(Question{.text = field.text()}, field, run)};
   if (std::holds_alternative<Names>(option.default_value)) return field.choices(option.choices);
   return static_cast<std::int64_t>(field.whole_number(1, limits::samples));
 }
@@ -34,8 +34,8 @@ Request read_request(const Field& field, const Run& run) {
     field.allow_keys(request.measure->keys());
   }
   for (Option option : request.measure->options) {
-    if (option.name == "at" && field["where"])
-      option.units = request.option<Questions>("where")[0].units.text();
+    if (!option.in_units_of.empty() && field[option.in_units_of])
+      option.units = request.option<Questions>(option.in_units_of)[0].units.text();
     if (field[option.name])
       request.options[option.name] = read_option(field[option.name], option, run);
   }

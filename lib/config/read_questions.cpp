@@ -1,6 +1,7 @@
 // The named formulas of a measure.
 #include <fmt/format.h>
 
+#include "config/limits.hpp"
 #include "config/reading.hpp"
 #include "numeric/formula_units.hpp"
 
@@ -33,12 +34,32 @@ struct Vocabulary {
   }
 };
 
-/// Fills in the formula and its units.
-Question with_formula(Question question, const Field& asked, const Run& run) {
+/// A part of a formula, with the largest plain number that it adds to an angle or compares with
+/// one.
+struct Term {
+  Units units;
+  double bare_angle = 0;
+
+  Term() = default;
+  explicit Term(const auto& value_or_name) : units(value_or_name) {}
+
+  friend Term apply(Operation operation, const Term& a, const Term& b) {
+    Term found(apply(operation, a.units, b.units));
+    found.bare_angle = larger(a.bare_angle, b.bare_angle);
+    if ((operation == Operation::add || operation == Operation::subtract) &&
+        found.units.text() == "rad")
+      found.bare_angle =
+          larger(abs(a.units.constant), larger(abs(b.units.constant), found.bare_angle));
+    return found;
+  }
+};
+
+}  // namespace
+
+Question completed(Question question, const Field& asked, const Run& run) {
   const Vocabulary known(run);
   const Shape shape = run.base.pendulum.shape;
-  question.text = asked.text();
-  question.formula = asked.formula_of(known.names, question.is_condition());
+  question.formula = asked.formula_of(question.text, known.names, question.is_condition());
   for (const std::size_t name : question.formula.names()) {
     if (std::ranges::count(known.names, known.names[name]) > 1)
       asked.refuse(
@@ -48,34 +69,38 @@ Question with_formula(Question question, const Field& asked, const Run& run) {
             MotionVariable::Given::for_point_masses)
       asked.refuse(fmt::format("has {}, which only point masses have", known.names[name]));
   }
-  question.units =
-      question.formula.evaluate([&](std::size_t name) { return Units(known.units[name]); });
+  const Term whole =
+      question.formula.evaluate([&](std::size_t name) { return Term(known.units[name]); });
+  question.units = whole.units;
+  if (whole.bare_angle > limits::bare_angle && !mentions_degrees(question.text) &&
+      !mentions_pi(question.text) && !mentions_word(question.text, "rad"))
+    asked.doubt(fmt::format(
+        "has {0:g} beside an angle, which may be degrees; write \"{0:g} deg\" or \"{0:g} rad\"",
+        whole.bare_angle));
   return question;
 }
 
-Question read_question(const Field& field, const Run& run) {
-  if (!field.is(YamlNode::Kind::map) || field.children().size() != 1)
-    field.refuse(
-        "must ask one thing, such as {least: tension2} or {first: tension2 < 0}, in a formula "
-        "without commas");
-  if (!can_be_name(field.key()))
+Question named_question(const Field& field, const std::string& name, const std::string& kind,
+                        const std::string& text, const Run& run) {
+  if (!can_be_name(name))
     field.refuse_key("cannot be a name; use letters, digits and _, and begin with a letter");
+  const Field asked = field[kind];
   const Names kinds(Question::kinds.begin(), Question::kinds.end());
-  field.allow_keys(kinds);
-  const Field asked = field.children().front();
-  return with_formula({field.key(), static_cast<Question::Kind>(asked.choose(asked.key(), kinds))},
-                      asked, run);
+  return completed({name, static_cast<Question::Kind>(asked.choose(kind, kinds)), text}, asked,
+                   run);
 }
-
-}  // namespace
-
-Question read_formula(const Field& field, const Run& run) { return with_formula({}, field, run); }
 
 Questions read_questions(const Field& field, const Names& other_keys, const Run& run) {
   Questions questions;
   for (const Field& child : field.children()) {
-    if (std::ranges::count(other_keys, child.key()) == 0)
-      questions.push_back(read_question(child, run));
+    if (std::ranges::count(other_keys, child.key()) > 0) continue;
+    if (!child.is(YamlNode::Kind::map) || child.children().size() != 1)
+      child.refuse(
+          "must ask one thing, such as {least: tension2} or {first: tension2 < 0}, in a formula "
+          "without commas");
+    child.allow_keys({Question::kinds.begin(), Question::kinds.end()});
+    const Field asked = child.children().front();
+    questions.push_back(named_question(child, child.key(), asked.key(), asked.text(), run));
   }
   return questions;
 }

@@ -99,6 +99,14 @@ bool is_used(const Run& run, Key key) {
              run.cases, [&](const Case& each) { return std::ranges::any_of(each.ties, uses_it); });
 }
 
+/// The measures are read later, since their formulas need the axes.
+bool mentions_name(const Field& field, const std::string& name) {
+  return field.is(Kind::text) ? mentions_word(field.text(), lower_case(name))
+                              : std::ranges::any_of(field.children(), [&](const Field& each) {
+                                  return mentions_name(each, name);
+                                });
+}
+
 Names sweep_keys() {
   return keys_of({Group::start, Group::pendulum, Group::rigid, Group::drive, Group::shell});
 }
@@ -150,7 +158,7 @@ void read_axes(const Field& root, const Names& names, Run& run) {
         own_keys, field.key(), [&](Key key) { return names[static_cast<std::size_t>(key)]; });
     const bool is_own = own != own_keys.end();
     const Key key = is_own ? *own : find_quantity(field.key())->key;
-    if (is_own && !is_used(run, key))
+    if (is_own && !is_used(run, key) && !mentions_name(root["measure"], field.key()))
       field.refuse_key("is an unknown key, and no formula uses it; " +
                        suggestion(field.key(), sweep_keys()));
     const Axis& axis = run.axes.emplace_back(read_axis(field, key, run.base));

@@ -22,8 +22,6 @@ Names formula_names(const Field& root, const Origin& origin, const Run& run);
 void read_starts(const Field& root, const Origin& origin, Config& config);
 void read_axes(const Field& root, const Names& names, Run& run);
 void read_listed_starts(const Field& root, const Origin& origin, Config& config);
-/// A formula that has no name.
-Question read_formula(const Field& field, const Run& run);
 /// Every key of a measure but the others.
 Questions read_questions(const Field& field, const Names& other_keys, const Run& run);
 /// `measure`, `duration`, the integrators and `verify`.

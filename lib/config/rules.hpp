@@ -25,6 +25,12 @@ Integrator completed(const OrbitOptions& options, const Forces& forces, const Fi
 /// that of the whole run, or 0.
 Request completed(Request request, double duration, const Run& run);
 
+/// Fills in the formula and its units from the text.
+Question completed(Question question, const Field& asked, const Run& run);
+/// The same for one that becomes a variable. `kind` is a word such as "least".
+Question named_question(const Field& field, const std::string& name, const std::string& kind,
+                        const std::string& text, const Run& run);
+
 /// The run of a config that a program has built. Throws InputError. Doubts are for a user's own
 /// config; without `remarks` there are none.
 Run make_run(const RunConfig& config, Remarks* remarks = nullptr);

@@ -193,7 +193,8 @@ class Ladder final : public Kernel {
       slot.found = {};
       return close(slot);
     }
-    slot.starts[0].setup = slot.job.setup;
+    slot.starts[0].setup =
+        spec_.request.goes("backward") ? with_time_reversed(slot.job.setup) : slot.job.setup;
     slot.guide.rung = earlier->rung;
     slot.guide.until = spec_.request.duration;
     slot.guide.orbits[0] = earlier->orbit;

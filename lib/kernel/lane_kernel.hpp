@@ -31,11 +31,7 @@ class LaneKernel : public Kernel {
     const bool goes_on = job.progress != nullptr && job.progress->orbit.time > 0;
     const Snapshot* from = goes_on ? &job.progress->orbit : nullptr;
     orbits.restart_clock(lane, goes_on ? from->time : 0);
-    const auto load_first = [&](const Setup& setup) {
-      orbits[0].load(lane, setup);
-      if (job.attempt != nullptr) job.attempt->starts[0].setup = setup;
-    };
-    time_sign < 0 ? load_first(with_time_reversed(job.setup)) : load_first(job.setup);
+    load(0, lane, job, {time_sign < 0 ? with_time_reversed(job.setup) : job.setup});
     begin(lane, job);
     if constexpr (is_plain) {
       if (goes_on) orbits[0].restore(lane, *from);

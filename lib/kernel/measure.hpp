@@ -39,6 +39,7 @@ struct Option {
   Sign sign = Sign::positive;          ///< For numbers.
   std::string units{};
   bool is_written_if_used = false;  ///< Whether a stored config leaves out its default.
+  std::string in_units_of{};  ///< An earlier option, whose formula gives the units if it is set.
 };
 
 inline Option time_option(bool has_both = false) {

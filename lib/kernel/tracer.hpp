@@ -23,20 +23,28 @@ class Tracer {
 
     /// The formula is no further from its mean.
     [[nodiscard]] Real reach() const { return fma(4.0, series.tail(), series.reach()); }
+    /// The lanes on which it only rises or only falls.
+    [[nodiscard]] std::uint64_t monotonic() const {
+      return lane_bits(series.least_slope() > 30.0 * series.tail() && !(has_kink > 0.0));
+    }
+    /// The lanes on which the polynomial is not even a good guess.
+    [[nodiscard]] std::uint64_t rough() const {
+      return lane_bits(has_kink > 0.0 || series.tail() > 1e-3 * series.reach());
+    }
     /// The lanes on which the polynomial is not good enough to place an extreme or an event.
     [[nodiscard]] std::uint64_t coarse() const {
       return lane_bits(series.tail() > 2e-9 * larger(size, abs(series.mean())));
     }
   };
 
-  /// With `is_reversed`, the orbit stands for one that runs back in time.
-  Tracer(const Questions& questions, Orbits<Real>& orbits, std::size_t orbit, bool is_reversed)
+  /// With a `time_sign` of -1, the orbit stands for one that runs back in time.
+  Tracer(const Questions& questions, Orbits<Real>& orbits, std::size_t orbit, double time_sign)
       : curves(questions.size()),
         questions_(questions),
         orbits_(orbits),
         orbit_(orbits[orbit]),
-        sampler_(wanted(questions)),
-        is_reversed_(is_reversed) {}
+        sampler_(wanted(questions), time_sign),
+        time_sign_(time_sign) {}
 
   void restart(std::size_t lane, const Setup& setup) {
     sampler_.load(lane, setup);
@@ -66,14 +74,14 @@ class Tracer {
       lanes &= ~lost;
       const std::uint64_t halved = (rejects(lanes & ~finest) | at_peaks()) & lanes & ~finest;
       takes(lanes & ~halved);
-      const auto goes_on = !mask_of(halved | ~lanes);
+      const auto goes_on = !mask_of<Real>(halved | ~lanes);
       for (Curve& curve : curves) {
         curve.values[0] = select(goes_on, curve.values.back(), curve.values[0]);
         curve.marks = {select(goes_on, curve.last_marks.first, curve.marks.first),
                        select(goes_on, curve.last_marks.second, curve.marks.second)};
       }
       lanes &= halved | lane_bits(ended < to);
-      const auto is_halved = mask_of(halved);
+      const auto is_halved = mask_of<Real>(halved);
       const Real next =
           select(is_halved, 0.5 * (began + ended), select(ended < ceiling, ceiling, to));
       began = select(is_halved, began, ended);
@@ -87,16 +95,27 @@ class Tracer {
   /// scale.
   std::vector<Real> gradients(const Real& tau) {
     std::vector<Real> squares(curves.size(), 0.0);
+    const Real elapsed = 0.5 * (began + ended);
+    const StateOf<Real> middle = orbit_.state_at(elapsed);
     for (std::size_t i = 0; i < 4; ++i) {
-      StateOf<Real> moved = middle_;
+      StateOf<Real> moved = middle;
       moved[i] = moved[i] + (i < 2 ? Real(1e-7) : 1e-7 / tau);
-      at(moved, 0.5 * (began + ended), [&](std::size_t q, const Traced<Real>& found) {
+      at(moved, elapsed, [&](std::size_t q, const Traced<Real>& found) {
         const Real slope = 1e7 * (found.value - curves[q].values[3]);
         squares[q] = fma(slope, slope, squares[q]);
       });
     }
     for (Real& each : squares) each = sqrt(each);
     return squares;
+  }
+
+  /// A formula at a point inside the stretch.
+  Real value_at(std::size_t q, const Real& fraction) {
+    Real value{};
+    inside(fma(fraction, ended - began, began), [&](std::size_t each, const Traced<Real>& found) {
+      if (each == q) value = found.value;
+    });
+    return value;
   }
 
   /// A formula less `level` on a lane's stretch. It begins exactly where the last one ended.
@@ -116,18 +135,9 @@ class Tracer {
     return found;
   }
 
-  /// The time of a point of a lane's stretch, counted as the orbit runs.
-  [[nodiscard]] double time_at(std::size_t lane, double fraction) const {
-    return lane_of(orbits_.began(), lane) +
-           fma(fraction, lane_of(ended, lane) - lane_of(began, lane), lane_of(began, lane));
-  }
-
-  /// The lanes whose bits are set.
-  static MaskOf<Real> mask_of(std::uint64_t bits) {
-    Real marks = 0.0;
-    for_each_lane(bits & (~std::uint64_t{0} >> (64 - Traits<Real>::lanes)),
-                  [&](std::size_t lane) { set_lane(marks, lane, 1.0); });
-    return marks > 0.0;
+  /// The time of a point of the stretch, counted as the orbit runs.
+  [[nodiscard]] Real time_at(const Real& fraction) const {
+    return orbits_.began() + fma(fraction, ended - began, began);
   }
 
   std::vector<Curve> curves;
@@ -148,11 +158,26 @@ class Tracer {
   }
 
   template <class Store>
-  void at(const StateOf<Real>& state, const Real& elapsed, const Store& store) {
-    const auto& values = sampler_.at(orbit_, is_reversed_ ? reversed(state) : state, elapsed);
+  void inside(const Real& elapsed, const Store& store) {
+    sampler_.needs_angles(orbit_.forces) ? at(orbit_.state_at(elapsed), elapsed, store)
+                                         : at(orbit_.pose_at(elapsed), elapsed, store);
+  }
+
+  /// The end of a step is the orbit's own state, so the next step goes on from the same value.
+  template <class Store>
+  void at_end(std::uint64_t lanes, const Store& store) {
+    const auto is_inside = ended < orbits_.length();
+    if ((lane_bits(is_inside) & lanes) == 0) return at(orbit_.state, ended, store);
+    at(each_component([&](const Real& x, const Real& end) { return select(is_inside, x, end); },
+                      orbit_.state_at(ended), orbit_.state),
+       ended, store);
+  }
+
+  template <class Store>
+  void at(const auto& state, const Real& elapsed, const Store& store) {
+    const auto& values = sampler_.at(orbit_, state, elapsed);
     const auto value_of = [&](std::size_t name) {
-      if (name == Question::time)
-        return Traced<Real>((is_reversed_ ? -1.0 : 1.0) * (orbits_.began() + elapsed));
+      if (name == Question::time) return Traced<Real>(time_sign_ * (orbits_.began() + elapsed));
       return Traced<Real>(
           name < Question::first_variable ? keys_[name] : values[name - Question::first_variable]);
     };
@@ -163,7 +188,7 @@ class Tracer {
   /// Returns the lanes with a value that is not finite.
   [[gnu::noinline]] std::uint64_t evaluate(std::uint64_t lanes, bool is_whole) {
     if ((fresh_ & lanes) != 0) {
-      const auto is_fresh = mask_of(fresh_ & lanes);
+      const auto is_fresh = mask_of<Real>(fresh_ & lanes);
       at(orbit_.state_at(began), began, [&](std::size_t q, const Traced<Real>& found) {
         curves[q].values[0] = select(is_fresh, found.value, curves[q].values[0]);
         curves[q].marks = {select(is_fresh, found.kinks, curves[q].marks.first),
@@ -173,21 +198,14 @@ class Tracer {
     }
     for (Curve& curve : curves) curve.has_kink = curve.has_peak = 0.0;
     for (std::size_t node = 1; node < lobatto_count; ++node) {
-      const bool is_last = node + 1 == lobatto_count;
-      const Real elapsed = is_last ? ended : fma(lobatto_nodes[node], ended - began, began);
-      const auto is_inside = elapsed < orbits_.length();
-      StateOf<Real> state = orbit_.state;
-      if ((lane_bits(is_inside) & lanes) != 0)
-        state = each_component(
-            [&](const Real& x, const Real& end) { return select(is_inside, x, end); },
-            orbit_.state_at(elapsed), state);
-      if (node == 3) middle_ = state;
-      at(state, elapsed, [&](std::size_t q, const Traced<Real>& found) {
+      const auto store = [&](std::size_t q, const Traced<Real>& found) {
         curves[q].values[node] = found.value;
         curves[q].has_kink = curves[q].has_kink + abs(found.kinks - curves[q].marks.first);
         curves[q].has_peak = curves[q].has_peak + abs(found.peaks - curves[q].marks.second);
         curves[q].last_marks = {found.kinks, found.peaks};
-      });
+      };
+      node + 1 == lobatto_count ? at_end(lanes, store)
+                                : inside(fma(lobatto_nodes[node], ended - began, began), store);
     }
     std::uint64_t broken = 0;
     for (Curve& curve : curves) {
@@ -195,7 +213,7 @@ class Tracer {
       broken |= lane_bits(!(abs(curve.series.mean()) < infinity));
       // Of two values, at most one is beside a pole.
       if (is_whole)
-        curve.size = select(mask_of(lanes),
+        curve.size = select(mask_of<Real>(lanes),
                             larger(smaller(abs(curve.values[2]), abs(curve.values[5])), curve.size),
                             curve.size);
     }
@@ -223,9 +241,8 @@ class Tracer {
   BlockOrbit<Real>& orbit_;
   Sampler<Real> sampler_;
   std::array<Real, quantities.size()> keys_{};
-  StateOf<Real> middle_{};
   std::uint64_t fresh_ = 0;  ///< The lanes that have no value yet at the start of their stretch.
-  bool is_reversed_;
+  double time_sign_;
 };
 
 }  // namespace dpchaos::detail

@@ -16,9 +16,9 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
         transient_(spec.request.option<double>("transient")),
         span_(spec.request.duration - transient_) {
     for (std::size_t i = 0; i < orbits.size(); ++i) {
-      const bool is_reversed = time_sign < 0 || i == 1;
-      halves_.push_back({Tracer<Real>(questions_, orbits, i, is_reversed),
-                         std::vector<Tally>(questions_.size()), is_reversed ? -1.0 : 1.0});
+      const double sign = i == 1 ? -1 : time_sign;
+      halves_.push_back(
+          {Tracer<Real>(questions_, orbits, i, sign), std::vector<Tally>(questions_.size()), sign});
     }
   }
 
@@ -29,8 +29,11 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
   /// What is known so far of one question.
   struct Tally {
     Real value{};  ///< The least of the formula or its negative, or its integral.
-    std::array<double, lanes> time{};                           ///< Of that least.
-    std::array<std::array<double, blocks + 1>, lanes> marks{};  ///< The integral at each border.
+    Real time{};   ///< Of that least.
+    Real turn{},
+        turn_place{};  ///< The least at a turning point in the stretch, if it may be a record.
+    std::array<std::vector<double>, lanes> marks{};  ///< The integral where each block began.
+    Real border{};                                   ///< When the next one begins.
     /// For a condition, with the formula moved by its error bound towards true, not at all, and
     /// towards false.
     std::array<std::array<double, 3>, lanes> firsts{}, counts{};
@@ -54,31 +57,23 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
         set_lane(tally.value, lane, questions_[q].is_extreme() ? infinity : 0);
         tally.firsts[lane].fill(infinity);
         tally.counts[lane].fill(0);
+        tally.marks[lane] = {0};
+        set_lane(tally.border, lane, questions_[q].kind == Kind::mean ? border(1) : infinity);
         tally.open |= bit;
       }
     }
     set_lane(tau_, lane, time_scale(job.setup));
-    set_lane(border_, lane, transient_);
-    passed_[lane] = 0;
-    counting_ &= ~bit;
     not_finite_ &= ~bit;
     waiting_ = out.has_events ? waiting_ | bit : 0;
   }
 
   std::uint64_t observe() override {
-    Real from = 0.0;
-    for (std::uint64_t left = running(); left != 0;) {
-      const auto is_due = border_ <= orbits.time();
-      const Real to = select(border_ < orbits.time(), border_ - orbits.began(), orbits.length());
-      for (Half& half : halves_) {
-        not_finite_ |= half.tracer.trace(
-            left & counting_ & ~not_finite_ & lane_bits(from < to), from, to,
-            [&](std::uint64_t some) { return rejects(half, some); },
-            [&](std::uint64_t some) { take(half, some); });
-      }
-      left &= lane_bits(is_due);
-      for_each_lane(left, [this](std::size_t lane) { pass_border(lane); });
-      from = to;
+    const Real from = larger(transient_ - orbits.began(), Real(0.0));
+    for (Half& half : halves_) {
+      not_finite_ |= half.tracer.trace(
+          running() & ~not_finite_ & lane_bits(from < orbits.length()), from, orbits.length(),
+          [&](std::uint64_t some) { return rejects(half, some); },
+          [&](std::uint64_t some) { take(half, some); });
     }
     std::uint64_t open = 0;
     std::uint64_t open_events = 0;
@@ -104,17 +99,23 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
     waiting_ &= ~(std::uint64_t{1} << lane);
   }
 
-  void pass_border(std::size_t lane) {
-    for (Half& half : halves_) {
-      for (Tally& tally : half.tallies)
-        tally.marks[lane][passed_[lane]] = lane_of(tally.value, lane);
+  /// Notes the integral at each border between blocks that lies in a lane's stretch.
+  [[gnu::noinline]] void pass_borders(const Tracer<Real>& tracer, std::size_t q, Tally& tally,
+                                      std::size_t lane) const {
+    const double began = lane_of(tracer.time_at(0.0), lane);
+    const double length = lane_of(tracer.ended - tracer.began, lane);
+    Polynomial mean = tracer.curves[q].series.on_lane(lane);
+    for (std::size_t k = 1; k <= mean.degree; ++k) mean.terms[k] /= static_cast<double>(k + 1);
+    std::vector<double>& marks = tally.marks[lane];
+    while (border(marks.size()) <= began + length) {
+      const double part = border(marks.size()) - began;
+      marks.push_back(fma(part, mean.at(part / length).value, lane_of(tally.value, lane)));
     }
-    const std::size_t next = ++passed_[lane];
-    set_lane(border_, lane,
-             next > blocks    ? infinity
-             : next == blocks ? orbits.duration()
-                              : fma(span_, static_cast<double>(next) / blocks, transient_));
-    counting_ |= std::uint64_t{1} << lane;
+    set_lane(tally.border, lane, border(marks.size()));
+  }
+
+  [[nodiscard]] double border(std::size_t i) const {
+    return i < blocks ? fma(span_, static_cast<double>(i) / blocks, transient_) : infinity;
   }
 
   /// The lanes on which a condition may change in the stretch, if its formula is off by so much.
@@ -125,7 +126,7 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
   /// The lanes on which the stretch may hold a new extreme.
   static std::uint64_t near_record(const Tracer<Real>::Curve& curve, double sign,
                                    const Real& record) {
-    return lane_bits(sign * curve.series.mean() - curve.reach() < record);
+    return lane_bits(curve.series.floor(sign) - 4.0 * curve.series.tail() < record);
   }
 
   /// The least value at a turning point of a polynomial, and its place.
@@ -143,6 +144,57 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
 
   static double sign_of(const Question& extreme) { return extreme.kind == Kind::least ? 1 : -1; }
 
+  /// Finds the turning points that may be records. Returns the lanes that need a shorter stretch
+  /// for that.
+  static std::uint64_t find_turns(Half& half, std::size_t q, double sign, std::uint64_t some) {
+    const auto& curve = half.tracer.curves[q];
+    Tally& tally = half.tallies[q];
+    tally.turn = infinity;
+    const std::uint64_t near = near_record(curve, sign, tally.value) & some & ~curve.monotonic();
+    if (near == 0) return 0;
+    const std::uint64_t rough = near & curve.coarse() & curve.rough();
+    for_each_lane(near & ~rough, [&](std::size_t lane) {
+      const auto [value, place] = lowest_turn(curve.series.on_lane(lane), sign);
+      set_lane(tally.turn, lane, value);
+      set_lane(tally.turn_place, lane, place);
+    });
+    const std::uint64_t guessed =
+        curve.coarse() & lane_bits(tally.turn - curve.series.tail() < tally.value);
+    return guessed == 0 ? rough : rough | polish_turns(half, q, sign, guessed);
+  }
+
+  /// Replaces each guess by the lowest point of a parabola through the formula beside it. Returns
+  /// the lanes on which that point is too far from the guess.
+  [[gnu::noinline]] static std::uint64_t polish_turns(Half& half, std::size_t q, double sign,
+                                                      std::uint64_t guessed) {
+    constexpr double width = 0x1p-11;
+    Tally& tally = half.tallies[q];
+    const Real place = smaller(larger(tally.turn_place, Real(width)), Real(1 - width));
+    const Real middle = sign * half.tracer.value_at(q, place);
+    const Real left = sign * half.tracer.value_at(q, place - width) - middle;
+    const Real right = sign * half.tracer.value_at(q, place + width) - middle;
+    const Real shift = 0.5 * (left - right) / (left + right);
+    const auto is_found = mask_of<Real>(guessed) && left + right > 0.0 && abs(shift) <= 1.0;
+    tally.turn = select(is_found, fma(0.25 * shift, right - left, middle), tally.turn);
+    tally.turn_place = select(is_found, fma(width, shift, place), tally.turn_place);
+    return guessed & ~lane_bits(is_found);
+  }
+
+  /// No formula moves a hundred times as far across the orbit as it does along it.
+  [[nodiscard]] Real most_error(const Tracer<Real>::Curve& curve) const {
+    return 100.0 * check.error() * (curve.size + curve.series.reach());
+  }
+
+  /// The lanes on which the two ends of the stretch tell all that a question needs of its
+  /// condition.
+  [[nodiscard]] std::uint64_t plain_to_see(const Tracer<Real>::Curve& curve, Kind kind) const {
+    const Real &first = curve.values[0], &last = curve.values.back();
+    const std::uint64_t timeless =
+        kind == Kind::count ? ~std::uint64_t{0} : lane_bits(first > 0.0 && last > 0.0);
+    return curve.monotonic() & timeless &
+           lane_bits(smaller(abs(first), abs(last)) > most_error(curve));
+  }
+
   std::uint64_t rejects(Half& half, std::uint64_t some) {
     std::uint64_t rejected = 0;
     std::vector<Real> gradients;
@@ -150,33 +202,24 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
       const Question& question = questions_[q];
       const auto& curve = half.tracer.curves[q];
       Tally& tally = half.tallies[q];
-      const Real tail = curve.series.tail();
-      const std::uint64_t is_rough =
-          lane_bits(curve.has_kink > 0.0 || tail > 1e-3 * curve.series.reach());
-      const std::uint64_t is_coarse = curve.coarse() & some & tally.open;
       if (question.is_condition()) {
-        // No formula moves a hundred times as far across the orbit as it does along it.
-        const Real most_error = 100.0 * check.error() * (curve.size + curve.series.reach());
-        const std::uint64_t near = near_zero(curve, most_error) & some & tally.open;
-        if (near != 0 && check.is_active() && gradients.empty())
+        const std::uint64_t near = near_zero(curve, most_error(curve)) & some & tally.open &
+                                   ~plain_to_see(curve, question.kind);
+        // A stretch that will be halved anyway needs no error.
+        const std::uint64_t halved = near & curve.coarse() & near_zero(curve, 0.0);
+        if (near != halved && check.is_active() && gradients.empty())
           gradients = half.tracer.gradients(tau_);
         tally.error = gradients.empty() ? Real(0.0)
-                                        : select(Tracer<Real>::mask_of(near),
+                                        : select(mask_of<Real>(near & ~halved),
                                                  2.0 * check.error() * gradients[q], 0.0);
-        rejected |= is_coarse & near_zero(curve, tally.error);
+        rejected |= near & curve.coarse() & near_zero(curve, tally.error);
       } else if (question.is_extreme()) {
-        for_each_lane(is_coarse & near_record(curve, sign_of(question), tally.value),
-                      [&](std::size_t lane) {
-                        const double lowest =
-                            lowest_turn(curve.series.on_lane(lane), sign_of(question)).first;
-                        if ((is_rough >> lane & 1U) != 0 ||
-                            lowest - lane_of(tail, lane) < lane_of(tally.value, lane))
-                          rejected |= std::uint64_t{1} << lane;
-                      });
+        rejected |= find_turns(half, q, sign_of(question), some);
       } else {
+        const Real tail = curve.series.tail();
         const Real share = (half.tracer.ended - half.tracer.began) / orbits.length();
-        rejected |= is_rough & lane_bits(tail * share > 1e-8 * curve.size &&
-                                         tail > 1e-12 * abs(curve.series.mean()));
+        rejected |= curve.rough() & lane_bits(tail * share > 1e-8 * curve.size &&
+                                              tail > 1e-12 * abs(curve.series.mean()));
       }
     }
     return rejected;
@@ -184,30 +227,35 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
 
   void take(Half& half, std::uint64_t some) {
     const Tracer<Real>& tracer = half.tracer;
+    const auto is_taken = mask_of<Real>(some);
     for (std::size_t q = 0; q < questions_.size(); ++q) {
       const Question& question = questions_[q];
       const auto& curve = tracer.curves[q];
+      const Real &first = curve.values[0], &last = curve.values.back();
       Tally& tally = half.tallies[q];
       if (question.is_condition()) {
-        const std::uint64_t holds =
-            question.kind == Kind::first ? lane_bits(curve.values[0] < 0.0) : 0;
-        for_each_lane((near_zero(curve, tally.error) | holds) & some & tally.open,
+        const std::uint64_t plain = plain_to_see(curve, question.kind) & some;
+        for_each_lane(plain & lane_bits(first > 0.0 && last < 0.0), [&](std::size_t lane) {
+          for (double& count : tally.counts[lane]) ++count;
+        });
+        const std::uint64_t holds = question.kind == Kind::first ? lane_bits(first < 0.0) : 0;
+        for_each_lane((near_zero(curve, tally.error) | holds) & some & tally.open & ~plain,
                       [&](std::size_t lane) { find_changes(half, q, lane); });
       } else if (question.is_extreme()) {
-        const double sign = sign_of(question);
-        for_each_lane(near_record(curve, sign, tally.value) & some, [&](std::size_t lane) {
-          std::pair lowest = std::min(std::pair(sign * lane_of(curve.values[0], lane), 0.0),
-                                      std::pair(sign * lane_of(curve.values.back(), lane), 1.0));
-          if ((tracer.finest >> lane & 1U) == 0)
-            lowest = std::min(lowest, lowest_turn(curve.series.on_lane(lane), sign));
-          if (lowest.first >= lane_of(tally.value, lane)) return;
-          set_lane(tally.value, lane, lowest.first);
-          tally.time[lane] = tracer.time_at(lane, lowest.second);
-        });
+        const auto compare = [&](const Real& value, const Real& place) {
+          const auto is_record = is_taken && value < tally.value;
+          tally.value = select(is_record, value, tally.value);
+          tally.time = select(is_record, tracer.time_at(place), tally.time);
+        };
+        compare(sign_of(question) * first, 0.0);
+        compare(tally.turn, tally.turn_place);
+        compare(sign_of(question) * last, 1.0);
       } else {
+        for_each_lane(lane_bits(tally.border <= tracer.time_at(1.0)) & some,
+                      [&](std::size_t lane) { pass_borders(tracer, q, tally, lane); });
         tally.value =
-            select(Tracer<Real>::mask_of(some),
-                   fma(tracer.ended - tracer.began, curve.series.mean(), tally.value), tally.value);
+            select(is_taken, fma(tracer.ended - tracer.began, curve.series.mean(), tally.value),
+                   tally.value);
       }
     }
   }
@@ -220,16 +268,19 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
     const double last = -lane_of(curve.values.back(), lane);
     Polynomial truth = tracer.polynomial(q, lane);
     truth.scale(-1);
+    const auto time_at = [&](double place) { return lane_of(tracer.time_at(place), lane); };
+    // The start has no error, and nor has the zero speed of a joint that friction has stopped.
+    const bool begins_exact = time_at(0) == 0 || truth.terms[0] == 0;
     for (std::size_t level = 0; level < 3; ++level) {
       const double shift = (1 - static_cast<double>(level)) * lane_of(tally.error, lane);
       Polynomial moved = truth;
-      // The start is exact, so there the error grows from 0.
-      moved.terms[tracer.time_at(lane, 0) == 0 ? moved.degree : 0] += shift;
+      if (!begins_exact || last != 0) moved.terms[begins_exact ? moved.degree : 0] += shift;
+      if (!begins_exact && last == 0) moved.terms[1] -= shift;
       double& earliest = tally.firsts[lane][level];
-      if (moved.terms[0] > 0) earliest = smaller(tracer.time_at(lane, 0), earliest);
-      RiseFinder rises(moved, last + shift);
+      if (moved.terms[0] > 0) earliest = smaller(time_at(0), earliest);
+      RiseFinder rises(moved, last == 0 ? 0 : last + shift);
       while (const std::optional<double> place = rises.next()) {
-        earliest = smaller(tracer.time_at(lane, *place), earliest);
+        earliest = smaller(time_at(*place), earliest);
         ++tally.counts[lane][level];
       }
     }
@@ -287,7 +338,7 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
     const auto least = [&](const Half& half) { return lane_of(half.tallies[q].value, lane); };
     const Half& best = *std::ranges::min_element(halves_, {}, least);
     rows[lane].set(out.answers[q].value, sign_of(questions_[q]) * least(best));
-    rows[lane].set(out.answers[q].more, best.sign * best.tallies[q].time[lane]);
+    rows[lane].set(out.answers[q].more, best.sign * lane_of(best.tallies[q].time, lane));
   }
 
   void report_sum(std::size_t q, std::size_t lane) {
@@ -299,7 +350,8 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
     if (questions_[q].kind != Kind::mean) return;
     double squares = 0;
     for (const Half& half : halves_) {
-      const auto& marks = half.tallies[q].marks[lane];
+      std::vector<double> marks = half.tallies[q].marks[lane];
+      marks.resize(blocks + 1, lane_of(half.tallies[q].value, lane));
       for (std::size_t i = 0; i < blocks; ++i) {
         const double off = (marks[i + 1] - marks[i]) * blocks / span_ - mean;
         squares += off * off;
@@ -311,10 +363,6 @@ class ObserveKernel final : public LaneKernel<Observe, Block> {
   const Questions& questions_;
   std::deque<Half> halves_;
   Real tau_ = 1.0;
-  Real border_{};  ///< The time of each lane's next border between blocks. The first ends the
-                   ///< transient.
-  std::array<std::size_t, lanes> passed_{};
-  std::uint64_t counting_ = 0;  ///< The lanes that are past the transient.
   std::uint64_t not_finite_ = 0;
   std::uint64_t waiting_ = 0;  ///< The lanes whose first events are not reported yet.
   double transient_, span_;

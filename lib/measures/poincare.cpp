@@ -11,7 +11,11 @@ Measure Poincare::declaration() {
           .options = {{"points", std::int64_t{1000}},
                       {"arm", std::string("1"), {"1", "2"}},
                       {.name = "where", .default_value = Questions(), .is_written_if_used = true},
-                      {"at", 0.0, {}, Sign::any, "rad"},
+                      {.name = "at",
+                       .default_value = 0.0,
+                       .sign = Sign::any,
+                       .units = "rad",
+                       .in_units_of = "where"},
                       {"direction", std::string("forward"), {"forward", "backward", "both"}},
                       time_option()},
           .check = check};

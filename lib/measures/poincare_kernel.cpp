@@ -24,7 +24,7 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
         is_angle_(where_.empty() || only_adds_angles(where_[0].formula)),
         at_(spec.request.option<double>("at")) {
     if (is_angle_) at_ = wrapped(at_);
-    if (!where_.empty()) tracer_.emplace(where_, orbits, 0, time_sign < 0);
+    if (!where_.empty()) tracer_.emplace(where_, orbits, 0, time_sign);
     const auto& direction = spec.request.option<std::string>("direction");
     if (direction != "backward") signs_.push_back(time_sign);
     if (direction != "forward") signs_.push_back(-time_sign);
@@ -134,7 +134,7 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
                      : pick(orbit.before[i]) + orbit.change(i, lane).at(fraction).value;
     }
     if (!tracer_ && sign * state[arm_ + 2] <= 0) return;
-    if (time_sign < 0) state = reversed(state);
+    if (time_sign < 0) state = {state.theta1, state.theta2, -state.omega1, -state.omega2};
     const auto point = static_cast<std::size_t>(row[out.count][0]++);
     for (std::size_t i = 0; i < state.size; ++i) {
       if (out.state[i]) row[out.state[i]][point] = i < 2 ? wrapped(state[i]) : state[i];

@@ -9,7 +9,7 @@ namespace {
 class TrajectoryKernel final : public LaneKernel<Trajectory, Block> {
  public:
   explicit TrajectoryKernel(const KernelSpec& given)
-      : LaneKernel(given), sampler_(wanted()), samples_(spec.request) {}
+      : LaneKernel(given), sampler_(wanted(), time_sign), samples_(spec.request) {}
 
  private:
   [[nodiscard]] MotionVariables wanted() const {
@@ -27,8 +27,7 @@ class TrajectoryKernel final : public LaneKernel<Trajectory, Block> {
     samples_.visit(
         orbits, running(),
         [this](const Real& elapsed) {
-          const StateOf<Real> state = orbits[0].state_at(elapsed);
-          return &sampler_.at(orbits[0], time_sign < 0 ? reversed(state) : state, elapsed);
+          return &sampler_.at(orbits[0], orbits[0].state_at(elapsed), elapsed);
         },
         [this](const Sampler<Real>::Values* values, std::size_t lane, std::size_t sample) {
           for (const auto& [output, index] : out.stored)

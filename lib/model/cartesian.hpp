@@ -239,6 +239,8 @@ struct CartesianStart {
                                     {-0.5 * (turn * turn), pull * arms_.sin, pull * arms_.cos});
   }
 
+  [[nodiscard]] const SinCos<Arms>& arms() const { return arms_; }
+
   Coupling<Arms> coupling;
 
  private:

@@ -35,6 +35,27 @@ auto each_component(const Function& function, const StateOf<Numbers>&... states)
                          function(states.omega1...), function(states.omega2...)};
 }
 
+/// A state whose angles are given by their sines and cosines.
+template <class Real>
+struct Pose {
+  SinCos<Real> arm1, arm2;
+  Real omega1, omega2;
+};
+
+template <class Real>
+Pose<Real> pose_of(const StateOf<Real>& state) {
+  return {sin_cos(state.theta1), sin_cos(state.theta2), state.omega1, state.omega2};
+}
+
+template <class Real>
+Pose<Real> select(const MaskOf<Real>& mask, const Pose<Real>& yes, const Pose<Real>& no) {
+  const auto arm = [&](const SinCos<Real>& a, const SinCos<Real>& b) {
+    return SinCos<Real>{select(mask, a.sin, b.sin), select(mask, a.cos, b.cos)};
+  };
+  return {arm(yes.arm1, no.arm1), arm(yes.arm2, no.arm2), select(mask, yes.omega1, no.omega1),
+          select(mask, yes.omega2, no.omega2)};
+}
+
 /// With delta = theta1 - theta2, the kinetic energy is
 /// a omega1^2 / 2 + b omega2^2 / 2 + c omega1 omega2 cos(delta), and the potential energy is
 /// -p cos(theta1) - q cos(theta2). d1 and d2 are the dampings of the two joints.

@@ -23,6 +23,13 @@ class Energies {
     lift2_ = select(k.q < 0.0, -(half2.cos * half2.cos), half2.sin * half2.sin);
   }
 
+  Energies(const Coefficients<Real>& k, const Pose<Real>& pose)
+      : omega1_(pose.omega1),
+        omega2_(pose.omega2),
+        cos_delta_(difference(pose.arm1, pose.arm2).cos),
+        lift1_(lift(k.p, pose.arm1)),
+        lift2_(lift(k.q, pose.arm2)) {}
+
   // Each takes the coefficients of the whole pendulum, or those of one of its arms.
   [[nodiscard]] Real kinetic(const Coefficients<Real>& k) const {
     return 0.5 * k.a * omega1_ * omega1_ + 0.5 * k.b * omega2_ * omega2_ +
@@ -34,6 +41,12 @@ class Energies {
   [[nodiscard]] Real total(const Coefficients<Real>& k) const { return kinetic(k) + potential(k); }
 
  private:
+  static Real lift(const Real& weight, const SinCos<Real>& arm) {
+    const Real sign = select(weight < 0.0, Real(-0.5), Real(0.5));
+    const Real most = 1.0 + abs(arm.cos);
+    return sign * select(sign * arm.cos > 0.0, arm.sin * arm.sin / most, most);
+  }
+
   Real omega1_, omega2_, cos_delta_, lift1_, lift2_;
 };
 
@@ -62,10 +75,13 @@ inline bool stays_at_rest(const Setup& setup) {
 
 /// The momenta that are conjugate to the two angles.
 template <class Real>
+Pair<Real> momenta(const Coefficients<Real>& k, const Real& cos_delta, const Pair<Real>& omega) {
+  return {k.a * omega.first + k.c * omega.second * cos_delta,
+          k.b * omega.second + k.c * omega.first * cos_delta};
+}
+template <class Real>
 Pair<Real> momenta(const Coefficients<Real>& k, const StateOf<Real>& state) {
-  const Real cos_delta = sin_cos(state.theta1 - state.theta2).cos;
-  return {k.a * state.omega1 + k.c * state.omega2 * cos_delta,
-          k.b * state.omega2 + k.c * state.omega1 * cos_delta};
+  return momenta(k, sin_cos(state.theta1 - state.theta2).cos, {state.omega1, state.omega2});
 }
 
 /// The energy that it takes to turn an arm (0 or 1) from hanging to balancing.

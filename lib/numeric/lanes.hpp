@@ -35,6 +35,14 @@ struct Mask {
 
   DPCHAOS_INLINE explicit Mask(const decltype(r)& registers) : r(registers) {}
 
+  DPCHAOS_INLINE static Mask of_bits(std::uint64_t bits) {
+    const auto one = [bits](std::size_t i) {
+      const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(bits >> (i * register_lanes))};
+      return hn::LoadMaskBits(RegisterTag(), bytes);
+    };
+    return DPCHAOS_EACH(Mask, one(i));
+  }
+
   DPCHAOS_INLINE friend Mask operator&&(const Mask& a, const Mask& b) {
     return DPCHAOS_EACH(Mask, hn::And(a.r.at[i], b.r.at[i]));
   }

@@ -38,6 +38,22 @@ struct LegendreSeries {
     for (std::size_t k = 1; k < lobatto_count; ++k) sum = sum + abs(terms[k]);
     return sum;
   }
+  /// No value of the polynomial times `sign` is lower.
+  [[nodiscard]] Real floor(double sign) const {
+    const Real bend = sign * terms[2];
+    const Real slope = abs(terms[1]);
+    Real least =
+        select(slope < 3.0 * bend, -0.5 * bend - slope * slope / (6.0 * bend), bend - slope);
+    for (std::size_t k = 3; k < lobatto_count; ++k) least = least - abs(terms[k]);
+    return fma(sign, terms[0], least);
+  }
+  /// If this is positive, the slope keeps its sign and is at least twice as large.
+  [[nodiscard]] Real least_slope() const {
+    Real least = abs(terms[1]);
+    for (std::size_t k = 2; k < lobatto_count; ++k)
+      least = fnma(0.5 * static_cast<double>(k * (k + 1)), abs(terms[k]), least);
+    return least;
+  }
   /// About ten times the error for a smooth function, and about the error for one with a kink.
   [[nodiscard]] Real tail() const { return fma(0.2, abs(terms[5]), abs(terms[6])); }
 

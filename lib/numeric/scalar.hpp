@@ -86,6 +86,16 @@ inline void set_lane(double& x, std::size_t /*lane*/, double value) { x = value;
 inline double part_of(double x, std::size_t /*part*/) { return x; }
 inline void set_part(double& x, std::size_t /*part*/, double value) { x = value; }
 
+/// The inverse of lane_bits.
+template <class Real>
+MaskOf<Real> mask_of(std::uint64_t bits) {
+  if constexpr (std::is_same_v<Real, double>) {
+    return (bits & 1U) != 0;
+  } else {
+    return MaskOf<Real>::of_bits(bits);
+  }
+}
+
 /// The number whose register i is `part(i)`.
 template <class Whole, class Function>
 [[gnu::always_inline]] inline Whole whole(const Function& part) {

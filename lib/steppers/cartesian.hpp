@@ -64,6 +64,36 @@ class CartesianStepper final : public Stepper<Number> {
     return evaluate(motion.before, elapsed);
   }
 
+  [[gnu::flatten]] void find_pose(const Motion<Number>& motion, const Real& elapsed,
+                                  Pose<Real>& pose) override {
+    if constexpr (std::is_same_v<Number, Real>) {
+      // Early in a step the coarse orders are below rounding. Later, those of all registers are
+      // summed together, which hides their latency.
+      const auto is_late = elapsed > 0.3 * length_;
+      const Real x = select(is_late, elapsed * inverse_unit_, 0.0);
+      const Real weight = select(is_late, downscale_, 0.0);
+      Tail<Rough> high[parts];
+      for (std::size_t m = any(is_late) ? last_ : 0; m >= first_coarse_; --m) {
+        for_each_part<Real>([&](std::size_t part) {
+          high[part].add(Rough(for_both(x, part)), coarse_[part].terms[m]);
+        });
+      }
+      for (std::size_t part = 0; part < parts_; ++part) {
+        const Turn turned = turn(part, high[part], weight, motion.before, elapsed);
+        const auto& [sin, cos] = arms_[part];
+        const auto split = [part](const Fine& from, Real& first, Real& second) {
+          set_part(first, part, part_of(from, 0));
+          set_part(second, part, part_of(from, 1));
+        };
+        split(fma(cos, turned.sin, fma(sin, turned.cos_less_one, sin)), pose.arm1.sin,
+              pose.arm2.sin);
+        split(fnma(sin, turned.sin, fma(cos, turned.cos_less_one, cos)), pose.arm1.cos,
+              pose.arm2.cos);
+        split(turned.omega, pose.omega1, pose.omega2);
+      }
+    }
+  }
+
   Polynomial change(const Motion<Number>& /*motion*/, std::size_t component,
                     std::size_t lane) override {
     const auto& omega = omega_series(lane / Traits<One>::lanes, component % 2);
@@ -89,15 +119,17 @@ class CartesianStepper final : public Stepper<Number> {
     Value along = 0.0, across = 0.0;
     Value along_slope = 0.0, across_slope = 0.0;
 
-    void add_lower(const Plain<Value>& x, const ArmTerm<Value>* terms, std::size_t highest,
-                   std::size_t lowest) {
-      for (const auto* term = terms + highest; term >= terms + lowest; --term) {
-        along_slope = summing_fma(x, along_slope, along);
-        across_slope = summing_fma(x, across_slope, across);
-        along = summing_fma(x, along, term->along);
-        across = summing_fma(x, across, term->across);
-      }
+    void add(const Plain<Value>& x, const ArmTerm<Value>& lower) {
+      along_slope = summing_fma(x, along_slope, along);
+      across_slope = summing_fma(x, across_slope, across);
+      along = summing_fma(x, along, lower.along);
+      across = summing_fma(x, across, lower.across);
     }
+  };
+
+  /// How far the arms have turned since the step began, and how fast they turn.
+  struct Turn {
+    Fine sin, cos_less_one, omega;
   };
 
   /// Scales the value of x, and leaves its tangents as they are.
@@ -165,6 +197,7 @@ class CartesianStepper final : public Stepper<Number> {
       const auto drive = each_coefficient(pick, motion.drive);
       const StateOf<One> state = each_component(pick, motion.state);
       const CartesianStart<One> start(k, state);
+      if constexpr (std::is_same_v<Number, Real>) arms_[part] = start.arms();
       const Bare inverse = part_of(plain(start.coupling.inverse), 0);
       const auto rate_squared = [&](const auto&... of_drive) {
         return fastest_rate_squared<gravity_alone>(
@@ -299,6 +332,29 @@ class CartesianStepper final : public Stepper<Number> {
     }
   }
 
+  /// For one register, `elapsed` seconds into the step, given the sums of the coarse orders.
+  [[nodiscard]] Turn turn(std::size_t part, const Tail<Rough>& high, const Real& its_weight,
+                          const StateOf<Number>& before, const Real& elapsed) const {
+    const Doubles x = for_both(elapsed, part) * for_both(inverse_unit_, part);
+    const auto widen = [&](const Rough& sum) {
+      return with_value_scaled(converted<Fine>(sum), for_both(its_weight, part));
+    };
+    Tail<Fine> tail{widen(high.along), widen(high.across), widen(high.along_slope),
+                    widen(high.across_slope)};
+    for (std::size_t m = first_coarse_ - 1; m >= 2; --m) tail.add(x, fine_[part].terms[m]);
+    const Fine& first = fine_[part].terms[1].across;
+    const Fine sin = x * fma(x, tail.across, first);
+    const Fine cos_less_one = x * (x * tail.along);
+    const Fine sin_rate_change = x * fma(x, tail.across_slope, tail.across + tail.across);
+    const Fine cos_rate = x * fma(x, tail.along_slope, tail.along + tail.along);
+    // The angular velocity is cos sin' - sin cos'. Only its change is rounded here.
+    const Fine change =
+        fma(cos_less_one, first + sin_rate_change, fnma(sin, cos_rate, sin_rate_change));
+    return {sin, cos_less_one,
+            fma(for_both(inverse_unit_, part), change,
+                both(part_of(before.omega1, part), part_of(before.omega2, part)))};
+  }
+
   /// The state `elapsed` seconds into the step.
   [[gnu::flatten, gnu::noinline]] StateOf<Number> evaluate(const StateOf<Number>& before,
                                                            const Real& elapsed) {
@@ -306,30 +362,15 @@ class CartesianStepper final : public Stepper<Number> {
     StateOf<Number> result = before;
 #pragma GCC unroll 1
     for (std::size_t part = 0; part < parts_; ++part) {
-      const Doubles x = for_both(all_x, part);
+      const Plain<Rough> x(for_both(all_x, part));
       Tail<Rough> high;
-      high.add_lower(Plain<Rough>(x), coarse_[part].terms, last_, first_coarse_);
-      const auto widen = [&](const Rough& sum) {
-        return with_value_scaled(converted<Fine>(sum), for_both(downscale_, part));
-      };
-      Tail<Fine> tail{widen(high.along), widen(high.across), widen(high.along_slope),
-                      widen(high.across_slope)};
-      tail.add_lower(x, fine_[part].terms, first_coarse_ - 1, 2);
-      const Fine& turn = fine_[part].terms[1].across;
-      const Fine sin = x * fma(x, tail.across, turn);
-      const Fine cos_less_one = x * (x * tail.along);
-      const Fine sin_rate_change = x * fma(x, tail.across_slope, tail.across + tail.across);
-      const Fine cos_rate = x * fma(x, tail.along_slope, tail.along + tail.along);
-      // The angular velocity is cos sin' - sin cos'. Only its change is rounded here.
-      const Fine change =
-          fma(cos_less_one, turn + sin_rate_change, fnma(sin, cos_rate, sin_rate_change));
-      const Fine omega = fma(for_both(inverse_unit_, part), change,
-                             both(part_of(before.omega1, part), part_of(before.omega2, part)));
+      for (std::size_t m = last_; m >= first_coarse_; --m) high.add(x, coarse_[part].terms[m]);
+      const Turn turned = turn(part, high, downscale_, before, elapsed);
 #pragma GCC unroll 2
       for (std::size_t arm = 0; arm < 2; ++arm) {
-        set_part(result[arm + 2], part, part_of(omega, arm));
-        set_part(turned_[arm].sin, part, part_of(sin, arm));
-        set_part(turned_[arm].cos, part, part_of(cos_less_one, arm));
+        set_part(result[arm + 2], part, part_of(turned.omega, arm));
+        set_part(turned_[arm].sin, part, part_of(turned.sin, arm));
+        set_part(turned_[arm].cos, part, part_of(turned.cos_less_one, arm));
       }
     }
 #pragma GCC unroll 1
@@ -392,6 +433,7 @@ class CartesianStepper final : public Stepper<Number> {
   OrderFactors<Fine> factors_[capacity]{};
   OrderFactors<Rough> coarse_factors_[capacity]{};
   std::array<Bare, capacity> omega_[parts][2]{};
+  SinCos<Doubles> arms_[parts]{};           ///< Where the step began.
   std::array<SinCos<Number>, 2> turned_{};  ///< sin and cos - 1 of each arm's turn.
   TimeUnit<Real> unit_;
   Real inverse_unit_ = 1.0;

@@ -111,6 +111,13 @@ class BlockOrbit : public Motion<Number> {
     }
     return found;
   }
+  const Pose<Real>& pose_at(const Real& elapsed) {
+    stepper_->find_pose(*this, elapsed, pose_);
+    if (held_ != 0) [[unlikely]] {
+      pose_ = select(mask_of<Real>(held_), pose_of(this->before), pose_);
+    }
+    return pose_;
+  }
   Polynomial change(std::size_t component, std::size_t lane) {
     return stepper_->change(*this, component, lane);
   }
@@ -218,6 +225,7 @@ class BlockOrbit : public Motion<Number> {
   }
 
   std::unique_ptr<Stepper<Number>> stepper_;
+  Pose<Real> pose_{};
   Real is_new_{};  ///< 1 on the lanes that have not taken a step.
   Real start_energy_{};
   Real is_driven_{};        ///< 1 or 0. The next two stay 0 on lanes without a drive.

@@ -79,6 +79,11 @@ class Stepper {
   /// The state `elapsed` seconds into the last step.
   virtual StateOf<Number> state_at(const Motion<Number>& motion, const Real& elapsed) = 0;
 
+  /// The same for a reader who needs no angles. Only plain numbers have it.
+  virtual void find_pose(const Motion<Number>& motion, const Real& elapsed, Pose<Real>& pose) {
+    if constexpr (std::is_same_v<Number, Real>) pose = pose_of(state_at(motion, elapsed));
+  }
+
   /// One lane's change in one component over the last step, as a polynomial in the fraction of the
   /// step that has passed.
   virtual Polynomial change(const Motion<Number>& motion, std::size_t component,

@@ -49,6 +49,16 @@ TEST(PublicRun, GivesTheSameInMemoryAsInAFile) {
   }
 }
 
+TEST(PublicRun, ATypedConfigCanAskQuestions) {
+  const Result found =
+      run(RunConfig{.start = {2, 2},
+                    .duration = 6,
+                    .measures = {{"observe", {{"low", RunConfig::Question{"least", "tension2"}}}},
+                                 {"poincare", {{"where", std::string("tension2")}}}}});
+  EXPECT_NEAR(found["low"].values[0], -22.13732985, 1e-7);
+  EXPECT_NEAR(found["section_time"].values[0], 0.1800117066, 1e-8);
+}
+
 TEST(PublicRun, ATypedConfigIsTheRunOfItsYaml) {
   const RunConfig typed{
       .pendulum = {.shape = Shape::rod, .damping1 = 0.1},

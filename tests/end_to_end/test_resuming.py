@@ -165,7 +165,16 @@ def test_a_second_run_is_refused_while_the_first_lives(dpchaos, bits, unbroken):
     assert bits("a.h5") == unbroken
 
 
-@pytest.mark.parametrize("config", [VERIFIED, CLOUD], ids=["verified", "cloud"])
+OBSERVED = """
+sweep: {theta1: {from: 0.1, to: 3, count: 60}, theta2: {from: -3, to: 2, count: 60}}
+duration: 5
+measure: {observe: {low: {least: tension2}, mean: {mean: y2}, ups: {count: y2 > 0}}}
+"""
+
+
+@pytest.mark.parametrize(
+    "config", [VERIFIED, CLOUD, OBSERVED], ids=["verified", "cloud", "observed"]
+)
 def test_ranks_and_shards_give_the_same_bits(dpchaos, bits, config):
     summary = dpchaos.run(config).stdout
     for ranks in "123":

@@ -68,6 +68,33 @@ TEST(Observe, AStartOnTheBorderOfAConditionLeavesItTheRightWay) {
   EXPECT_NEAR(cubic["a"][0], 1.21396, 1e-5);
 }
 
+TEST(Observe, CountsTheSlipsOfAJointThatSticks) {
+  Values v = compute(
+      "pendulum: {friction1: 0.5, friction2: 1.5}\nstart: {theta1: 1, theta2: 0.8}\nduration: 30\n"
+      "measure: {trajectory: {every: 2e-4, variables: [omega1, omega2]}, observe: {pivot: {count: "
+      "omega1 > 0}, joint: {count: omega2 > omega1}}}");
+  int pivot = 0, joint = 0;
+  const auto &one = v["omega1"], &two = v["omega2"];
+  for (std::size_t i = 1; i < one.size(); ++i) {
+    pivot += one[i - 1] <= 0 && one[i] > 0 ? 1 : 0;
+    joint += two[i - 1] <= one[i - 1] && two[i] > one[i] ? 1 : 0;
+  }
+  EXPECT_GT(joint, 0);
+  EXPECT_EQ(v["pivot"][0], pivot);
+  EXPECT_EQ(v["joint"][0], joint);
+}
+
+TEST(Observe, AQuestionCanSweepANameOfItsOwn) {
+  EXPECT_THAT(compute(wheel + asking("a: {first: theta1 > level}") + "sweep: {level: [1, 3]}")["a"],
+              testing::Pointwise(testing::DoubleNear(1e-12), {0.5, 1.5}));
+}
+
+TEST(Observe, TheStandardErrorIsThatOfTenBlocks) {
+  // The means of t over the blocks are 1.1, 1.3, ... 2.9.
+  EXPECT_NEAR(compute(from_two + asking("transient: 1, a: {mean: t}", 3))["a_stderr"][0],
+              0.2 * std::sqrt(82.5 / 90), 1e-12);
+}
+
 TEST(Observe, FindsAPeakThatIsFarNarrowerThanAStep) {
   Values v = compute(wheel + asking("a: {integral: exp(-((theta1 - 2.3) / 1e-4)^2)}"));
   EXPECT_NEAR(v["a"][0], 0.5e-4 * std::sqrt(pi), 1e-10);
@@ -137,6 +164,8 @@ TEST(Observe, RefusesWhatItCannotAnswer) {
       {"a: {least: x1 < 0}", "not a condition"},
       {"a: {first: x1}", "must be a condition"},
       {"a: {first: 0 < x1 < 1}", "two comparisons"},
+      {"a: {first: abs(theta1) > 90}", "may be degrees"},
+      {"a: {mean: sin(30 + theta2)}", "may be degrees"},
       {"a: {lest: x1}", "least"},
       {"a: x1", "must ask one thing"},
       {"failed: {most: x1}", "already has"},

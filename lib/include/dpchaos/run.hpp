@@ -37,8 +37,12 @@ struct RunConfig {
     std::vector<double> values;
   };
   using Offsets = std::map<std::string, double>;
+  /// For the measure `observe`, such as {"most", "abs(theta2)"}.
+  struct Question {
+    std::string kind, formula;
+  };
   using Value = std::variant<bool, int, double, std::string, std::vector<double>,
-                             std::vector<std::string>, Offsets>;
+                             std::vector<std::string>, Offsets, Question>;
   struct Measure {
     std::string name;
     std::map<std::string, Value> options{};
