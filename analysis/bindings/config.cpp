@@ -5,6 +5,7 @@
 #include "api/load.hpp"
 #include "bindings.hpp"
 #include "measures/flip.hpp"
+#include "model/momenta.hpp"
 #include "model/upright.hpp"
 #include "report/describe.hpp"
 #include "sweep/layout.hpp"
@@ -53,6 +54,35 @@ Numbers flip_margins(const Config& config, std::size_t case_index, const Columns
 Numbers energies(const Config& config, std::size_t case_index, const Columns& columns) {
   return for_each_row(config, case_index, columns,
                       [](const Setup& setup) { return energy_of(setup.pendulum, setup.start); });
+}
+
+Numbers section_margins(const Config& config, std::size_t case_index, const Columns& columns) {
+  return for_each_row(config, case_index, columns, [&](const Setup& setup) {
+    return config.run.form.section.value().margin(setup);
+  });
+}
+
+/// As the options of `poincare`. Empty if the starts are on none.
+py::dict section_options(const Config& config) {
+  using namespace py::literals;
+  if (!config.run.form.section) return {};
+  const auto& [arm, at, is_backward, energy] = *config.run.form.section;
+  return py::dict("arm"_a = arm + 1, "at"_a = at,
+                  "direction"_a = Section::directions[is_backward ? 1 : 0]);
+}
+
+/// For its margins alone.
+Config on_section(Config config, std::size_t arm, double at, double energy) {
+  config.run.form = {{arm == 2, arm == 1}, Section{arm - 1, at}};
+  config.run.base.shell = energy;
+  return config;
+}
+
+/// In J.
+Numbers section_energies(const Config& config, std::size_t case_index, const Columns& columns) {
+  return for_each_row(config, case_index, columns, [&](const Setup& setup) {
+    return shell_energy(coefficients(setup.pendulum), config.run.energy_key().value(), setup.shell);
+  });
 }
 
 /// NaN where the start is far from upright.
@@ -107,7 +137,7 @@ Names axes_of_states(const Config& config) {
   Names names;
   for (const Axis& axis : config.run.axes) {
     const auto follows_it = [&](const Quantity& each) {
-      return each.group != Group::start && each.group != Group::own &&
+      return !each.is_of_start() && each.group != Group::own &&
              config.run.follows(each.key, [&](Key key) { return key == axis.key; });
     };
     if (std::ranges::none_of(quantities, follows_it)) names.emplace_back(axis.swept().name);
@@ -214,7 +244,7 @@ void bind_config(py::module_& module) {
            [](const Config& config) {
              const Run& run = config.run;
              return !run.axes.empty() && run.cases.empty() && !run.ensemble && !run.table &&
-                    run.ties.empty();
+                    run.ties_of(0).empty();
            })
 
       .def("shape",
@@ -244,6 +274,11 @@ void bind_config(py::module_& module) {
       .def("numbers", numbers_of)
       .def("energies", energies)
       .def("flip_margins", flip_margins)
+      .def("section", section_options)
+      .def("on_section", on_section)
+      .def("section_margins", section_margins)
+      .def("section_energies", section_energies)
+      .def("section_text", [](const Config& config) { return section_text(config.run); })
       .def("upright_margins", upright_margins)
       .def("drive_text", [](const Config& config) { return drive_text(config.run); })
       .def("is_driven", [](const Config& config) { return config.run.forces().is_driven(); })

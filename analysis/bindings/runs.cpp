@@ -52,7 +52,7 @@ py::tuple run_into_memory(const Config& config, std::size_t threads,
     for (const Dimension* axis : variable.axes) names.push_back(axis->name);
     variables[variable.name.c_str()] =
         py::make_tuple(names, Doubles{result, result->values(variable.name)},
-                       type_name(variable.has_only_codes(), variable.whole_numbers),
+                       type_name(variable.has_only_codes(), variable.has_only_integers()),
                        as_dict(attributes_of(variable)));
   }
   return py::make_tuple(axes, variables,

@@ -235,6 +235,11 @@ def has_trait(attributes: Mapping[Any, Any], trait: str) -> bool:
     return trait in attributes.get("traits", "").split()
 
 
+def own_axes(attributes: Mapping[Any, Any]) -> list[str]:
+    """Those that a variable's measure has added."""
+    return f"{attributes.get('outer_axes', '')} {attributes.get('own_axis', '')}".split()
+
+
 def without_padding(result: xr.Dataset) -> xr.Dataset:
     """Cuts each padded axis after the last point that any start fills, but keeps the first."""
     declared = config_of(result).declarations().values()

@@ -111,10 +111,12 @@ Explorer::Explorer(const Run& run, const Setup& setup, int pixels)
     throw InputError("the window only runs forward in time; remove the option time");
   if (has_map(run)) {
     spans_ = {span_of(run.axes[0]), span_of(run.axes[1])};
+    form_ = run.form;
     ties_ = in_order(run.ties_of(0));
     std::erase_if(ties_, [&](const Tie& tie) {
-      return !run.follows(tie.key,
-                          [&](Key key) { return std::ranges::count(spans_, key, &Span::key) > 0; });
+      return !tie.solve && !run.follows(tie.key, [&](Key key) {
+        return std::ranges::count(spans_, key, &Span::key) > 0;
+      });
     });
     for (Axis axis : std::span(run.axes).subspan(2)) {
       const auto uses_it = [&](const Tie& tie) {
@@ -291,7 +293,17 @@ void Explorer::set_cell(Layer& layer, std::size_t cell, double value, double rea
   layer.missing -= layer.fates[cell] == Layer::pending ? 1 : 0;
   layer.values[cell] = value;
   layer.shades[cell] = variable().logarithmic ? std::log(value) : value;
+  if (std::isnan(value) && form_.section && form_.section->margin(setup_at(layer, cell)) < 0)
+    reason = Fates::off_section;
   layer.fates[cell] = static_cast<std::uint8_t>(fates_.of(value, reason));
+}
+
+Setup Explorer::setup_at(const Layer& layer, std::size_t cell) const {
+  Setup setup = setup_;
+  setup[spans_[0].key] = layer.points[0][cell % layer.points[0].size()];
+  setup[spans_[1].key] = layer.points[1][cell / layer.points[0].size()];
+  apply_ties(ties_, setup);
+  return setup;
 }
 
 void Explorer::choose_range(const Layer& layer) {
@@ -308,10 +320,7 @@ std::optional<Cell> Explorer::cell_at(Point fraction) const {
     if (x == Layer::outside || y == Layer::outside) continue;
     const std::size_t cell = y * layer->points[0].size() + x;
     if (layer->fates[cell] == Layer::pending) continue;
-    found = {setup_, layer->fates[cell], layer->values[cell]};
-    found->setup[spans_[0].key] = layer->points[0][x];
-    found->setup[spans_[1].key] = layer->points[1][y];
-    apply_ties(ties_, found->setup);
+    found = {setup_at(*layer, cell), layer->fates[cell], layer->values[cell]};
   }
   return found;
 }
@@ -323,6 +332,12 @@ Run Explorer::run(std::size_t count) const {
            .integrator = integrator_,
            .requests = {request()},
            .verify = verify_};
+  view.form = form_;
+  std::erase_if(view.ties, [](const Tie& tie) { return tie.solve; });
+  for (const Quantity& each : quantities) {
+    if (form_.solves(each.key) || (each.group == Group::momentum && !form_.uses(each.key)))
+      view.base[each.key] = 0;
+  }
   view.axes.insert(view.axes.end(), other_own_axes_.begin(), other_own_axes_.end());
   return view;
 }
@@ -346,6 +361,9 @@ std::string Explorer::zoom_flags() const {
 
 std::string Explorer::title() const {
   std::string words = fmt::format("{} for {:g} s", request().measure->name, request().duration);
+  if (form_.section && std::ranges::count(spans_, form_.section->energy, &Span::key) == 0)
+    words += fmt::format(", on a section at {} {:.4g}", quantity(form_.section->energy).name,
+                         setup_.shell);
   for (const Key key : start_keys) {
     if (setup_[key] != 0 && std::ranges::count(spans_, key, &Span::key) == 0 &&
         find_tie(ties_, key) == nullptr)

@@ -100,11 +100,13 @@ class Explorer {
   void look_at(const std::array<Span, 2>& spans);
   void start_work(bool keep_cells);
   void set_cell(Layer& layer, std::size_t cell, double value, double reason) const;
+  [[nodiscard]] detail::Setup setup_at(const Layer& layer, std::size_t cell) const;
   void choose_range(const Layer& layer);
 
   std::array<Span, 2> spans_{{{detail::Key::theta1}, {detail::Key::theta2}}};
   std::array<Span, 2> home_;
   detail::Setup setup_;
+  detail::StartForm form_;
   detail::Ties ties_;                         ///< Those that follow the two sides, in order.
   std::vector<detail::Axis> other_own_axes_;  ///< That those use. Each has one value.
   detail::Integrator integrator_;

@@ -70,11 +70,15 @@ struct Session::Input {
       config = load_config(path);
     }
     // The pendulum starts from a lively place on the map, and at the first value of any other axis.
-    for (const Axis& axis : config.run.axes) {
-      const bool on_map = &axis < config.run.axes.data() + 2 && config.run.axes.size() > 1;
-      config.run.base[axis.key] = axis.values[on_map ? axis.values.size() * 7 / 8 : 0];
+    Run& run = config.run;
+    if (!run.table.values.empty()) run.table.apply(0, run.base);
+    for (std::size_t eighths = 8; eighths-- > 0;) {
+      for (const Axis& axis : run.axes) {
+        const bool on_map = &axis < run.axes.data() + 2 && run.axes.size() > 1;
+        run.base[axis.key] = axis.values[on_map ? axis.values.size() * eighths / 8 : 0];
+      }
+      if (!run.form.is_off_section(run.center(0).start)) break;
     }
-    if (!config.run.table.values.empty()) config.run.table.apply(0, config.run.base);
   }
 
   bool given;
@@ -88,6 +92,7 @@ Scene Session::first_scene(const Input& input, Random& random) {
   for (std::size_t i = 0; i < std::min(run.case_count(), most_cases); ++i) {
     Setup setup = input.given ? run.center(i) : at_random(run.base, random);
     if (run.ensemble.shell) run.ensemble.draw(setup, 0);
+    if (run.form.is_off_section(setup.start)) setup.start = {};
     scene.experiments.push_back(
         {run.cases.empty() ? "" : run.cases[i].name, setup, followed_integrator(run, i)});
   }
@@ -220,7 +225,7 @@ void Session::move_pointer(Point to) {
 
 void Session::release_button() {
   const std::optional<Cell> cell = hovered();
-  if (pressed_on_map_ && !panning_ && cell) {
+  if (pressed_on_map_ && !panning_ && cell && !std::isnan(cell->setup.start.omega1)) {
     paused = false;
     release({"", cell->setup, scene.experiments[0].integrator});
     note("Released from " + cell_text(*cell));

@@ -36,6 +36,8 @@ void check_changes(const Field& field, const Offsets& offsets, const Run& run) {
     const Quantity& moved = quantity(offset.key);
     const Field change = field[std::string(moved.name)];
     change.check(offset.value, moved.units, Sign::any);
+    if (moved.group == Group::momentum)
+      change.refuse_key("cannot be changed for a twin; change an omega instead");
     if (moved.sign == Sign::any || offset.value >= 0) continue;
     const auto stays_physical = [&](const Ranges& ranges) {
       return moved.can_be(ranges.least[offset.key] + offset.beside(ranges.least[offset.key]));
@@ -53,7 +55,8 @@ void check_options(const Field& field, const Request& request, const Run& run) {
         number != nullptr && value != option.default_value)
       field[option.name].check(*number, option.units, option.sign);
     if (const auto* count = std::get_if<std::int64_t>(&value))
-      field[option.name].check_whole(static_cast<double>(*count), 1, limits::samples);
+      field[option.name].check_whole(static_cast<double>(*count), option.least_count(),
+                                     limits::samples);
     if (const auto* offsets = std::get_if<Offsets>(&value))
       check_changes(field[option.name], *offsets, run);
   }
@@ -131,7 +134,11 @@ void check_center(const Field& root, const Field& measure, const Run& run) {
                                " has no value before the sweep; sweep it with center and width"));
   }
   // The sweep and the table never reach this pendulum, so they have not shown that it can exist.
-  Run central{.base = run.base, .ties = run.ties, .cases = run.cases};
+  Run central{.base = run.base, .ties = run.ties, .cases = run.cases, .form = run.form};
+  for (std::size_t i = 0; i < run.case_count(); ++i) {
+    if (run.form.is_off_section(run.center(i).start))
+      measure.refuse("compares with the start before the sweep, which is off the section");
+  }
   std::ranges::copy_if(run.axes, std::back_inserter(central.axes), &Axis::stays_in_center);
   check_starts(root, central);
 }
@@ -142,8 +149,8 @@ void check_request(const Field& root, const Request& request, const Run& run) {
   if (run.request(measure.name) != &request) field.refuse_key("is given twice");
   check_options(field, request, run);
   check_periods(field, request, run);
-  if (measure.uses_start(request)) check_times(root, field, request);
-  if (!measure.uses_start(request) && request.duration != 0)
+  if (request.takes_duration()) check_times(root, field, request);
+  if (!request.takes_duration() && request.duration != 0)
     field["duration"].refuse_key("has no meaning here, because no start is followed; remove it");
   try {
     if (measure.check != nullptr) measure.check(request, largest_numbers(run));

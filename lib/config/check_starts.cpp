@@ -51,8 +51,7 @@ void check_table(const Field& root, const Run& run) {
   for (const Key key : table.keys) {
     const std::string name(quantity(key).name);
     const std::string cause = "cannot go with a list of starts that sets " + name;
-    if (run.ensemble.shell && quantity(key).group == Group::start)
-      root["ensemble"].refuse_key(cause);
+    if (run.ensemble.shell && quantity(key).is_of_start()) root["ensemble"].refuse_key(cause);
     if (run.axis(key) != nullptr) root["sweep"][name].refuse_key(cause);
     if (find_tie(run.ties, key) != nullptr) place_of(root, key).refuse_key(cause);
     for (const Case& each : run.cases) {
@@ -108,7 +107,7 @@ void check_formulas(const Field& root, const Run& run, Spread spread) {
   std::vector<Key> tied;
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     for (const Tie& tie : run.ties_of(i)) {
-      if (std::ranges::count(tied, tie.key) == 0) tied.push_back(tie.key);
+      if (!tie.solve && std::ranges::count(tied, tie.key) == 0) tied.push_back(tie.key);
     }
   }
   if (tied.empty()) return;
@@ -118,7 +117,7 @@ void check_formulas(const Field& root, const Run& run, Spread spread) {
   });
   for (const Tie& tie : bad ? in_order(run.ties_of(bad->case_index)) : Ties()) {
     const std::string fault = range_fault(quantity(tie.key), bad->ranges[tie.key]);
-    if (fault.empty()) continue;
+    if (fault.empty() || tie.solve) continue;
     formula_field(root, run, bad->case_index, tie.key)
         .refuse(fault + (spread == Spread::included ? " within the spread" : "") +
                 cell_text(run, *bad));
@@ -161,12 +160,14 @@ void check_cells(const Field& root, const Run& run) {
 void check_shell(const Field& root, const Run& run) {
   const Ranges ranges = ranges_of(run);
   const Field energy = place_of(root, *run.ensemble.shell);
-  for (const Key key : start_keys) {
-    if (run.axis(key) != nullptr || ranges[key].size() != 0 || !settings_of(root, key).empty())
+  if (!run.ensemble.spread.empty())
+    root["ensemble"]["spread"].refuse_key("is for a cloud, and cannot go with an energy shell");
+  for (const Quantity& each : quantities) {
+    const Key key = each.key;
+    if (each.is_of_start() && is_set_anywhere(root, run, key))
       place_of(root, key).refuse_key("cannot be set: " + energy.path() + " draws the whole start");
-  }
-  for (const Key key : {Key::damping1, Key::damping2, Key::friction1, Key::friction2, Key::drag1,
-                        Key::drag2, Key::shake_x, Key::shake_y, Key::torque1, Key::torque2}) {
+    if (std::ranges::count(friction_keys, key) + std::ranges::count(amplitude_keys, key) == 0)
+      continue;
     if (ranges[key].size() == 0) continue;
     const bool drives = quantity(key).group == Group::drive;
     const std::string cause =
@@ -176,10 +177,36 @@ void check_shell(const Field& root, const Run& run) {
     const std::vector<Field> fields = settings_of(root, key);
     (fields.empty() ? place_of(root, key) : fields.back()).refuse("must be 0" + cause);
   }
-  if (run.ensemble.shell == Key::energy_ratio && ranges.least[Key::g] == 0)
-    energy.refuse_key("has no meaning without gravity; give the energy in joules");
-  if (!run.ensemble.spread.empty())
-    root["ensemble"]["spread"].refuse_key("is for a cloud, and cannot go with an energy shell");
+}
+
+void check_form(const Field& root, const Run& run) {
+  const std::optional<Section>& section = run.form.section;
+  if (section) root["section"]["at"].check(section->at, "rad", Sign::any);
+  for (const Quantity& each : quantities) {
+    const bool is_taken =
+        run.form.solves(each.key) || (section && each.key == momentum_keys[section->arm]);
+    const std::string momentum =
+        each.is_of_start() ? "momentum" + std::string(1, each.name.back()) : "";
+    if (is_taken && is_set_anywhere(root, run, each.key)) {
+      place_of(root, each.key)
+          .refuse_key(!section ? "cannot go with " + momentum + "; keep one"
+                      : each.key == start_keys[3 - section->arm]
+                          ? "does not name one point of a section; give " + momentum + " instead"
+                          : "cannot be set: the section fixes that arm's angle and speed");
+    }
+    if (each.group != Group::momentum || run.form.uses(each.key)) continue;
+    for (const Quantity& other : quantities) {
+      if (other.key != each.key && run.follows(other.key, [&](Key key) { return key == each.key; }))
+        place_of(root, other.key).refuse("uses " + momentum + ", which the config does not set");
+    }
+  }
+  if (run.energy_key() == Key::energy_ratio && ranges_of(run).least[Key::g] == 0)
+    place_of(root, Key::energy_ratio)
+        .refuse_key("has no meaning without gravity; give the energy in joules");
+  if (run.start_count() == 1 && !run.ensemble && !run.table && run.axes.empty() &&
+      run.form.is_off_section(run.center(0).start))
+    root["section"].refuse(
+        fmt::format("needs {:.6g} J more for this start", -section->margin(run.center(0))));
 }
 
 void check_cloud(const Field& root, const Run& run) {
@@ -231,6 +258,7 @@ void check_starts(const Field& root, const Run& run) {
   }
   check_sizes(root, run);
   check_table(root, run);
+  check_form(root, run);
   check_cells(root, run);
   if (run.ensemble) run.ensemble.shell ? check_shell(root, run) : check_cloud(root, run);
 }

@@ -48,7 +48,7 @@ Config read_config(const std::string& yaml, const std::string& source, const Nam
   Config config;
   const Field root(tree, remarks);
   if (root.is(YamlNode::Kind::null)) root.refuse("is empty");
-  root.allow_keys({"pendulum", "drive", "start", "starts", "sweep", "cases", "ensemble",
+  root.allow_keys({"pendulum", "drive", "start", "starts", "section", "sweep", "cases", "ensemble",
                    "integrator", "duration", "measure", "verify"});
   read_starts(root, origin, config);
   // A stored config has been checked, perhaps by looser rules, and may lack its table.

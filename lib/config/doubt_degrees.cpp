@@ -93,6 +93,7 @@ void doubt_likely_degrees(const Field& root, const Run& run) {
   const Ranges ranges = ranges_of(run);
   for (std::size_t i = 0; i < run.case_count(); ++i) {
     for (const Tie& tie : run.ties_of(i)) {
+      if (tie.solve) continue;
       if (const std::string doubt = doubt_about(tie, run, ranges); !doubt.empty())
         return formula_field(root, run, i, tie.key).doubt(doubt);
     }

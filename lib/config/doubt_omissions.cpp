@@ -76,7 +76,8 @@ void doubt_broken_ties(const Field& field, const Offsets& offsets, const Run& ru
   };
   Names left;
   for (const Quantity& each : quantities) {
-    if (!is_changed(each.key) && run.follows(each.key, is_changed)) left.emplace_back(each.name);
+    if (!is_changed(each.key) && !run.form.solves(each.key) && run.follows(each.key, is_changed))
+      left.emplace_back(each.name);
   }
   if (!left.empty())
     field.doubt(
@@ -95,6 +96,7 @@ std::vector<Setup> sample_starts(const Run& run) {
         sample[axis.key] = axis.values[(axis.values.size() - 1) * halves / 2];
       if (run.table) run.table.apply((run.table.rows - 1) * halves / 2, sample);
       apply_ties(in_order(run.ties_of(i)), sample);
+      if (run.form.is_off_section(sample.start)) samples.pop_back();
     }
   }
   return samples;
@@ -135,6 +137,8 @@ void note_unused_keys(const Field& root, const Run& run) {
     if ((!root || root["starts"]) && !run.uses_center() && run.base[key] != Setup()[key])
       setting_of(root, quantity(key)).note_unused("the listed starts set it");
   }
+  if (!run.uses_start() && run.form.section)
+    root["section"].note_unused("no measure follows its starts with these options");
   if (!run.uses_start() &&
       std::ranges::any_of(start_keys, [&](Key key) { return run.base[key] != 0; }))
     root["start"].note_unused("no measure follows it with these options");

@@ -12,15 +12,16 @@ Names keys_of(std::initializer_list<Group> groups, Names others) {
 }
 
 Names settable_keys(Names others) {
-  return keys_of({Group::start, Group::pendulum, Group::rigid, Group::drive}, std::move(others));
+  return keys_of({Group::start, Group::momentum, Group::pendulum, Group::rigid, Group::drive},
+                 std::move(others));
 }
 
 std::string section_of(Key key) {
   const Group group = quantity(key).group;
-  return group == Group::start   ? "start"
-         : group == Group::shell ? "ensemble"
-         : group == Group::drive ? "drive"
-                                 : "pendulum";
+  return quantity(key).is_of_start() ? "start"
+         : group == Group::shell     ? "ensemble"
+         : group == Group::drive     ? "drive"
+                                     : "pendulum";
 }
 
 const Quantity* find_quantity(std::string_view name) {
@@ -30,12 +31,20 @@ const Quantity* find_quantity(std::string_view name) {
 
 std::vector<Field> settings_of(const Field& root, Key key) {
   std::vector<Field> places{root[section_of(key)], root["sweep"]};
+  if (quantity(key).group == Group::shell) places.push_back(root["section"]);
   for (const Field& each : root["cases"].children()) places.push_back(each);
   std::vector<Field> found;
   for (const Field& place : places) {
     if (const Field field = place[std::string(quantity(key).name)]) found.push_back(field);
   }
   return found;
+}
+
+bool is_set_anywhere(const Field& root, const Run& run, Key key) {
+  return root[section_of(key)][std::string(quantity(key).name)] || run.base[key] != Setup()[key] ||
+         run.axis(key) != nullptr || find_tie(run.ties, key) != nullptr || run.table.sets(key) ||
+         run.ensemble.spread_of(key) != nullptr ||
+         std::ranges::any_of(run.cases, [key](const Case& each) { return each.sets(key); });
 }
 
 Field place_of(const Field& root, Key key) {

@@ -126,6 +126,14 @@ void doubt_numbers(const Field& root, const Run& run) {
 
 }  // namespace
 
+void note_momenta(const Field& root, Run& run) {
+  for (std::size_t arm = 0; arm < 2; ++arm) {
+    const Key key = momentum_keys[arm];
+    run.form.by_momentum[arm] =
+        is_set_anywhere(root, run, key) || (run.form.section && run.form.section->arm != arm);
+  }
+}
+
 Integrator completed(const OrbitOptions& options, const Forces& forces, const Field& section) {
   Integrator integrator{options.dt != 0 ? Method::rk4 : taylor_method_for(forces), options.dt};
   if (options.method != dpchaos::Method::automatic)
@@ -149,7 +157,7 @@ Integrator completed(const OrbitOptions& options, const Forces& forces, const Fi
 
 Request completed(Request request, double duration, const Run& run) {
   const Measure& measure = *request.measure;
-  if (!measure.uses_start(request)) return request;
+  if (!request.takes_duration()) return request;
   if (request.duration == 0)
     request.duration = request.times.empty() ? duration : request.times.back();
   if (request.duration == 0 && measure.needed_duration != nullptr)
@@ -169,7 +177,15 @@ Run make_run(const RunConfig& config, Remarks* remarks) {
                        ensemble.independent}};
   for (const auto& [key, values] : config.sweep)
     run.axes.push_back({.key = key_named(root["sweep"], key, {"energy"}), .values = values});
-  if (ensemble.energy || run.axis(Key::energy) != nullptr) run.ensemble.shell = Key::energy;
+  if (const auto& section = config.section) {
+    root["section"]["arm"].check_whole(section->arm, 1, 2);
+    if (ensemble.energy) root["ensemble"]["energy"].refuse_key("cannot go with a section");
+    run.form.section = {static_cast<std::size_t>(section->arm - 1), section->at, section->backward};
+    run.base.shell = section->energy;
+  } else if (ensemble.energy || run.axis(Key::energy) != nullptr) {
+    run.ensemble.shell = Key::energy;
+  }
+  note_momenta(root, run);
   if (run.ensemble.shell || !ensemble.spread.empty())
     root["ensemble"]["count"].check_whole(static_cast<double>(ensemble.count), 1,
                                           limits::axis_values);

@@ -36,9 +36,10 @@ StartTable read_written(const Field& list, const Origin& origin, Shape shape) {
   }
   list.allow_keys({"columns", "rows", "count"});
   if (list["columns"]) {
-    const Names names = shape == Shape::rigid
-                            ? settable_keys()
-                            : keys_of({Group::start, Group::pendulum, Group::drive});
+    const Names names =
+        shape == Shape::rigid
+            ? settable_keys()
+            : keys_of({Group::start, Group::momentum, Group::pendulum, Group::drive});
     table.keys.clear();
     for (const std::string& name : list["columns"].choices(names))
       table.keys.push_back(find_quantity(name)->key);

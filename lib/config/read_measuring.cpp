@@ -21,7 +21,7 @@ OptionValue read_option(const Field& field, const Option& option, const Run& run
   if (std::holds_alternative<Questions>(option.default_value))
     return Questions{completed(Question{.text = field.text()}, field, run)};
   if (std::holds_alternative<Names>(option.default_value)) return field.choices(option.choices);
-  return static_cast<std::int64_t>(field.whole_number(1, limits::samples));
+  return static_cast<std::int64_t>(field.whole_number(option.least_count(), limits::samples));
 }
 
 Request read_request(const Field& field, const Run& run) {

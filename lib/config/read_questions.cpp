@@ -18,11 +18,11 @@ struct Vocabulary {
       if (axis != run.axes.end()) each = axis->swept();
       // Plain numbers on an axis of the user's own may stand for anything.
       if (each.group == Group::own && each.units == "1") each.units = "";
-      const bool exists = each.group == Group::rigid ? run.base.pendulum.shape == Shape::rigid
-                          : each.group == Group::own ? axis != run.axes.end()
-                                                     : each.group != Group::shell;
-      add(!exists ? "" : (each.group == Group::start ? "start_" : "") + std::string(each.name),
-          each.units);
+      const bool exists = each.group == Group::rigid      ? run.base.pendulum.shape == Shape::rigid
+                          : each.group == Group::own      ? axis != run.axes.end()
+                          : each.group == Group::momentum ? run.form.uses(each.key)
+                                                          : each.group != Group::shell;
+      add(!exists ? "" : (each.is_of_start() ? "start_" : "") + std::string(each.name), each.units);
     }
     for (const MotionVariable& each : motion_variables) add(each.name, each.units);
     add("t", "s");

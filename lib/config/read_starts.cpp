@@ -72,26 +72,49 @@ void check_rigid_keys(const Field& root, const Run& run) {
   }
 }
 
+/// Of a shell or a section. Returns the key that gives it.
+std::optional<Key> read_energy(const Field& root, Run& run) {
+  const Field owner = root[root["section"] ? "section" : "ensemble"];
+  std::optional<Key> found;
+  for (const Key key : {Key::energy, Key::energy_ratio}) {
+    const std::string name(quantity(key).name);
+    if (root["section"] && root["ensemble"][name])
+      root["ensemble"][name].refuse_key("cannot go with a section, which has its own energy");
+    for (const Field& field : settings_of(root, key)) {
+      if (!owner)
+        field.refuse_key("needs an ensemble, such as ensemble: {count: 100}, or a section");
+      if (found.value_or(key) != key) field.refuse_key("cannot go with energy; keep one");
+      found = key;
+    }
+    if (owner[name]) run.base[key] = owner[name].number(quantity(key));
+  }
+  return found;
+}
+
+void read_section(const Field& root, Run& run) {
+  const Field field = root["section"];
+  if (!field) return;
+  field.allow_keys({"energy", "energy_ratio", "arm", "at", "direction"});
+  const std::optional<Key> energy = read_energy(root, run);
+  if (!energy) field["energy"].refuse("is required, here or in the sweep");
+  run.form.section = {
+      field["arm"] ? field["arm"].choice({"1", "2"}) : 0,
+      field["at"] ? field["at"].number("rad", Sign::any) : 0,
+      field["direction"] &&
+          field["direction"].choice({Section::directions.begin(), Section::directions.end()}) == 1,
+      *energy};
+}
+
 void read_ensemble(const Field& root, Run& run) {
   const Field section = root["ensemble"];
   section.allow_keys(
       {"count", "seed", "independent", "spread", "distribution", "energy", "energy_ratio"});
   Ensemble& ensemble = run.ensemble;
-  for (const Key key : {Key::energy, Key::energy_ratio}) {
-    for (const Field& field : settings_of(root, key)) {
-      if (!section) field.refuse_key("needs an ensemble, such as ensemble: {count: 100}");
-      if (ensemble.shell.value_or(key) != key) field.refuse_key("cannot go with energy; keep one");
-      ensemble.shell = key;
-    }
-  }
+  if (!root["section"]) ensemble.shell = read_energy(root, run);
   if (!section) return;
   ensemble.count = section["count"].whole_number(1, limits::axis_values);
   if (section["seed"]) ensemble.seed = section["seed"].whole_number(0, 0x1p53 - 1);
   ensemble.independent = section["independent"] && section["independent"].flag();
-  for (const Field& field : section.children()) {
-    if (const Quantity* each = quantity_of(field, Shape::point))
-      run.base[each->key] = field.number(*each);
-  }
 
   if (ensemble.shell && section["distribution"])
     section["distribution"].refuse_key("is for a cloud, and cannot go with an energy shell");
@@ -121,11 +144,12 @@ void read_starts(const Field& root, const Origin& origin, Config& config) {
   Run& run = config.run;
   const Field pendulum = root["pendulum"];
   pendulum.allow_keys(keys_of({Group::pendulum, Group::rigid}, {"shape"}));
-  root["start"].allow_keys(keys_of({Group::start}));
+  root["start"].allow_keys(keys_of({Group::start, Group::momentum}));
   root["drive"].allow_keys(keys_of({Group::drive}));
   Shape& shape = run.base.pendulum.shape;
   if (pendulum["shape"])
     shape = static_cast<Shape>(pendulum["shape"].choice({shape_names.begin(), shape_names.end()}));
+  read_section(root, run);
   read_ensemble(root, run);
 
   const Names names = formula_names(root, origin, run);
@@ -137,6 +161,7 @@ void read_starts(const Field& root, const Origin& origin, Config& config) {
   read_cases(root, names, run);
   read_axes(root, names, run);
   read_listed_starts(root, origin, config);
+  if (!origin.starts) note_momenta(root, run);
 
   if (shape == Shape::rigid) check_rigid_keys(root, run);
 }

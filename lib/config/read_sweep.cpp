@@ -36,8 +36,8 @@ void read_range(const Field& field, const Quantity& swept, double default_center
 /// Those that any of an own axis's numbers is typed with.
 std::string units_of(const Field& axis) {
   for (const Field& field : axis.children()) {
-    for (const char* units :
-         {"", "rad", "rad/s", "kg", "m", "s", "J", "m/s^2", "N m", "N m s", "kg m^2", "kg/m"}) {
+    for (const char* units : {"", "rad", "rad/s", "kg", "m", "s", "J", "m/s^2", "N m", "N m s",
+                              "J s", "kg m^2", "kg/m"}) {
       try {
         if (field.is(Kind::text)) parse_number(field.text(), units);
         if (*units == '\0') break;
@@ -108,7 +108,8 @@ bool mentions_name(const Field& field, const std::string& name) {
 }
 
 Names sweep_keys() {
-  return keys_of({Group::start, Group::pendulum, Group::rigid, Group::drive, Group::shell});
+  return keys_of(
+      {Group::start, Group::momentum, Group::pendulum, Group::rigid, Group::drive, Group::shell});
 }
 
 }  // namespace
@@ -128,7 +129,7 @@ Names formula_names(const Field& root, const Origin& origin, const Run& run) {
   for (const Quantity& each : quantities) {
     const bool is_known = each.group == Group::start   ? !run.ensemble.shell
                           : each.group == Group::rigid ? run.base.pendulum.shape == Shape::rigid
-                          : each.group == Group::shell ? run.ensemble.shell == each.key
+                          : each.group == Group::shell ? run.energy_key() == each.key
                                                        : !is_own_name(each);
     if (is_known) names[static_cast<std::size_t>(each.key)] = each.name;
   }

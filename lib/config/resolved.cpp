@@ -64,6 +64,15 @@ Names ensemble_lines(const Run& run) {
   return lines;
 }
 
+Names section_lines(const Run& run) {
+  if (!run.form.section) return {};
+  const auto& [arm, at, is_backward, energy] = *run.form.section;
+  Names lines{fmt::format("arm: {}", arm + 1), "at: " + value_text(quantity(Key::theta1), at),
+              fmt::format("direction: {}", Section::directions[is_backward ? 1 : 0])};
+  if (run.axis(energy) == nullptr) lines.insert(lines.begin(), entry(energy, run.base.shell));
+  return lines;
+}
+
 Names listed_lines(const StartTable& table) {
   Names lines;
   Names columns;
@@ -201,6 +210,8 @@ std::string setup_yaml(const Run& run) {
   bool with_drive = false;
   for (const Quantity& each : quantities) {
     if (each.group == Group::pendulum && is_written_if_used(each) && !is_used(each.key)) continue;
+    if (run.form.solves(each.key) || (each.group == Group::momentum && !run.form.uses(each.key)))
+      continue;
     if (each.group == Group::own || (each.group == Group::rigid && shape != Shape::rigid)) continue;
     const Tie* tie = find_tie(ties, each.key);
     with_drive |= each.group == Group::drive && is_used(each.key);
@@ -242,7 +253,8 @@ std::string resolved_yaml(const Run& run) {
   Names requests;
   for (const Request& request : run.requests) requests.push_back(request_yaml(request));
 
-  return setup_yaml(run) + section("starts", listed_lines(run.table)) + section("sweep", sweep) +
+  return setup_yaml(run) + section("section", section_lines(run)) +
+         section("starts", listed_lines(run.table)) + section("sweep", sweep) +
          section("cases", cases) + section("ensemble", ensemble_lines(run)) +
          "integrator: " + integrator_yaml(run.integrator) + "\n" + section("measure", requests) +
          verify_yaml(run);

@@ -19,6 +19,8 @@ void check_sizes(const Field& root, const Run& run);
 /// Remarks on a valid run that may not be the one that was meant.
 void doubt_omissions(const Field& root, const Run& run);
 
+/// Fills in which arms have momenta.
+void note_momenta(const Field& root, Run& run);
 /// Fills in the defaults. Refuses an option that the method does not have.
 Integrator completed(const OrbitOptions& options, const Forces& forces, const Field& section);
 /// Fills in the duration and the samples, for starts that have passed their check. `duration` is

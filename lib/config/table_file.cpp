@@ -36,8 +36,8 @@ bool names_uncertainty(const std::string& name) {
 /// The other columns that `export` can write. Those of a history, such as energy, could be meant to
 /// set the start, so they count only beside a time.
 std::set<std::string> exported_names(bool has_time) {
-  Names all{"energy_error",       "failed", "failure", "initial_energy", "shell_energy",
-            "shell_energy_ratio", "time"};
+  Names all{"energy_error",       "failed", "failure",      "initial_energy", "shell_energy",
+            "shell_energy_ratio", "time",   on_section_name};
   for (const Measure& measure : measures()) {
     Request request = default_request(measure.name, 1);
     request.every = 1;
@@ -121,9 +121,16 @@ class StartsReader {
       is_among_axes &= !is_made_key(columns[i]);
       is_export_ |= name == "failed" || columns[i].text == "time" || is_made_key(columns[i]) ||
                     columns[i].text.starts_with("start_");
-      if (key == nullptr || (key->group == Group::drive && !is_driven)) {
-        others_.push_back({i, is_among_axes || exported.contains(name) || names_labels(name) ||
-                                  names_uncertainty(name)});
+      // Beside the arm's angular velocity, as in an export, its momentum says nothing new.
+      const bool is_implied =
+          key != nullptr && key->group == Group::momentum &&
+          std::ranges::any_of(columns, [&](const TextColumn& other) {
+            return key_named(other.name) ==
+                   &quantity(key->key == Key::momentum1 ? Key::omega1 : Key::omega2);
+          });
+      if (key == nullptr || is_implied || (key->group == Group::drive && !is_driven)) {
+        others_.push_back({i, is_implied || is_among_axes || exported.contains(name) ||
+                                  names_labels(name) || names_uncertainty(name)});
         continue;
       }
       if (table_.sets(key->key))

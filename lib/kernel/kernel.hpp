@@ -30,6 +30,7 @@ struct Job {
   Progress* progress = nullptr;
   Attempt* attempt = nullptr;  ///< For a kernel with an error bound.
   const Piece* piece = nullptr;
+  bool is_off_section = false;  ///< If so, no kernel gets it.
 };
 
 /// With an integrator of several limbs, it asks for the kernel that computes guides, and without a

@@ -40,6 +40,8 @@ struct Option {
   std::string units{};
   bool is_written_if_used = false;  ///< Whether a stored config leaves out its default.
   std::string in_units_of{};  ///< An earlier option, whose formula gives the units if it is set.
+
+  [[nodiscard]] double least_count() const { return sign == Sign::positive ? 1 : 0; }
 };
 
 inline Option time_option(bool has_both = false) {
@@ -81,6 +83,7 @@ struct Request {
   [[nodiscard]] double time_sign() const { return goes("backward") ? -1 : 1; }
 
   [[nodiscard]] std::size_t orbit_count() const;
+  [[nodiscard]] bool takes_duration() const;
 
   [[nodiscard]] bool has_history() const { return every > 0 || !times.empty(); }
 
@@ -194,7 +197,8 @@ struct Measure {
   double (*needed_duration)(const Request&, double frequency) = nullptr;
   /// Whether it can go without a duration, because its kernel then ends each start in its own time.
   bool is_open_ended = false;
-  /// If not, its values depend on the pendulum alone, and it has no duration.
+  /// If not, its values depend on the pendulum alone, and it has no duration unless it is
+  /// open-ended.
   bool (*uses_start)(const Request&) = [](const Request& /*request*/) { return true; };
   /// Whether each start is compared with that of its case, before any sweep or spread.
   bool (*uses_center)(const Request&) = [](const Request& /*request*/) { return false; };
@@ -218,6 +222,10 @@ struct Measure {
 
 inline std::size_t Request::orbit_count() const {
   return measure->orbit_count * (goes("both") ? 2 : 1);
+}
+
+inline bool Request::takes_duration() const {
+  return measure->is_open_ended || measure->uses_start(*this);
 }
 
 /// For a measure that leaves the beginning of each orbit out.

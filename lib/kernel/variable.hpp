@@ -47,6 +47,9 @@ inline constexpr const char* unresolved = "unresolved";
 inline constexpr const char* of_start = "start";
 inline constexpr const char* of_integration = "integration";
 
+/// The variable that is 0 for a start which a section's energy does not allow.
+inline constexpr const char* on_section_name = "on_section";
+
 /// What a value rests on, which decides when it is right.
 enum class Basis {
   orbit,    ///< This start's orbit, up to the value's time or else to the end.
@@ -62,7 +65,8 @@ struct Variable {
   std::string units;
   std::string long_name;
   std::string axis{};  ///< The measure's own axis, if there is a value for each point.
-  std::vector<std::string> codes{};  ///< For a coded variable, the meanings of 0, 1, ...
+  std::vector<std::string> outer_axes{};  ///< Any further own axes. They come before that one.
+  std::vector<std::string> codes{};       ///< For a coded variable, the meanings of 0, 1, ...
   bool whole_numbers = false;
   bool is_padded = false;  ///< Whether NaN fills the rest of its own axis, even after codes.
   bool odd = false;        ///< Whether it changes sign when the start does.
@@ -95,9 +99,16 @@ struct Variable {
   std::string key{};       ///< Of the config, if these are its drawn or listed values.
   std::string origin{};    ///< The measure's name, `of_start` or `of_integration`.
   bool is_pooled = false;  ///< Whether it sums up the members of an ensemble.
+  bool has_gaps = false;   ///< Whether some starts have no value at all, not even a code.
 
   /// Whether a byte holds each value.
-  [[nodiscard]] bool has_only_codes() const { return !codes.empty() && !is_padded; }
+  [[nodiscard]] bool has_only_codes() const { return !codes.empty() && !is_padded && !has_gaps; }
+  [[nodiscard]] bool has_only_integers() const { return whole_numbers && !has_gaps; }
+  [[nodiscard]] std::vector<std::string> own_axes() const {
+    std::vector<std::string> all = outer_axes;
+    if (!axis.empty()) all.push_back(axis);
+    return all;
+  }
 };
 
 /// The members that name other variables, each with the name of its attribute in a file.

@@ -1,61 +1,110 @@
 #include "measures/family.hpp"
 
 #include "measures/periodic.hpp"
-#include "shooting/continuation.hpp"
-#include "shooting/search.hpp"
+#include "shooting/branches.hpp"
+#include "shooting/origin.hpp"
 
 namespace dpchaos::detail {
 namespace {
 
-bool is_from_start(const Request& request) {
-  return request.option<std::string>("from") == "start";
+std::size_t generations_of(const Request& request) {
+  return static_cast<std::size_t>(request.option<std::int64_t>("branches"));
 }
 
 void check_family(const Request& request, const Setup& largest) {
   if (request.option<double>("energy") == 0)
     throw ConfigProblem("energy",
                         "is required: it is where the family ends, in J above hanging rest");
-  if (is_from_start(request) &&
-      std::ranges::all_of(start_keys, [&](Key key) { return largest[key] == 0; }))
-    throw ConfigProblem(
-        "from", "must be slow or fast for a normal mode; from a start, it needs one that moves");
-  if (!is_from_start(request) && largest.pendulum.g == 0)
-    throw ConfigProblem("from", "must be start, because without gravity there are no normal modes");
+  if (generations_of(request) > 0 && request.option<std::int64_t>("points") > 100'000)
+    throw ConfigProblem("points", "can be at most 100,000 with branches");
+  check_origin(request, largest);
+}
+
+void store(const Family& out, const Row& row, std::size_t branch, const FamilyOrbits& family,
+           bool is_mode) {
+  const auto set = [&](Output output, std::size_t i, double value) {
+    const std::span<double> all = row[output];
+    all[branch * (all.size() / row[out.end].size()) + i] = value;
+  };
+  const auto set_orbit = [&](const Family::OrbitOutputs& to, std::size_t i, const Member& orbit) {
+    set(to.energy, i, orbit.energy);
+    set(to.period, i, orbit.period);
+    // A mode is its own mirror image, so this is its other moment of rest.
+    const double sign = is_mode && orbit.state.theta1 < 0 ? -1 : 1;
+    for (std::size_t j = 0; j < orbit.state.size; ++j) set(to.state[j], i, sign * orbit.state[j]);
+  };
+  for (std::size_t i = 0; i < family.orbits.size(); ++i) {
+    set_orbit(out.orbits, i, family.orbits[i]);
+    set(out.stability, i, family.orbits[i].stability);
+    set(out.last_energy, 0, family.orbits[i].energy);
+  }
+  for (std::size_t i = 0; i < family.bifurcations.size(); ++i) {
+    const Member& orbit = family.bifurcations[i].orbit;
+    set_orbit(out.bifurcations, i, orbit);
+    set(out.kind, i, static_cast<double>(family.bifurcations[i].kind));
+    const auto after =
+        std::ranges::upper_bound(family.orbits, orbit.arclength, {}, &Member::arclength);
+    set(out.orbit_before, i, static_cast<double>(after - family.orbits.begin() - 1));
+  }
+  set(out.end, 0,
+      static_cast<double>(family.health.failure == Failure::none ? family.end : FamilyEnd::failed));
 }
 
 }  // namespace
 
 Measure Family::declaration() {
-  return {.name = "family",
-          .options = {{"from", std::string("start"), {"start", "slow", "fast"}},
-                      {"energy", 0.0, {}, Sign::positive, "J"},
-                      {"points", std::int64_t{200}}},
-          .cost = 2000,
-          .check = check_family,
-          .caution = [](const Request& request,
-                        const Setup& setup) { return caution_for_search(setup, request.duration); },
-          .obstacle = obstacle_to_shooting,
-          .uses_start = is_from_start,
-          .is_verifiable = false};
+  return {
+      .name = "family",
+      .options = {{"from", std::string("start"), {"start", "slow", "fast", "down-up", "up-down"}},
+                  {"energy", 0.0, {}, Sign::positive, "J"},
+                  {"points", std::int64_t{200}},
+                  {.name = "branches",
+                   .default_value = std::int64_t{0},
+                   .sign = Sign::non_negative,
+                   .is_written_if_used = true}},
+      .cost = 2000,
+      .check = check_family,
+      .caution = caution_for_origin,
+      .obstacle = obstacle_to_shooting,
+      .uses_start = is_from_start,
+      .is_verifiable = false};
 }
 
 Family::Family(const Request& request, const Context& /*context*/) {
   const auto points = static_cast<std::size_t>(request.option<std::int64_t>("points"));
   axes = {counting_axis("orbit", "orbit of the family", points),
           counting_axis("bifurcation", "bifurcation", most_bifurcations)};
-  end = declare({.name = "family_end",
-                 .units = "1",
-                 .long_name = "why the family ends",
-                 .codes = {"reached_energy", "no_orbit_to_start_from", "period_diverges",
-                           "shrinks_to_equilibrium", "joins_another_family", "repeats_itself",
-                           "turns_away", "limit_reached", "lost", "failed"},
-                 .role = Role::headline});
-  last_energy = declare({.name = "family_end_energy",
-                         .units = "J",
-                         .long_name = "energy at which the family ends",
-                         .role = Role::headline,
-                         .explained_by = "family_end"});
-  const auto on_axis = [this](const std::string& axis, Variable variable) {
+  const bool is_tree = generations_of(request) > 0;
+  if (is_tree) axes.insert(axes.begin(), counting_axis("branch", "branch", most_branches));
+  const auto of_branch = [&](Variable variable) {
+    variable.axis = is_tree ? "branch" : "";
+    variable.is_padded = is_tree;
+    return declare(std::move(variable));
+  };
+  end = of_branch({.name = "family_end",
+                   .units = "1",
+                   .long_name = "why the family ends",
+                   .codes = {"reached_energy", "no_orbit_to_start_from", "period_diverges",
+                             "shrinks_to_equilibrium", "joins_another_family", "repeats_itself",
+                             "turns_away", "limit_reached", "lost", "failed"},
+                   .role = Role::headline});
+  last_energy = of_branch({.name = "family_end_energy",
+                           .units = "J",
+                           .long_name = "energy at which the family ends",
+                           .role = Role::headline,
+                           .explained_by = "family_end"});
+  if (is_tree) {
+    parent = of_branch({"branch_parent", "1", "the branch that it leaves"});
+    born_at = of_branch(
+        {"branch_bifurcation", "1", "the bifurcation of that branch at which it is born"});
+    left_out = declare({.name = "branches_left_out",
+                        .units = "1",
+                        .long_name = "branches for which there was no room",
+                        .whole_numbers = true,
+                        .role = Role::headline});
+  }
+  const auto on_axis = [&](const std::string& axis, Variable variable) {
+    if (is_tree) variable.outer_axes = {"branch"};
     variable.axis = axis;
     variable.is_padded = true;
     variable.missing = "no " + axis;
@@ -98,44 +147,26 @@ Task<Health> Family::solve(SolverContext& context, const KernelSpec& spec, const
   const Request& request = spec.request;
   const Row& row = job.row;
   const double goal = request.option<double>("energy");
-  const bool is_mode = !is_from_start(request);
-  const Shooter shooter(context, spec.integrator, is_mode ? State() : job.setup.start);
+  const auto points = static_cast<std::size_t>(request.option<std::int64_t>("points"));
+  const Shooter shooter(context, spec.integrator,
+                        is_from_start(request) ? job.setup.start : State());
+  const FirstOrbit first = co_await first_orbit(shooter, request, job.setup.start);
+  FamilyOrbits root{.health = first.health};
+  if (first.orbit) root = co_await continue_family(shooter, *first.orbit, goal, points);
+  const Tree tree =
+      co_await grow_tree(shooter, std::move(root), generations_of(request), goal, points);
 
-  FamilyOrbits family;
-  std::optional<SegmentedOrbit> first;
-  if (is_mode) {
-    first = mode_guess(shooter, request.option<std::string>("from") == "slow" ? 0 : 1, goal);
-  } else {
-    const Search search =
-        co_await find_periodic_orbit(shooter, state_of(job.setup.start), request.duration);
-    family.health = search.health;
-    if (search.orbit) first = co_await from_rest_if_possible(shooter, *search.orbit);
+  Health health;
+  for (std::size_t i = 0; i < tree.branches.size(); ++i) {
+    const Branch& branch = tree.branches[i];
+    store(out, row, i, branch.family, i == 0 && !is_from_start(request));
+    health = worse(health, branch.family.health);
+    if (i == 0) continue;
+    row[out.parent][i] = static_cast<double>(branch.parent);
+    row[out.born_at][i] = static_cast<double>(branch.bifurcation);
   }
-  if (first) family = co_await continue_family(shooter, *first, goal, row[out.stability].size());
-
-  const auto store = [&](const OrbitOutputs& to, std::size_t i, const Member& orbit) {
-    row[to.energy][i] = orbit.energy;
-    row[to.period][i] = orbit.period;
-    // A mode is its own mirror image, so this is its other moment of rest.
-    const double sign = is_mode && orbit.state.theta1 < 0 ? -1 : 1;
-    for (std::size_t j = 0; j < orbit.state.size; ++j) row[to.state[j]][i] = sign * orbit.state[j];
-  };
-  for (std::size_t i = 0; i < family.orbits.size(); ++i) {
-    store(out.orbits, i, family.orbits[i]);
-    row[out.stability][i] = family.orbits[i].stability;
-    row.set(out.last_energy, family.orbits[i].energy);
-  }
-  for (std::size_t i = 0; i < family.bifurcations.size(); ++i) {
-    const auto& [orbit, which] = family.bifurcations[i];
-    store(out.bifurcations, i, orbit);
-    row[out.kind][i] = static_cast<double>(which);
-    const auto after =
-        std::ranges::upper_bound(family.orbits, orbit.arclength, {}, &Member::arclength);
-    row[out.orbit_before][i] = static_cast<double>(after - family.orbits.begin() - 1);
-  }
-  row.set(out.end, static_cast<double>(family.health.failure == Failure::none ? family.end
-                                                                              : FamilyEnd::failed));
-  co_return family.health;
+  if (out.left_out) row.set(out.left_out, static_cast<double>(tree.left_out));
+  co_return health;
 }
 
 }  // namespace dpchaos::detail

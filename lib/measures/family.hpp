@@ -18,6 +18,7 @@ struct Family : Outputs {
   };
   OrbitOutputs orbits, bifurcations;
   Output stability, kind, orbit_before, end, last_energy;
+  Output parent, born_at, left_out;  ///< Only with branches.
 };
 
 }  // namespace dpchaos::detail

@@ -111,7 +111,7 @@ Task<Health> Periodic::solve(SolverContext& context, const KernelSpec& spec, con
     if (co_await holds_start(shooter, orbit, start)) row.set(out.stable_period, orbit.period());
   }
   row.set(out.stability, orbit.stability);
-  row.set(out.multiplier, is_stable ? 1 : size + sqrt((size - 1) * (size + 1)));
+  row.set(out.multiplier, is_stable ? 1 : multiplier_of(size));
   row.set(out.distance, orbit.distance);
   row.set(out.closure, orbit.closure);
   for (std::size_t i = 0; i < given.size; ++i) row.set(out.state[i], sign * orbit.state()[i]);

@@ -2,6 +2,7 @@
 #include "kernel/tracer.hpp"
 #include "measures/poincare.hpp"
 #include "numeric/block.hpp"
+#include "steppers/crossings.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -48,16 +49,8 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
 
   /// The step's own polynomial is that of the angle, so it needs no tracer.
   void follow_arm() {
-    BlockOrbit<Real>& orbit = orbits[0];
-    const Real first = orbit.before[arm_] - at_;
-    const Real last = orbit.state[arm_] - at_;
-    const Real low = smaller(first, last) - orbit.overshoot[arm_];
-    const Real high = larger(first, last) + orbit.overshoot[arm_];
-    const auto near = (low <= 0.0 && high >= 0.0) || low <= -2 * pi || high >= 2 * pi;
-    for_each_lane(lane_bits(near) & running(), [&](std::size_t lane) {
-      Polynomial angle = orbit.change(arm_, lane);
-      angle.terms[0] = lane_of(first, lane);
-      record(lane, angle, lane_of(last, lane), {lane_of(low, lane), lane_of(high, lane)}, {0, 1});
+    for_passes_of_arm(orbits[0], arm_, at_, running(), signs_, passes_, [this](std::size_t lane) {
+      record(lane, {0, 1});
     });
   }
 
@@ -74,9 +67,10 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
         const Polynomial past = tracer.polynomial(0, lane, at_);
         const double middle = pick(curve.series.mean()) - at_;
         const double step = pick(orbits.length());
-        record(lane, past, pick(curve.values.back()) - at_,
-               {middle - pick(curve.reach()), middle + pick(curve.reach())},
-               {pick(tracer.began) / step, pick(tracer.ended) / step});
+        find_passes(past, pick(curve.values.back()) - at_,
+                    {middle - pick(curve.reach()), middle + pick(curve.reach())}, is_angle_, signs_,
+                    passes_);
+        record(lane, {pick(tracer.began) / step, pick(tracer.ended) / step});
       });
     };
     ended_ |= tracer.trace(
@@ -98,27 +92,11 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
     if (rows[lane].get(out.count) > 100) check.need_no_digits(lane);
   }
 
-  /// `past` is the distance from the section on a stretch of the step. It ends at `last`, and stays
-  /// in `range`.
-  [[gnu::noinline]] void record(std::size_t lane, const Polynomial& past, double last,
-                                Pair<double> range, Pair<double> stretch) {
-    // A step that turns an arm further than this has blown up, or is about to.
-    const double least = is_angle_ ? std::ceil(range.first / (2 * pi)) : 0;
-    const double count = is_angle_ ? smaller(range.second / (2 * pi) - least, 2000.0) : 0;
-    crossings_.clear();
-    for (int i = 0; i <= count; ++i) {
-      for (const double sign : signs_) {
-        Polynomial rising = past;
-        rising.terms[0] = subtract_turns(past.terms[0], least + i);
-        rising.scale(sign);
-        RiseFinder rises(rising, sign * subtract_turns(last, least + i));
-        while (const std::optional<double> place = rises.next())
-          crossings_.emplace_back(fma(*place, stretch.second - stretch.first, stretch.first), sign);
-      }
-    }
-    std::ranges::sort(crossings_);
-    for (const auto& [fraction, sign] : crossings_) {
-      if (!is_full(rows[lane])) store(lane, fraction, sign);
+  /// For the passes on this stretch of the step.
+  [[gnu::noinline]] void record(std::size_t lane, Pair<double> stretch) {
+    for (const auto& [place, sign] : passes_) {
+      if (!is_full(rows[lane]))
+        store(lane, fma(place, stretch.second - stretch.first, stretch.first), sign);
     }
     if (is_full(rows[lane])) ended_ |= std::uint64_t{1} << lane;
   }
@@ -147,8 +125,7 @@ class PoincareKernel final : public LaneKernel<Poincare, Block> {
   const Questions& where_;
   std::optional<Tracer<Real>> tracer_;
   std::vector<double> signs_;  ///< Of the slopes that count, as the orbit runs.
-  std::vector<std::pair<double, double>>
-      crossings_;            ///< Their places in the step, and those signs.
+  std::vector<Pass> passes_;
   std::uint64_t ended_ = 0;  ///< The lanes whose row is full, or whose formula has failed.
   std::size_t arm_;
   bool is_angle_;  ///< If so, the section comes again with every turn.

@@ -9,6 +9,7 @@
 #include "measures/flip.hpp"
 #include "measures/linear.hpp"
 #include "measures/lyapunov.hpp"
+#include "measures/manifold.hpp"
 #include "measures/observe.hpp"
 #include "measures/periodic.hpp"
 #include "measures/poincare.hpp"
@@ -18,7 +19,7 @@
 namespace dpchaos::detail {
 
 using AllMeasures = MeasureList<Trajectory, Flip, Divergence, Lyapunov, Chaos, Poincare, Linear,
-                                Periodic, Family, Strobe, Attractor, Observe>;
+                                Periodic, Family, Strobe, Attractor, Observe, Manifold>;
 
 /// Their declarations, in that order.
 const std::vector<Measure>& measures();

@@ -16,6 +16,8 @@ enum class Key {
   theta2,
   omega1,
   omega2,
+  momentum1,
+  momentum2,
   m1,
   m2,
   l1,
@@ -45,7 +47,7 @@ enum class Key {
   own4,
 };
 
-enum class Group { start, pendulum, rigid, drive, shell, own };
+enum class Group { start, momentum, pendulum, rigid, drive, shell, own };
 enum class Sign { any, positive, non_negative };
 
 /// A pendulum, where it starts and what drives it.
@@ -56,6 +58,7 @@ struct Setup {
   /// The energy of the shell that the start is drawn from, in the terms of the key that set it.
   double shell = 0;
   std::array<double, 4> own{};
+  std::array<double, 2> momenta{};  ///< Only those that a config gives in place of velocities.
 
   double& operator[](Key key);
   double operator[](Key key) const { return const_cast<Setup&>(*this)[key]; }
@@ -74,6 +77,7 @@ struct Quantity {
   std::uint64_t stream;
 
   [[nodiscard]] constexpr bool is_angle() const { return units == "rad"; }
+  [[nodiscard]] constexpr bool is_of_start() const { return group <= Group::momentum; }
   [[nodiscard]] bool can_be(double value) const {
     return std::isfinite(value) &&
            (sign == Sign::any || value > 0 || (value == 0 && sign == Sign::non_negative));
@@ -94,6 +98,10 @@ double& in_drive(Setup& setup) {
 }
 inline double& in_shell(Setup& setup) { return setup.shell; }
 
+template <std::size_t Arm>
+double& in_momenta(Setup& setup) {
+  return setup.momenta[Arm];
+}
 template <std::size_t Index>
 double& in_own(Setup& setup) {
   return setup.own[Index];
@@ -108,6 +116,10 @@ inline constexpr std::array quantities = std::to_array<Quantity>({
      in_start<&State::omega1>, 2},
     {Key::omega2, "omega2", "rad/s", "angular velocity of arm 2", Group::start, Sign::any,
      in_start<&State::omega2>, 3},
+    {Key::momentum1, "momentum1", "J s", "momentum of arm 1", Group::momentum, Sign::any,
+     in_momenta<0>, 31},
+    {Key::momentum2, "momentum2", "J s", "momentum of arm 2", Group::momentum, Sign::any,
+     in_momenta<1>, 32},
     {Key::m1, "m1", "kg", "mass of arm 1", Group::pendulum, Sign::positive,
      in_pendulum<&Pendulum::m1>, 4},
     {Key::m2, "m2", "kg", "mass of arm 2", Group::pendulum, Sign::positive,
@@ -174,6 +186,8 @@ inline double& Setup::operator[](Key key) { return quantity(key).place(*this); }
 
 /// The keys of a state, in the order of its components.
 inline constexpr std::array start_keys{Key::theta1, Key::theta2, Key::omega1, Key::omega2};
+
+inline constexpr std::array momentum_keys{Key::momentum1, Key::momentum2};
 
 inline constexpr std::array friction_keys{Key::damping1,  Key::damping2, Key::friction1,
                                           Key::friction2, Key::drag1,    Key::drag2};

@@ -10,13 +10,19 @@
 
 namespace dpchaos::detail {
 
-/// The squared angular frequencies of the undamped modes, slow then fast.
-inline Pair<double> squared_mode_frequencies(const Coefficients<double>& k) {
-  const double u = abs(k.p) / k.a;
-  const double v = abs(k.q) / k.b;
+/// The squared angular frequencies of the undamped modes, slow then fast, where the weights give
+/// the arms these stiffnesses. At a saddle, the first is below 0.
+inline Pair<double> squared_mode_frequencies(const Coefficients<double>& k,
+                                             Pair<double> stiffness) {
+  const double u = stiffness.first / k.a;
+  const double v = stiffness.second / k.b;
   const double coupling = (k.c / k.a) * (k.c / k.b);
   const double sum = u + v + sqrt((u - v) * (u - v) + 4 * coupling * u * v);
   return {sum > 0 ? 2 * u * v / sum : 0, sum / (2 * conditioning(k))};
+}
+/// Those at hanging rest.
+inline Pair<double> squared_mode_frequencies(const Coefficients<double>& k) {
+  return squared_mode_frequencies(k, {abs(k.p), abs(k.q)});
 }
 
 /// The angular frequency that sets the pace of an orbit with this energy: that of the slow mode or,
@@ -126,29 +132,39 @@ inline double size_of_motion(const Coefficients<double>& k, const StateOf<double
 }
 
 struct ModeSwing {
-  StateOf<double> state;  ///< A moment of rest.
+  StateOf<double> rest;
+  Pair<double> amplitudes;
   double period;
+
+  /// After this fraction of a period.
+  [[nodiscard]] StateOf<double> at(double fraction) const {
+    const auto [sin, cos] = sin_cos(2 * pi * fraction);
+    const double rate = 0 - 2 * pi / period * sin;
+    return {rest.theta1 + amplitudes.first * cos, rest.theta2 + amplitudes.second * cos,
+            amplitudes.first * rate, amplitudes.second * rate};
+  }
 };
 
-/// The normal mode, 0 slow or 1 fast, with a small energy. Nothing if no weight pulls it back.
-inline std::optional<ModeSwing> mode_swing(const Coefficients<double>& k, std::size_t mode,
-                                           double total_energy) {
-  const auto [slow, fast] = squared_mode_frequencies(k);
+/// The normal mode, 0 slow or 1 fast, with a small energy above that of an equilibrium. Nothing if
+/// no weight pulls it back.
+inline std::optional<ModeSwing> mode_swing(const Coefficients<double>& k,
+                                           const StateOf<double>& rest, std::size_t mode,
+                                           double excess) {
+  const double p = rest.theta1 == 0 ? k.p : -k.p;
+  const double q = rest.theta2 == 0 ? k.q : -k.q;
+  const auto [slow, fast] = squared_mode_frequencies(k, {p, q});
   const double squared = mode == 0 ? slow : fast;
   if (!(squared > 0)) return std::nullopt;
   // Either row of K - squared M gives the shape. That of the arm which moves less loses no digits.
-  const double coupling = squared * (hangs_upward(k, 0) == hangs_upward(k, 1) ? k.c : -k.c);
-  const double first = abs(k.p) - squared * k.a;
-  const double second = abs(k.q) - squared * k.b;
+  const double coupling = squared * (rest.theta1 == rest.theta2 ? k.c : -k.c);
+  const double first = p - squared * k.a;
+  const double second = q - squared * k.b;
   Pair<double> shape = abs(first) * k.b > abs(second) * k.a ? Pair<double>{coupling, first}
                                                             : Pair<double>{second, coupling};
   if (shape.first == 0 && shape.second == 0) shape = {mode == 0 ? 1.0 : 0.0, mode == 0 ? 0.0 : 1.0};
-  const double stiffness =
-      abs(k.p) * shape.first * shape.first + abs(k.q) * shape.second * shape.second;
-  const double factor = std::copysign(sqrt(2 * total_energy / stiffness), shape.first);
-  const StateOf<double> rest = hanging_rest(k);
-  return ModeSwing{{rest.theta1 + factor * shape.first, rest.theta2 + factor * shape.second, 0, 0},
-                   2 * pi / sqrt(squared)};
+  const double stiffness = p * shape.first * shape.first + q * shape.second * shape.second;
+  const double factor = std::copysign(sqrt(2 * excess / stiffness), shape.first);
+  return ModeSwing{rest, {factor * shape.first, factor * shape.second}, 2 * pi / sqrt(squared)};
 }
 
 /// The exact solution of the linear equations, for a start on each lane.

@@ -173,6 +173,7 @@ Color code_color(const std::string& meaning, std::size_t index) {
   if (meaning == "unstable") return Color::from_srgb(0xc4ccd4);
   if (meaning == "none_in_time" || meaning == "none_found" || meaning == "not_settled")
     return Color::from_srgb(0xffffff);
+  if (meaning == "off_section") return Color::from_srgb(0xdfe3e8);
   if (meaning == "masked") return Color::from_srgb(0xd7e3d0);
   if (meaning == "untrusted" || meaning == "unresolved") return Color::from_srgb(0x8d99a6);
   if (meaning == "balanced") return Color::from_srgb(0x2e9e6b);
@@ -188,7 +189,8 @@ Color code_color(const std::string& meaning, std::size_t index) {
 }
 
 std::map<std::string, Color> read_code_colors(const Names& choices, Names meanings) {
-  meanings.insert(meanings.end(), {"none_in_time", "failed", "masked", "untrusted", "unresolved"});
+  meanings.insert(meanings.end(),
+                  {"none_in_time", "failed", "off_section", "masked", "untrusted", "unresolved"});
   std::ranges::sort(meanings);
   meanings.erase(std::unique(meanings.begin(), meanings.end()), meanings.end());
   std::map<std::string, Color> colors;

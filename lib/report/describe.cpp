@@ -19,6 +19,7 @@ Names fixed_numbers(const Run& run, Group group) {
     const bool is_absent =
         (std::ranges::count(friction_keys, each.key) > 0 || group == Group::drive) && value == 0;
     if (each.group != group || !run.is_fixed(each.key) || is_absent) continue;
+    if (group == Group::momentum && !run.form.uses(each.key)) continue;
     parts.push_back(fmt::format("{} {:.6g} {}", each.name, value, each.units));
   }
   return parts;
@@ -80,7 +81,7 @@ std::string request_text(const Request& request) {
   Names parts{request.measure->name};
   if (request.duration > 0) {
     parts[0] += fmt::format(" for {:.10g} s", request.duration);
-  } else if (request.measure->is_open_ended) {
+  } else if (request.measure->is_open_ended && request.measure->uses_start(request)) {
     parts[0] += " until each start is decided";
   }
   if (request.every > 0) parts.push_back(fmt::format("sampled every {} s", request.every));
@@ -115,6 +116,17 @@ std::string pendulum_text(const Run& run) {
 
 std::string drive_text(const Run& run) { return joined(fixed_numbers(run, Group::drive)); }
 
+std::string section_text(const Run& run) {
+  if (!run.form.section) return "";
+  const auto& [arm, at, is_backward, energy] = *run.form.section;
+  return fmt::format("the section{} where arm {} passes {:.6g} rad {}clockwise",
+                     run.axis(energy) != nullptr ? ""
+                     : energy == Key::energy
+                         ? fmt::format(" at {:.6g} J", run.base.shell)
+                         : fmt::format(" at energy_ratio {:.6g}", run.base.shell),
+                     arm + 1, at, is_backward ? "" : "counter-");
+}
+
 std::string describe(const Run& run) {
   std::vector<Names> rows;
   const auto add = [&](const std::string& title, const Names& lines) {
@@ -135,7 +147,11 @@ std::string describe(const Run& run) {
     formulas.push_back(fmt::format("{} = {}", quantity(tie.key).name, tie.text));
   if (!formulas.empty()) starts.push_back(joined(formulas));
   if (run.ensemble) starts.push_back(ensemble_text(run));
-  if (run.uses_start()) starts.push_back(joined(fixed_numbers(run, Group::start)));
+  if (run.form.section) starts.push_back(section_text(run));
+  if (run.uses_start()) {
+    for (const Group group : {Group::start, Group::momentum})
+      starts.push_back(joined(fixed_numbers(run, group)));
+  }
   add(run.start_count() > 1 ? "Starts" : "Start", starts);
   add("Integrator", {integrator_text(run)});
   Names requests;

@@ -11,6 +11,8 @@ namespace dpchaos::detail {
 std::string pendulum_text(const Run& run);
 /// The same for the drive. It may be empty.
 std::string drive_text(const Run& run);
+/// Empty if the starts are on no section.
+std::string section_text(const Run& run);
 
 /// Lines on the pendulum, the starts, the integrator and the measures.
 std::string describe(const Run& run);

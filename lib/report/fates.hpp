@@ -11,6 +11,8 @@ namespace dpchaos::detail {
 class Fates {
  public:
   static constexpr std::size_t has_value = 127;
+  /// It stands in for the reason where `on_section` is 0.
+  static constexpr double off_section = -1;
 
   /// The variable whose codes say why this one is NaN.
   static std::string reason_for(const Variable& variable) {
@@ -33,11 +35,12 @@ class Fates {
     failed = static_cast<std::size_t>(std::ranges::find(meanings, "failed") - meanings.begin());
     withheld_ = static_cast<std::size_t>(std::ranges::find(reasons, unresolved) - reasons.begin());
     if (withheld_ == reasons.size()) withheld_ = has_value;
-    meanings.insert(meanings.end(), {"masked", "untrusted"});
+    meanings.insert(meanings.end(), {"off_section", "masked", "untrusted"});
   }
 
   /// An index into `meanings`, or `has_value`. The reason of a masked cell is NaN.
   [[nodiscard]] std::size_t of(double value, double reason, bool is_doubtful = false) const {
+    if (reason == off_section) return meanings.size() - 3;
     const std::size_t why =
         std::isnan(reason) ? meanings.size() - 2 : static_cast<std::size_t>(reason);
     if ((why == failed || why == withheld_) && (std::isnan(value) || hides_failure_)) return why;
@@ -45,7 +48,7 @@ class Fates {
     return std::isnan(value) ? why : has_value;
   }
 
-  Names meanings;  ///< Those of the reasons, and then "masked" and "untrusted".
+  Names meanings;  ///< Those of the reasons, and then "off_section", "masked" and "untrusted".
   std::size_t failed = 0;
 
  private:

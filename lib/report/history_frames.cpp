@@ -93,7 +93,10 @@ void HistoryFrames::paint_tile(const Plan& plan, const Tile& tile, std::span<std
   const auto paint_cell = [&](std::size_t row, std::size_t place, double sign) {
     std::uint8_t* pixel = &rgb[3 * (cells_.size() - width_ - place + 2 * (place % width_))];
     const bool has_failed = cells_[place].has_failed;
-    const auto reason = static_cast<double>(has_failed ? coloring_.fates.failed : 0);
+    const Output present = plan.layout().on_section;
+    const double reason = present && tile.table.columns[present.column].values[row] == 0
+                              ? Fates::off_section
+                              : static_cast<double>(has_failed ? coloring_.fates.failed : 0);
     for (std::size_t frame = 0; frame < frames; ++frame, pixel += stride) {
       const double a = has_failed ? not_a_number : sign * first[row * frames + frame];
       const double b = second != nullptr ? sign * second[row * frames + frame] : 0;

@@ -57,8 +57,14 @@ std::vector<Color> Picture::paint(std::size_t first_row, std::size_t end) const 
   const std::vector<double> values = result_.read(variable_, box);
   const std::vector<double> seconds = read_if(coloring_.second);
   const std::vector<double> trusted = read_if(coloring_.trusted);
-  const std::vector<double> reasons =
-      coloring_.reason ? read_if(coloring_.reason) : std::vector{0.0};
+  std::vector<double> reasons = coloring_.reason ? read_if(coloring_.reason) : std::vector{0.0};
+  if (const StoredVariable* present = result_.find(on_section_name);
+      present != nullptr && coloring_.reason && present != &variable_) {
+    const std::vector<double> cells = read(present->name, box);
+    for (std::size_t i = 0; i < reasons.size(); ++i) {
+      if (cells[i / (reasons.size() / cells.size())] == 0) reasons[i] = Fates::off_section;
+    }
+  }
   const auto is_doubtful = [&](std::size_t i) {
     const Dimension& last = *variable_.axes.back();
     const double time = !variable_.axis.starts_with(history_axis)

@@ -90,8 +90,7 @@ Slice choose_slice(const StoredVariable& variable, const Names& cuts) {
   for (std::size_t i = 0; i < free.size() && free.size() > 2;) {
     const Dimension& axis = *axes[free[i]];
     const bool history = axis.name == variable.axis && axis.name.starts_with(history_axis);
-    const bool own = axis.name == variable.axis && !history;
-    if (history || axis.size() == 1 || (own && free.size() == 3)) {
+    if (axis.size() == 1 || std::ranges::count(variable.own_axes(), axis.name) > 0) {
       const auto latest =
           std::ranges::max_element(axis.values, {}, [](double time) { return abs(time); }) -
           axis.values.begin();

@@ -60,8 +60,7 @@ void add_headlines(const StoredResult& result, const StoredVariable& variable,
   const bool is_long = points.size() > 8 && !variable.is_padded;
   for (std::size_t i = is_long ? points.size() - 1 : 0; i < points.size(); ++i) {
     headlines.push_back({&variable, fmt::format("{}[{}]{}", variable.name, points[i], units), i});
-    if (!variable.is_padded || has_a_value(result, headlines.back())) continue;
-    return headlines.pop_back();
+    if (variable.is_padded && !has_a_value(result, headlines.back())) headlines.pop_back();
   }
 }
 
@@ -234,10 +233,18 @@ Names percentile_cells(const StoredResult& result, const StoredVariable& variabl
         end && all.count > 0 ? (fraction == 0 ? all.least : all.most) : all.percentile(fraction);
     cells.push_back((end || all.is_exact() ? "" : "~") + number_text(variable, value, 4));
   }
-  if (all.missing > 0) {
+  auto missing = static_cast<double>(all.missing);
+  if (const StoredVariable* present = result.find(on_section_name);
+      present != nullptr && present->axes == variable.start_axes()) {
+    Box starts = box;
+    starts.offset.resize(present->axes.size());
+    starts.count.resize(present->axes.size());
+    missing -= code_counts(result, *present, starts)[0];
+  }
+  if (missing > 0) {
     const bool is_known = result.is_as_computed() && !variable.missing.empty() &&
                           (variable.missing != unresolved || withholds(result, variable));
-    cells.push_back(fmt::format("leaving out {}: {}", grouped(static_cast<double>(all.missing)),
+    cells.push_back(fmt::format("leaving out {}: {}", grouped(missing),
                                 !is_known ? "no value"
                                 : variable.missing != unresolved && withholds(result, variable)
                                     ? variable.missing + " or unresolved"
@@ -317,7 +324,7 @@ std::string summary(const StoredResult& result) {
   if (!result.provenance().summary.empty()) return result.provenance().summary;
   std::vector<std::pair<Axes, std::vector<Headline>>> groups;
   for (const StoredVariable& variable : result.variables()) {
-    if (variable.role == Role::none) continue;
+    if (variable.role == Role::none || !variable.outer_axes.empty()) continue;
     auto group = std::ranges::find(groups, variable.start_axes(),
                                    [](const auto& each) { return each.first; });
     if (group == groups.end()) group = groups.insert(group, {variable.start_axes(), {}});

@@ -54,7 +54,7 @@ class Continuation {
  public:
   Continuation(const Shooter& shooter, double goal) : shooter_(shooter), goal_(goal) {}
 
-  Task<FamilyOrbits> run(SegmentedOrbit first, std::size_t points) {
+  Task<FamilyOrbits> run(SegmentedOrbit first, std::size_t points, double junction) {
     FamilyOrbits family;
     SegmentedOrbit orbit = co_await shooter_.remesh(first, shooter_.segment_time(first.energy));
     const Shooter::Newton how{.longest_correction = 0.3 * orbit.size()};
@@ -67,7 +67,9 @@ class Continuation {
     for (const Segment& segment : orbit.segments) rise.starts.push_back(segment.start.tangents[2]);
     rise.scale(1 / sqrt(inner(orbit, rise, rise)));
     Variation direction = shooter_.family_direction(orbit, rise);
-    if ((direction.energy > 0) != (goal_ > orbit.energy)) direction.scale(-1);
+    const bool leaves = (goal_ - junction) * (goal_ - orbit.energy) > 0;
+    if ((direction.energy > 0) != (leaves ? orbit.energy > junction : goal_ > orbit.energy))
+      direction.scale(-1);
     solutions_.emplace(0, Solution{orbit, direction});
 
     family.end = orbit.energy == goal_ ? FamilyEnd::reached_energy : co_await follow();
@@ -81,6 +83,7 @@ class Continuation {
       if (solution) family.orbits.push_back(member(arclength, solution->orbit));
     }
     family.orbits.push_back(member(length, last()->second.orbit));
+    family.last = last()->second.orbit;
     for (const auto& [arclength, solution] : solutions_)
       family.health.energy_error =
           larger(family.health.energy_error, solution.orbit.health().energy_error);
@@ -402,7 +405,8 @@ class Continuation {
         found.push_back({member(at->first, at->second.orbit),
                          crossed < 0            ? BifurcationKind::period_doubling
                          : turns_back(from, to) ? BifurcationKind::fold
-                                                : BifurcationKind::pitchfork});
+                                                : BifurcationKind::pitchfork,
+                         at->second.orbit});
       }
     }
     co_return found;
@@ -456,17 +460,6 @@ SegmentedOrbit started_at(const Shooter& shooter, const SegmentedOrbit& orbit, s
 
 }  // namespace
 
-std::optional<SegmentedOrbit> mode_guess(const Shooter& shooter, std::size_t mode, double goal) {
-  // An arm without weight sets no limit, because it takes no part in the mode.
-  const double linear = small_angle_energy(shooter.k);
-  const double small =
-      smaller(1e-4 * goal, linear > 0 ? 1e-3 * linear : 1e-6 * upright_energy(shooter.k));
-  const std::optional<ModeSwing> swing = mode_swing(shooter.k, mode, small);
-  if (!swing) return std::nullopt;
-  return SegmentedOrbit{
-      energy(shooter.k, swing->state), {shooter.segment(swing->state, swing->period, 3)}, true};
-}
-
 Task<SegmentedOrbit> from_rest_if_possible(const Shooter& shooter, SegmentedOrbit orbit) {
   const double still = larger(1e-6, 1e3 * shooter.noise) * orbit.size();
   for (Segment& segment : orbit.segments)
@@ -488,9 +481,9 @@ Task<SegmentedOrbit> from_rest_if_possible(const Shooter& shooter, SegmentedOrbi
 }
 
 Task<FamilyOrbits> continue_family(const Shooter& shooter, SegmentedOrbit first, double goal,
-                                   std::size_t points) {
+                                   std::size_t points, double junction) {
   Continuation continuation(shooter, goal);
-  co_return co_await continuation.run(std::move(first), points);
+  co_return co_await continuation.run(std::move(first), points, junction);
 }
 
 }  // namespace dpchaos::detail

@@ -31,6 +31,7 @@ struct Member {
 struct Bifurcation {
   Member orbit;
   BifurcationKind kind;
+  SegmentedOrbit segmented;
 };
 
 struct FamilyOrbits {
@@ -38,21 +39,19 @@ struct FamilyOrbits {
   std::vector<Bifurcation> bifurcations{};
   FamilyEnd end = FamilyEnd::no_orbit_to_start_from;
   Health health{};
+  SegmentedOrbit last{};
 };
 
 inline constexpr std::size_t most_bifurcations = 32;
-
-/// A guess at the normal mode, 0 slow or 1 fast, at an energy that is far below `goal`, and at
-/// which it is linear. Nothing if the pendulum has no such mode.
-std::optional<SegmentedOrbit> mode_guess(const Shooter& shooter, std::size_t mode, double goal);
 
 /// The same orbit started from a moment of rest, if it has one. Of two, it prefers theta1 >= 0,
 /// and then the nearer.
 Task<SegmentedOrbit> from_rest_if_possible(const Shooter& shooter, SegmentedOrbit orbit);
 
 /// Follows the family of a nearly closed orbit towards the energy `goal`. `points` is how many of
-/// its orbits are returned, and affects neither the steps nor the bifurcations.
+/// its orbits are returned, and affects neither the steps nor the bifurcations. A branch that was
+/// born at the energy `junction` first leads away from there.
 Task<FamilyOrbits> continue_family(const Shooter& shooter, SegmentedOrbit first, double goal,
-                                   std::size_t points);
+                                   std::size_t points, double junction = not_a_number);
 
 }  // namespace dpchaos::detail

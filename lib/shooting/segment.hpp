@@ -29,16 +29,31 @@ struct Target {
   bool ignores_angles = false;
 };
 
+/// Where an arm passes an angle, either way. A segment records its crossings after a time, and ends
+/// once it has so many.
+struct Gate {
+  std::size_t arm = 0;
+  double at = 0, after = 0;
+  std::size_t count = 0;
+};
+
+struct SectionCrossing {
+  double time;
+  StateOf<double> state;
+};
+
 /// A piece of an orbit, to be integrated together with its tangent equations.
 struct Segment {
   OrbitPoint start;  ///< At time 0.
   double time = 0;   ///< The segment's duration.
   std::size_t tangent_count = 2;
   Target target{};
+  Gate gate{};
 
   // The kernel fills these in.
   OrbitPoint end{};
   std::vector<OrbitPoint> approaches{};
+  std::vector<SectionCrossing> crossings{};
   Health health{};
 };
 

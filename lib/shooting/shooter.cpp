@@ -153,9 +153,7 @@ double SegmentedOrbit::size() const {
 
 Health SegmentedOrbit::health() const {
   Health worst;
-  for (const Segment& segment : segments)
-    worst = {larger(worst.energy_error, segment.health.energy_error),
-             std::max(worst.failure, segment.health.failure)};
+  for (const Segment& segment : segments) worst = worse(worst, segment.health);
   return worst;
 }
 
@@ -184,6 +182,35 @@ TransverseJacobian TransverseJacobian::after(const TransverseJacobian& earlier) 
 
 double TransverseJacobian::norm() const {
   return length_of({rows[0][0], rows[0][1], rows[1][0], rows[1][1]});
+}
+
+std::vector<PhaseVector> floquet_vectors(const SegmentedOrbit& orbit, double multiplier) {
+  const std::vector<Segment>& segments = orbit.segments;
+  std::vector<TransverseJacobian> so_far(1);
+  for (std::size_t n = 0; n < segments.size(); ++n)
+    so_far.push_back(TransverseJacobian::of(segments[n].end, segments[(n + 1) % segments.size()])
+                         .after(so_far.back()));
+  auto [top, bottom] = so_far.back().rows;
+  top[0] -= multiplier;
+  bottom[1] -= multiplier;
+  const auto& row = dot(top, top) > dot(bottom, bottom) ? top : bottom;
+  std::array eigenvector{-row[1], row[0]};
+  normalise(eigenvector);
+  std::vector<PhaseVector> vectors(segments.size());
+  for (std::size_t n = 0; n < segments.size(); ++n) {
+    for (std::size_t j = 0; j < 2; ++j) {
+      for (std::size_t i = 0; i < 4; ++i)
+        vectors[n][i] += dot(so_far[n].rows[j], eigenvector) * segments[n].start.tangents[j][i];
+    }
+  }
+  return vectors;
+}
+
+SegmentedOrbit twice_round(const SegmentedOrbit& orbit) {
+  SegmentedOrbit twice = orbit;
+  twice.segments.insert(twice.segments.end(), orbit.segments.begin(), orbit.segments.end());
+  twice.stability = 2 * orbit.stability * orbit.stability - 1;
+  return twice;
 }
 
 Shooter::Shooter(SolverContext& given, const Integrator& integrator, const State& start)
@@ -244,10 +271,10 @@ void Shooter::apply(SegmentedOrbit& orbit, const Variation& change) const {
       return share;
     });
     // A start that missed the shell gets a time of NaN, which makes `close` give up.
-    const Target target = old.target;
-    old = segment(state, abs(energy_error) <= 1e-10 ? old.time + change.times[n] : not_a_number,
-                  old.tangent_count);
-    old.target = target;
+    const Segment moved =
+        segment(state, abs(energy_error) <= 1e-10 ? old.time + change.times[n] : not_a_number,
+                old.tangent_count);
+    old = {moved.start, moved.time, old.tangent_count, old.target, old.gate};
   }
 }
 

@@ -54,6 +54,18 @@ struct TransverseJacobian {
   [[nodiscard]] double norm() const;
 };
 
+/// Of the two multipliers of an unstable orbit, the one that is larger in size.
+inline double multiplier_of(double stability) {
+  return stability + std::copysign(sqrt((stability - 1) * (stability + 1)), stability);
+}
+
+/// For a closed orbit with this real multiplier: its eigenvector, as the flow carries it to the
+/// start of each segment. The first has length 1.
+std::vector<PhaseVector> floquet_vectors(const SegmentedOrbit& orbit, double multiplier);
+
+/// The same orbit, as one of twice the period.
+SegmentedOrbit twice_round(const SegmentedOrbit& orbit);
+
 /// Multiple shooting for one pendulum.
 class Shooter {
  public:

@@ -8,6 +8,7 @@
 #include "numeric/block.hpp"
 #include "numeric/bracket.hpp"
 #include "shooting/segment.hpp"
+#include "steppers/crossings.hpp"
 
 namespace dpchaos::detail {
 
@@ -36,7 +37,7 @@ class ShootingKernel final : public Kernel {
     for (int steps = 0; steps < 256 && ended == 0; ++steps) {
       orbits_.step();
       observe();
-      ended = orbits_.ended() & running_;
+      ended = (orbits_.ended() | pass_gates()) & running_;
       useful_steps += static_cast<std::uint64_t>(std::popcount(running_));
       possible_steps += lanes;
     }
@@ -94,6 +95,7 @@ class ShootingKernel final : public Kernel {
     }
     for (Segment& segment : owner->context.wanted) {
       segment.approaches.clear();
+      segment.crossings.clear();
       for (std::size_t first = 0; first < segment.tangent_count; first += per_lane) {
         queue_.push_back({owner, &segment, first});
         ++owner->assignments_left;
@@ -126,6 +128,10 @@ class ShootingKernel final : public Kernel {
     const double angle_weight = target.ignores_angles ? 0 : 1;
     const Separation<double> now(displacement(target.state, start.state, tau), start.rate,
                                  angle_weight);
+    const Gate& gate = segment->gate;
+    for (std::uint64_t& each : gated_) each &= ~(std::uint64_t{1} << lane);
+    if (gate.count > 0 && first == 0) gated_[gate.arm] |= std::uint64_t{1} << lane;
+    set_lane(gate_angle_, lane, gate.at);
     set_lane(tau_, lane, tau);
     set_lane(angle_weight_, lane, angle_weight);
     set_lane(radius_, lane, target.radius);
@@ -145,6 +151,34 @@ class ShootingKernel final : public Kernel {
         lane_bits(before.slope < 0.0 && separation_.slope >= 0.0 && radius_ > 0.0 &&
                   smaller(before.squared, separation_.squared) < within * within);
     if ((has_minimum & running_) != 0) record_approaches(has_minimum & running_, before.slope);
+  }
+
+  /// Records the crossings of the last step. Returns the lanes that have all that they want.
+  std::uint64_t pass_gates() {
+    static constexpr std::array either_way{1.0, -1.0};
+    BlockOrbit<Number>& orbit = orbits_[0];
+    std::uint64_t full = 0;
+    for (std::size_t arm = 0; arm < 2; ++arm) {
+      if ((gated_[arm] & running_) == 0) continue;
+      for_passes_of_arm(
+          orbit, arm, gate_angle_, gated_[arm] & running_, either_way, passes_,
+          [&](std::size_t lane) {
+            Segment& segment = *assignments_[lane].segment;
+            for (const auto& [place, sign] : passes_) {
+              SectionCrossing found{segment.time + fma(place, lane_of(orbits_.length(), lane),
+                                                       lane_of(orbits_.began(), lane))};
+              if (found.time < segment.gate.after || segment.crossings.size() == segment.gate.count)
+                continue;
+              for (std::size_t i = 0; i < 4; ++i)
+                found.state[i] = i == arm ? segment.gate.at
+                                          : lane_of(plain(orbit.before[i]), lane) +
+                                                orbit.change(i, lane).at(place).value;
+              segment.crossings.push_back(found);
+            }
+            if (segment.crossings.size() == segment.gate.count) full |= std::uint64_t{1} << lane;
+          });
+    }
+    return full;
   }
 
   [[gnu::noinline]] void record_approaches(std::uint64_t has_minimum, const Real& first_slope) {
@@ -216,7 +250,7 @@ class ShootingKernel final : public Kernel {
 
   void finish(std::size_t lane) {
     const Assignment& assignment = assignments_[lane];
-    read(lane, 0, orbits_[0].state, rate_, assignment.segment->end);
+    read(lane, lane_of(orbits_.time(), lane), orbits_[0].state, rate_, assignment.segment->end);
     assignment.segment->health = orbits_.health(lane);
     if (--assignment.owner->assignments_left == 0) resume(assignment.owner);
   }
@@ -225,6 +259,9 @@ class ShootingKernel final : public Kernel {
   Real tau_ = 1.0;
   Real angle_weight_{};
   Real radius_{};
+  Real gate_angle_{};
+  std::array<std::uint64_t, 2> gated_{};  ///< For each arm, the lanes whose gate it passes.
+  std::vector<Pass> passes_;
   Displacement<Real> rate_{};  ///< This and the separation are at the end of the last step.
   Separation<Real> separation_{};
   KernelSpec spec_;

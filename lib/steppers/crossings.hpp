@@ -1,6 +1,8 @@
 // When an event happens inside the last step, and how far the error bound lets it move.
 #pragma once
 
+#include <span>
+
 #include "steppers/orbits.hpp"
 
 namespace dpchaos::detail {
@@ -61,6 +63,50 @@ Crossing first_rise(const Orbits<Number>& orbits, std::size_t lane, Polynomial e
   const double first = excess.terms[0] > 0 && counts(0.0) ? 0 : search(last + error);
   found.earliest = smaller(fma(first, length, began), time);
   return found;
+}
+
+/// A place in a stretch, from 0 to 1, and the sign of the slope there.
+using Pass = std::pair<double, double>;
+
+/// Puts into `passes`, in order, where a quantity passes 0 with one of these signs. It is `past` on
+/// the stretch, ends at `last`, and stays in `range`. For an angle, any whole turn counts as 0.
+inline void find_passes(const Polynomial& past, double last, Pair<double> range, bool is_angle,
+                        std::span<const double> signs, std::vector<Pass>& passes) {
+  // A step that turns an arm further than this has blown up, or is about to.
+  const double least = is_angle ? std::ceil(range.first / (2 * pi)) : 0;
+  const double count = is_angle ? smaller(range.second / (2 * pi) - least, 2000.0) : 0;
+  passes.clear();
+  for (int i = 0; i <= count; ++i) {
+    for (const double sign : signs) {
+      Polynomial rising = past;
+      rising.terms[0] = subtract_turns(past.terms[0], least + i);
+      rising.scale(sign);
+      RiseFinder rises(rising, sign * subtract_turns(last, least + i));
+      while (const std::optional<double> place = rises.next()) passes.emplace_back(*place, sign);
+    }
+  }
+  std::ranges::sort(passes);
+}
+
+/// Calls `visit(lane)`, with its `passes`, for those of the lanes on which an arm may have passed
+/// the angle `at`, which is in [-pi, pi], in the last step.
+template <class Number, class Visit>
+void for_passes_of_arm(BlockOrbit<Number>& orbit, std::size_t arm, const Plain<Number>& at,
+                       std::uint64_t lanes, std::span<const double> signs,
+                       std::vector<Pass>& passes, const Visit& visit) {
+  using Real = Plain<Number>;
+  const Real first = plain(orbit.before[arm]) - at;
+  const Real last = plain(orbit.state[arm]) - at;
+  const Real low = smaller(first, last) - orbit.overshoot[arm];
+  const Real high = larger(first, last) + orbit.overshoot[arm];
+  const auto near = (low <= 0.0 && high >= 0.0) || low <= -2 * pi || high >= 2 * pi;
+  for_each_lane(lane_bits(near) & lanes, [&](std::size_t lane) {
+    Polynomial angle = orbit.change(arm, lane);
+    angle.terms[0] = lane_of(first, lane);
+    find_passes(angle, lane_of(last, lane), {lane_of(low, lane), lane_of(high, lane)}, true, signs,
+                passes);
+    visit(lane);
+  });
 }
 
 /// When an arm first gets half a turn from where it hangs, in the last step.

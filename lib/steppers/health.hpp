@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 namespace dpchaos::detail {
@@ -20,5 +21,9 @@ struct Health {
   double energy_error = 0;
   Failure failure = Failure::none;
 };
+
+inline Health worse(const Health& a, const Health& b) {
+  return {std::max(a.energy_error, b.energy_error), std::max(a.failure, b.failure)};
+}
 
 }  // namespace dpchaos::detail

@@ -49,6 +49,7 @@ Attributes attributes_of(const Variable& variable) {
   Attributes all{{"units", variable.units},
                  {"long_name", variable.long_name},
                  {"own_axis", variable.axis},
+                 {"outer_axes", as_words(variable.outer_axes)},
                  {"key", variable.key},
                  {"origin", variable.origin},
                  {"role", std::string(role_names[static_cast<std::size_t>(variable.role)])},

@@ -11,9 +11,9 @@ namespace dpchaos::detail {
 enum class ValueType { float64, int64, int8 };
 
 inline ValueType type_of(const Variable& variable) {
-  return variable.has_only_codes() ? ValueType::int8
-         : variable.whole_numbers  ? ValueType::int64
-                                   : ValueType::float64;
+  return variable.has_only_codes()      ? ValueType::int8
+         : variable.has_only_integers() ? ValueType::int64
+                                        : ValueType::float64;
 }
 
 /// Appends the values as a dataset with those filters stores them.

@@ -26,7 +26,8 @@ MemoryResult::MemoryResult(const Plan& plan) : plan_(plan) {
   for (const Variable& each : layout.all_variables()) {
     StoredVariable& variable = variables_.emplace_back(StoredVariable{each});
     for (std::size_t d = 0; d < axes_.size(); ++d) {
-      if (d + (each.is_pooled ? 1 : 0) < start_rank_ || axes_[d].name == each.axis)
+      if (d + (each.is_pooled ? 1 : 0) < start_rank_ ||
+          std::ranges::count(each.own_axes(), axes_[d].name) > 0)
         variable.axes.push_back(&axes_[d]);
     }
     values_[each.name].resize(product(variable.shape()));
@@ -42,7 +43,7 @@ void MemoryResult::write_tile(const Tile& tile) {
   for (std::size_t i = 0; i < tile.table.columns.size(); ++i) {
     const Table::Column& column = tile.table.columns[i];
     Box box = tile.box;
-    if (!variables_[i].axis.empty()) box.append(0, column.width);
+    for (const std::size_t size : plan_.layout().own_shape(variables_[i])) box.append(0, size);
     write_box(variables_[i].name, box, column.values);
   }
 }

@@ -1,5 +1,7 @@
 #include "store/result_file.hpp"
 
+#include "text/numbers.hpp"
+
 #include <fmt/format.h>
 #include <hdf5_hl.h>
 
@@ -164,16 +166,18 @@ void ResultFile::add_variable(const std::string& name, const Variable* declared,
     if (found != dimensions.end()) {
       places[found - dimensions.begin()] = variable.axes.size();
     } else if (std::ranges::count(points, axes_[i].name) == 0 ||
-               (is_own && axes_[i].name != attribute("own_axis"))) {
+               (is_own && !mentions_word(attribute("outer_axes") + " " + attribute("own_axis"),
+                                         axes_[i].name))) {
       continue;
     }
     variable.axes.push_back(&axes_[i]);
+    if (is_own && !variable.axis.empty()) variable.outer_axes.push_back(variable.axis);
     if (is_own) variable.axis = axes_[i].name;
   }
   const StoredValues& values =
       open_->values.try_emplace(name, dataset, places, open_->mutex).first->second;
-  if (!variable.codes.empty() && (!variable.whole_numbers || values.has_fill_value()))
-    as_computed_ = false;
+  const bool was_bytes = declared != nullptr ? declared->has_only_codes() : !variable.codes.empty();
+  if (was_bytes && (!variable.whole_numbers || values.has_fill_value())) as_computed_ = false;
 }
 
 std::vector<double> ResultFile::read(const StoredVariable& variable, const Box& box) const {

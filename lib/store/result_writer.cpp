@@ -42,8 +42,9 @@ class ResultWriter final : public Writer {
   /// Its axes are the first of the starts', and then its own.
   void add(const Variable& variable, const Index& chunk) {
     Names axes;
-    for (std::size_t d = 0; d < chunk.size(); ++d)
-      axes.push_back(d < layout_.start_axes.size() ? layout_.start_axes[d].name : variable.axis);
+    for (const Dimension& axis : layout_.start_axes) axes.push_back(axis.name);
+    std::ranges::copy(variable.own_axes(), std::back_inserter(axes));
+    axes.resize(chunk.size());
     output_.add_variable(variable.name, type_of(variable), axes, chunk, attributes_of(variable));
   }
 

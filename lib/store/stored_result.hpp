@@ -8,7 +8,7 @@
 namespace dpchaos::detail {
 
 struct StoredVariable : Variable {
-  std::vector<const Dimension*> axes;  ///< Its own axis, if it has one, is the last.
+  std::vector<const Dimension*> axes;  ///< Its own axes, if it has any, come last.
 
   [[nodiscard]] Index shape() const;
   /// A coded value as an index. A masked one comes after the codes.
@@ -17,7 +17,7 @@ struct StoredVariable : Variable {
   }
   /// The axes without the variable's own.
   [[nodiscard]] std::vector<const Dimension*> start_axes() const {
-    return {axes.begin(), axes.end() - (axis.empty() ? 0 : 1)};
+    return {axes.begin(), axes.end() - std::ssize(own_axes())};
   }
 };
 

@@ -55,7 +55,7 @@ void add_pieces(std::string& bytes, const Plan& plan, const Tile& tile,
     const std::vector<double>& values = tile.table.columns[i].values;
     const Chunking chunking(plan, variable);
     Box box = tile.box;
-    if (!variable.axis.empty()) box.append(0, tile.table.columns[i].width);
+    for (const std::size_t size : plan.layout().own_shape(variable)) box.append(0, size);
     const std::vector<Box> chunks = blocks_over(box, chunking.chunk);
     for (const Box& chunk : chunks) {
       if (stopped && chunks.size() > 4) throw Abandoned();
@@ -73,7 +73,8 @@ void add_pieces(std::string& bytes, const Plan& plan, const Tile& tile,
 Chunking::Chunking(const Plan& plan, const Variable& variable)
     : shape(plan.layout().start_shape()) {
   Index tile = plan.tile_shape();
-  if (!variable.axis.empty()) tile.push_back(shape.emplace_back(plan.layout().width(variable)));
+  for (const std::size_t size : plan.layout().own_shape(variable))
+    tile.push_back(shape.emplace_back(size));
   chunk = chunk_shape(shape, tile);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/momenta.hpp"
 #include "model/shell.hpp"
 
 namespace dpchaos::detail {
@@ -43,8 +44,7 @@ void Ensemble::draw(Setup& setup, std::size_t member, std::size_t cell, const Ti
     apply_ties(ties, setup);
     Random random{own_seed, member};
     const Coefficients<double> k = coefficients(setup.pendulum);
-    setup.start =
-        draw_from_shell(k, setup.shell * (shell == Key::energy ? 1 : upright_energy(k)), random);
+    setup.start = draw_from_shell(k, shell_energy(k, *shell, setup.shell), random);
     return;
   }
   const Setup center = setup;

@@ -11,7 +11,7 @@ Dimension case_axis(const Run& run) {
 
 Dimension swept_axis(const Axis& axis) {
   const Quantity swept = axis.swept();
-  const bool is_start = swept.group == Group::start;
+  const bool is_start = swept.is_of_start();
   return {.name = (is_start                      ? "start_"
                    : swept.group == Group::shell ? "shell_"
                                                  : "") +
@@ -39,7 +39,7 @@ Dimension history_of(const Request& request, const Run& run) {
 }
 
 Variable drawn_variable(const Quantity& drawn) {
-  const bool is_start = drawn.group == Group::start;
+  const bool is_start = drawn.is_of_start();
   return {.name = drawn_name(drawn),
           .units = std::string(drawn.units),
           .long_name = (is_start ? "starting " : "") + std::string(drawn.long_name),
@@ -69,6 +69,7 @@ Layout::Layout(const Run& run) {
     for (Variable variable : own.variables) {
       if (variable.axis == history_axis) variable.axis = axes.back().name;
       variable.origin = request.measure->name;
+      variable.has_gaps = run.form.section.has_value();
       declare(std::move(variable));
     }
     symmetric = symmetric && own.symmetric;
@@ -95,6 +96,14 @@ Layout::Layout(const Run& run) {
                             .long_name = "starting energy above hanging rest",
                             .role = Role::headline,
                             .origin = of_start});
+  }
+  if (run.form.section) {
+    on_section = declare({.name = on_section_name,
+                          .units = "1",
+                          .long_name = "whether the start has the section's energy",
+                          .codes = {"off_section", "on_section"},
+                          .role = Role::headline,
+                          .origin = of_start});
   }
   health = HealthOutputs(variables);
 }
@@ -127,9 +136,11 @@ Index Layout::start_shape() const {
   return shape;
 }
 
-std::size_t Layout::width(const Variable& variable) const {
-  if (variable.axis.empty()) return 1;
-  return std::ranges::find(own_axes, variable.axis, &Dimension::name)->size();
+Index Layout::own_shape(const Variable& variable) const {
+  Index shape;
+  for (const std::string& name : variable.own_axes())
+    shape.push_back(std::ranges::find(own_axes, name, &Dimension::name)->size());
+  return shape;
 }
 
 std::size_t Layout::values_per_start() const {

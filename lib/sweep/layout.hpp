@@ -9,7 +9,7 @@ namespace dpchaos::detail {
 
 /// The name under which a number of each start is stored.
 inline std::string drawn_name(const Quantity& drawn) {
-  return (drawn.group == Group::start ? "initial_" : "drawn_") + std::string(drawn.name);
+  return (drawn.is_of_start() ? "initial_" : "drawn_") + std::string(drawn.name);
 }
 
 struct Layout {
@@ -29,7 +29,7 @@ struct Layout {
   std::vector<std::size_t> first_column;
   /// The numbers of the start that are stored, because they were drawn or listed.
   std::vector<std::pair<Key, Output>> drawn;
-  Output start_energy;
+  Output start_energy, on_section;
   HealthOutputs health;
   /// Computed from the variables once all members are there.
   std::vector<Statistics> statistics;
@@ -42,8 +42,11 @@ struct Layout {
   void keep_only(const std::vector<std::string>& names);
 
   [[nodiscard]] Index start_shape() const;
-  /// The values that a variable has for each start.
-  [[nodiscard]] std::size_t width(const Variable& variable) const;
+  /// Of the values that a variable has for each start.
+  [[nodiscard]] Index own_shape(const Variable& variable) const;
+  [[nodiscard]] std::size_t width(const Variable& variable) const {
+    return product(own_shape(variable));
+  }
   [[nodiscard]] std::size_t values_per_start() const;
   [[nodiscard]] std::size_t bytes_per_start() const;
   [[nodiscard]] double stored_bytes() const;

@@ -132,6 +132,8 @@ Job Plan::job(Tile& tile, std::size_t row) const {
     job.center = (job.own_center = std::make_shared<const Setup>(own)).get();
   }
 
+  job.is_off_section = run_.form.is_off_section(job.setup.start);
+  if (layout_.on_section) job.row.set(layout_.on_section, job.is_off_section ? 0 : 1);
   if (adjust_) adjust_(job, place);
 
   for (const auto& [key, output] : layout_.drawn) job.row.set(output, job.setup[key]);

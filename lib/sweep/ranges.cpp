@@ -42,6 +42,11 @@ class Regions {
       if (find_tie(ties_, width.key) == nullptr) widen(all, width.key);
     }
     for (const Tie& tie : ties_) {
+      if (tie.solve) {
+        all.set(tie.key,
+                tie.needs.empty() ? Interval(center_[tie.key]) : Interval(-infinity, infinity));
+        continue;
+      }
       all.set(tie.key,
               tie.formula.evaluate([&](std::size_t name) { return all[static_cast<Key>(name)]; }));
       widen(all, tie.key);
@@ -64,9 +69,9 @@ class Regions {
     if (d == run_.axes.size()) return true;
     const Key key = run_.axes[d].key;
     const auto uses_it = [key](const Tie& tie) {
-      return std::ranges::count(tie.inputs(), key) > 0;
+      return !tie.solve && std::ranges::count(tie.inputs(), key) > 0;
     };
-    return quantity(key).group != Group::start || std::ranges::any_of(ties_, uses_it);
+    return !quantity(key).is_of_start() || std::ranges::any_of(ties_, uses_it);
   }
 
   void widen(Ranges& all, Key key) const {

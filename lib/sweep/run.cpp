@@ -6,16 +6,20 @@ namespace dpchaos::detail {
 
 void Run::set_starts(const std::vector<State>& starts) {
   table = StartTable::of(starts);
-  std::erase_if(axes, [this](const Axis& axis) { return table.sets(axis.key); });
-  std::erase_if(ties, [this](const Tie& tie) { return table.sets(tie.key); });
+  const auto is_replaced = [this](const auto& each) {
+    return quantity(each.key).is_of_start() || (form.section && each.key == form.section->energy);
+  };
+  std::erase_if(axes, is_replaced);
+  std::erase_if(ties, is_replaced);
+  form = {};
 }
 
 Ties Run::ties_of(std::size_t case_index) const {
-  if (cases.empty()) return ties;
-  const Case& own = cases[case_index];
+  const Case own = cases.empty() ? Case() : cases[case_index];
   Ties all = own.ties;
   std::ranges::copy_if(ties, std::back_inserter(all),
                        [&](const Tie& tie) { return !own.sets(tie.key); });
+  std::ranges::copy(form.ties(), std::back_inserter(all));
   return all;
 }
 
@@ -37,6 +41,7 @@ bool Run::follows(Key key, const std::function<bool(Key)>& is_source) const {
   };
   for (std::size_t i = 0; i < reached.size(); ++i) {
     add_inputs(ties, reached[i]);
+    if (quantity(reached[i]).is_of_start()) add_inputs(form.ties(), reached[i]);
     for (const Case& each : cases) add_inputs(each.ties, reached[i]);
   }
   return std::ranges::any_of(reached, is_source);

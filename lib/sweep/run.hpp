@@ -11,6 +11,7 @@
 #include "steppers/integrator.hpp"
 #include "sweep/axis.hpp"
 #include "sweep/ensemble.hpp"
+#include "sweep/start_form.hpp"
 #include "sweep/start_table.hpp"
 
 namespace dpchaos::detail {
@@ -37,14 +38,20 @@ struct Run {
   std::vector<Request> requests;
   Verify verify{};
   std::string angles{};  ///< How the user wrote them, for figures: "deg", "pi" or empty.
+  StartForm form{};
 
   /// They take the place of any axis or formula for a key of the start.
   void set_starts(const std::vector<State>& starts);
 
+  /// The key that gives the energy of a shell or a section.
+  [[nodiscard]] std::optional<Key> energy_key() const {
+    return form.section ? form.section->energy : ensemble.shell;
+  }
+
   /// A run without cases has one, which changes nothing.
   [[nodiscard]] std::size_t case_count() const { return cases.empty() ? 1 : cases.size(); }
 
-  /// The formulas that hold in a case, in no order.
+  /// The formulas that hold in a case, and the ties of the form, in no order.
   [[nodiscard]] Ties ties_of(std::size_t case_index) const;
   /// The pendulum and the start of a case, before any sweep.
   [[nodiscard]] Setup center(std::size_t case_index) const;

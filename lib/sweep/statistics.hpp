@@ -23,12 +23,21 @@ inline void compute_statistics(const Layout& layout, const Statistics& statistic
     std::vector<std::vector<double>> inputs;
     inputs.reserve(statistics.inputs.size());
     for (const std::string& name : statistics.inputs) inputs.push_back(read(name, all));
+    const std::vector<double> present =
+        layout.on_section ? read(on_section_name, all) : std::vector(all.size(), 1.0);
     std::vector<std::vector<double>> columns(statistics.variables.size());
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
       Statistics::Members values;
-      for (const std::vector<double>& input : inputs)
-        values.emplace_back(&input[cell * members], members);
-      const std::vector<double> found = statistics.compute(values);
+      for (std::vector<double>& input : inputs) {
+        std::size_t kept = 0;
+        for (std::size_t i = cell * members; i < (cell + 1) * members; ++i) {
+          if (present[i] != 0) input[cell * members + kept++] = input[i];
+        }
+        values.emplace_back(&input[cell * members], kept);
+      }
+      const std::vector<double> found = values[0].empty()
+                                            ? std::vector(columns.size(), not_a_number)
+                                            : statistics.compute(values);
       for (std::size_t i = 0; i < found.size(); ++i) columns[i].push_back(canonical(found[i]));
     }
     for (std::size_t i = 0; i < columns.size(); ++i)

@@ -7,12 +7,13 @@
 namespace dpchaos::detail {
 
 std::vector<Key> Tie::inputs() const {
-  std::vector<Key> keys;
+  std::vector<Key> keys = needs;
   for (const std::size_t name : formula.names()) keys.push_back(static_cast<Key>(name));
   return keys;
 }
 
 double Tie::value_in(const Setup& setup) const {
+  if (solve) return canonical(solve(setup));
   return canonical(with_fast_fma([&] {
     return formula.evaluate([&](std::size_t name) { return setup[static_cast<Key>(name)]; });
   }));

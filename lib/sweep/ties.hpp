@@ -1,6 +1,7 @@
 // Keys whose values follow from others, by formulas.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "model/quantities.hpp"
@@ -10,8 +11,11 @@ namespace dpchaos::detail {
 
 struct Tie {
   Key key;
-  Formula formula;   ///< Its names are keys.
-  std::string text;  ///< As it was typed.
+  Formula formula{};   ///< Its names are keys.
+  std::string text{};  ///< As it was typed.
+  /// In place of a formula, for what follows from the physics. It reads the keys in `needs`.
+  std::function<double(const Setup&)> solve{};
+  std::vector<Key> needs{};
 
   [[nodiscard]] std::vector<Key> inputs() const;
   [[nodiscard]] double value_in(const Setup& setup) const;

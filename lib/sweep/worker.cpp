@@ -44,7 +44,7 @@ bool Worker::fill() {
     for (; feed.next_job < jobs_.size() && feed.kernel->has_room(); ++feed.next_job) {
       Job& job = jobs_[feed.next_job];
       job.row.first_column = feed.first_column;
-      feed.kernel->start(job);
+      job.is_off_section ? job.row.close({.energy_error = not_a_number}) : feed.kernel->start(job);
       ++jobs_started_;
     }
     waiting = waiting || feed.next_job < jobs_.size();

@@ -46,6 +46,7 @@ def test_only_a_measures_own_files_and_figures_name_its_variables():
         "linear": {"every": 1},
         "observe": {"own_question": {"first": "t > 0.5"}},
         "family": {"energy": 2, "points": 1},
+        "manifold": {"points": 1},
     }
     driven = ["attractor", "strobe"]
     config = {

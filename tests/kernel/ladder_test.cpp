@@ -307,8 +307,8 @@ TEST(Ladder, EveryVariableIsTypicalOrJudgedOrRestsOnNoOrbit) {
     detail::Request request = detail::default_request(measure.name, 1);
     request.every = 1;
     const auto outputs = measure.outputs(request, {.verify = detail::Verify::Mode::strict});
-    // These two solve for an orbit, and test that it closes.
-    if (measure.name == "periodic" || measure.name == "family") continue;
+    // These solve for an orbit, and test that it closes.
+    if (measure.obstacle == detail::obstacle_to_shooting) continue;
     for (const detail::Variable& each : outputs->variables) {
       EXPECT_TRUE(each.basis == detail::Basis::typical || each.basis == detail::Basis::start ||
                   !each.trusted_by.empty())

@@ -31,7 +31,8 @@ def main(options: PlotOptions, extras: _Extras) -> None:
     file = str(options.result)
     output = extras.output or with_ending(file, ".figure.png")
     content = Content.film if output.suffix.lower() in (".gif", ".mp4") else Content.figure
-    inputs = [file, *map(str, sources_in(options.beside)), *filter(None, [options.style])]
+    others = [*sources_in(options.beside), *sources_in(options.overlay)]
+    inputs = [file, *map(str, others), *filter(None, [options.style])]
     with refusing_damage(f"cannot read {file}: it"):
         cuts = find_cuts(file, extras.slices)
         result = _results.open(file).isel(cuts)

@@ -201,5 +201,6 @@ def _check(chart: Chart) -> None:
     for name in places:
         if chart.is_axis(name) and variables and name not in axes:
             raise InputError(f"{' and '.join(variables)} does not lie on the axis {name}")
-    if len(own := [axis for axis in axes if axis not in start_axes(result)]) > 1:
+    own = [axis for axis in axes if axis not in start_axes(result)]
+    if own and not any(set(own) <= set(result[name].dims) for name in variables):
         raise InputError(f"{' and '.join(variables)} lie on different axes: {' and '.join(own)}")

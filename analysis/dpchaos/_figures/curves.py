@@ -19,7 +19,7 @@ from .chart import Chart
 from .look import FOR_LINES, MOST_NAMED, UNTRUSTED, ink, line_width, nth_color
 from .page import Keys, Page, Place, Style, line_key, set_title
 from .scales import ColorScale, Panel, Scale, Side, meanings_of
-from .selection import MEMBERS, masked, parts
+from .selection import MEMBERS, masked, off_section, parts
 from .series import Series, series_of
 from .theory import draw_upright_bounds
 
@@ -224,7 +224,7 @@ class _Curves:
             doubtful = data.where(untrusted(result, name))
             x, y = (each.values.ravel() for each in xr.broadcast(at, doubtful))
             self.place.keys["untrusted"] = panel.plot(x, y, "X", color=UNTRUSTED, ms=4)
-        gaps = data.isnull() & ~masked(result)
+        gaps = data.isnull() & ~masked(result) & ~off_section(result)
         if data.dims == (self.chart.x,) and gaps.any():
             x = self.x(self.at[gaps.values])
             style: Style = {"ls": "", "marker": TICKDOWN, "ms": 4, "mew": 0.8, "color": ink(0.5)}

@@ -9,17 +9,17 @@ from matplotlib.patches import Patch
 
 from .._engine import fates_of
 from .._numerics.members import mean_with_error, percentiles
-from .._results import Array
+from .._results import Array, config_of
 from .._trust import untrusted, verdict_of
 from .._words import joined, why_missing
-from . import torus
+from . import overlays, torus
 from .additions import additions_for
 from .chart import Chart
 from .look import Look, ink
 from .page import Keys, Page, Place
 from .scales import ColorScale, Panel, Scale, code_words, is_log, label, meanings_of
-from .selection import MEMBERS, masked
-from .theory import draw_upright_bounds
+from .selection import MEMBERS, masked, off_section
+from .theory import draw_edge_of_shell, draw_upright_bounds
 
 _MOST_CELLS = 1400  # Along one axis; more than a figure has pixels.
 
@@ -70,7 +70,7 @@ class _Cells:
         if populations:
             result = result.assign({name: result[name].where(populations[self.population])})
         linked = map(result[name].attrs.get, ("explained_by", "trusted_by"))
-        names = {name, "failed", *also, *linked}
+        names = {name, "failed", "on_section", *also, *linked}
         result = result[[each for each in result if each in names]].load()
         self.result = result.sortby([axis for axis in sides if axis != "case"])
         self.name, self.sides = name, sides
@@ -96,6 +96,8 @@ def _paint_codes(look: Look, cells: _Cells, values: Array, colors: Array) -> Key
     reasons = result[explained_by or "failed"]
     codes, reason_codes = (each.attrs.get("flag_meanings", "").split() for each in (data, reasons))
     why = np.where(cells.of(masked(result)), np.nan, cells.of(reasons))
+    if cells.name != "on_section":
+        why = np.where(cells.of(off_section(result, cells.members)), -1, why)
     is_marked = verdict_of(result, cells.name) is not None and look.options.mark_untrusted
     is_doubtful = is_marked and cells.of(untrusted(result, cells.name).astype(float)) > 0
     rows = np.stack(np.broadcast_arrays(values, why, is_doubtful), -1, dtype=float).tobytes()
@@ -139,6 +141,7 @@ def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> N
             words += f", mean of the {first.population}" if first.population else ", median"
         scale = ColorScale(look, data, values, "magma", noise=chart.noise, name=words)
         page.say(scale.scale.remark)
+    page.say(config_of(whole).section_text())
     up, across = (first.result[axis] for axis in sides)
     y = Scale(look, up, side="y", as_list=_is_list(up))
     x = Scale(look, across, side="x", as_list=_is_list(across))
@@ -151,6 +154,7 @@ def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> N
         panel = Panel(axes, cells.result, x, y)
         _show(panel, colors)
         place.keys |= additions_for(data).on_map(panel) | draw_upright_bounds(panel)
+        place.keys |= draw_edge_of_shell(panel) | overlays.draw(page, panel)
     if scale:
         place.add_color_bar(scale)
     if angles:

@@ -16,6 +16,7 @@ from .._options import Flag, Names, Painting, Range, items, pair
 from .._results import FilePath
 
 Source = xr.Dataset | FilePath
+SADDLES = ("down-up", "up-down")
 
 
 def _points(text: str) -> float:
@@ -39,6 +40,14 @@ class FigureOptions(Painting):
     beside: Annotated[
         Source | Sequence[Source] | None,
         Flag("With a family: others, or sweeps of energy shells", "FILE.h5", Path, repeats=True),
+    ] = None
+    overlay: Annotated[
+        Source | Sequence[Source] | None,
+        Flag(
+            "On a section's map: points, a saddle's stable tube (down-up, up-down), or a manifold's file",
+            "WHAT",
+            repeats=True,
+        ),
     ] = None
     width: Annotated[
         str | float | None,

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from .._engine import InputError
-from .._results import Array, as_declared, config_of, has_trait, without_padding
+from .._results import Array, as_declared, config_of, has_trait, own_axes, without_padding
 
 MEMBERS = ("member", "start")  # Axes whose order means nothing.
 
@@ -24,7 +24,7 @@ def time_axis(data: xr.DataArray) -> str | None:
 def start_axes(data: xr.DataArray | xr.Dataset) -> list[str]:
     """In the file's order: `case`, the swept keys from last to first, `start`, `member`."""
     arrays = data.variables.values() if isinstance(data, xr.Dataset) else [data.variable]
-    own = {each.attrs.get("own_axis") for each in arrays}
+    own = {axis for each in arrays for axis in own_axes(each.attrs)}
     axes = (data["failed"] if isinstance(data, xr.Dataset) else data).dims
     return [str(axis) for axis in axes if axis not in own]
 
@@ -36,6 +36,13 @@ def swept_axes(data: xr.DataArray | xr.Dataset) -> list[str]:
 def masked(result: xr.Dataset) -> xr.DataArray:
     """The starts that xarray's `where` has blanked. That also turns the codes into floats."""
     return result.failed.isnull() if result.failed.dtype.kind == "f" else xr.DataArray(False)
+
+
+def off_section(result: xr.Dataset, members: Sequence[str] = ()) -> xr.DataArray:
+    """The starts that lack a section's energy, or the cells in which all `members` do."""
+    if "on_section" not in result:
+        return xr.DataArray(False)
+    return (result.on_section == 0).all(members)
 
 
 def _without_masked_members(result: xr.Dataset) -> xr.Dataset:
@@ -60,7 +67,7 @@ def _without_inherited_attributes(result: xr.Dataset) -> xr.Dataset:
     for name in set(result) - set(declared):
         about = result.variables[name].attrs
         if (about.get("long_name"), about.get("units")) in labels:
-            kept = {key: about[key] for key in ("own_axis",) if key in about}
+            kept = {key: about[key] for key in ("own_axis", "outer_axes") if key in about}
             result.variables[name].attrs = kept | {"long_name": name, "units": "1"}
     return result
 

@@ -13,7 +13,6 @@ from .selection import MEMBERS
 
 # Takes a case and a column of values for each key. Each row's result changes sign at the boundary.
 Margins = Callable[[int, Mapping[str, Sequence[float]]], list[float]]
-_COLOR = "#3ddc84"
 
 
 def _along(side: Scale, count: int) -> Array:
@@ -31,7 +30,7 @@ def _margins_at(panel: Panel, margins: Margins, grid: dict[object, Array]) -> Ar
     return np.ma.masked_invalid(np.reshape(margins(case_of(panel.result), starts), shape))
 
 
-def draw_boundary(panel: Panel, margins: Margins, words: str) -> Keys:
+def draw_boundary(panel: Panel, margins: Margins, words: str, color: str = "#3ddc84") -> Keys:
     """A contour on a map, or upright lines on a curve, if each point stands for one known start."""
     result, config = panel.result, config_of(panel.result)
     sides = [side for side in (panel.x, panel.y) if side.data.name in result.dims]
@@ -52,11 +51,19 @@ def draw_boundary(panel: Panel, margins: Margins, words: str) -> Keys:
         return {}
     if len(sides) > 1:
         x, y = panel.x(points[0]), panel.y(points[1])
-        panel.axes.contour(x, y, margin, [0], colors=_COLOR, linewidths=line_width(0.8))
+        panel.axes.contour(x, y, margin, [0], colors=color, linewidths=line_width(0.8))
     else:
         for x in panel.x(points[0][1:][np.ma.filled(np.diff(margin > 0), False)]):
-            panel.axes.axvline(x, color=_COLOR, lw=line_width(0.8))
-    return {words: line_key(_COLOR)}
+            panel.axes.axvline(x, color=color, lw=line_width(0.8))
+    return {words: line_key(color)}
+
+
+def draw_edge_of_shell(panel: Panel) -> Keys:
+    """Where the starts of a section end."""
+    config = config_of(panel.result)
+    if not config.section():
+        return {}
+    return draw_boundary(panel, config.section_margins, "edge of the shell", "#5b6570")
 
 
 def draw_upright_bounds(panel: Panel) -> Keys:

@@ -68,11 +68,14 @@ def _horizon_notes(subject: Subject, times: Array) -> list[str]:
         errors = found - _sample(config.by_taylor_method(), times, subject.threads)
         is_right = (abs(errors[list(STATE[:2])].to_array()) <= 0.01).all("variable").values
         words = "stay within 0.01 rad of the true orbit"
-    shares = np.minimum.accumulate(is_right.reshape(-1, times.size), axis=1).mean(axis=0)
+    is_right = is_right[found.get("on_section", found.failed + 1).values > 0]
+    if not is_right.size:
+        return []
+    shares = np.minimum.accumulate(is_right, axis=1).mean(axis=0)
     share = "all" if shares[-1] == 1 else f"{np.floor(100 * shares[-1]):g}%"
     until = times[max(int((shares >= 0.99).sum()) - 1, 0)]
     earlier = f", and 99% until {until:.3g} s" if shares[-1] < 0.99 else ""
-    note = f"Of a sample of {found.failed.size:,} cells, {share} {words} to the end{earlier}"
+    note = f"Of a sample of {len(is_right):,} cells, {share} {words} to the end{earlier}"
     return [f"{note}.", *advice_notes(config, shares[-1] == 1)]
 
 

@@ -21,11 +21,11 @@ _LONGEST_SIDE = 8192
 
 
 class Painted(NamedTuple):
-    """Each array has a row for each row of cells, from the top down."""
+    """The first two have a row for each row of cells, from the top down."""
 
     rgb: Array
     values: Array
-    trusted: Array | None  # Whether each cell passed `verify`.
+    trusted: Array | None  # Whether each cell that has a start passed `verify`.
     failures: int
 
 
@@ -164,8 +164,9 @@ def painted(parts: tuple[int, float, bytes, bytes, bytes, bytes]) -> Painted:
     values, trusted, failed = (
         np.frombuffer(each).reshape(height, len(each) // 8 // height)[::-1] for each in rest
     )
+    verdicts = trusted[~np.isnan(trusted)] >= least
     pixels = np.frombuffer(rgb, np.uint8).reshape(height, -1, 3)
-    return Painted(pixels, values, trusted >= least if trusted.size else None, int(failed.sum()))
+    return Painted(pixels, values, verdicts if trusted.size else None, int(failed.sum()))
 
 
 def failure_notes(count: int) -> list[str]:
@@ -194,7 +195,7 @@ def trust_notes(config: Config, counts: Sequence[tuple[int, int] | None]) -> lis
     if not counts or None in counts:
         return ["The cells are not verified."]
     trusted, cells = np.array(counts).T
-    worst = np.argmin(trusted / cells)
+    worst = np.argmin((trusted + (cells == 0)) / np.maximum(cells, 1))
     words = f"{share_text(trusted.sum(), cells.sum())} of the cells can be believed"
     least = f", and {share_text(trusted[worst], cells[worst])} in the worst map"
     shares = f"{words}{least}." if len(counts) > 1 else f"{words}."

@@ -21,6 +21,7 @@ from .exchange import EXCHANGE
 from .family import FAMILY
 from .fit import FIT
 from .integrators import INTEGRATORS
+from .manifold import MANIFOLD
 from .overview import OVERVIEW
 from .periodic import ORBIT
 from .recipe import Recipe, source_of
@@ -33,8 +34,8 @@ from .trajectory import TRAJECTORY
 __all__ = ["RECIPES", "PlotOptions", "plot", "save"]
 
 # By default, the first that suits the result is drawn.
-RECIPES = [ORBIT, FAMILY, BIFURCATION, EXCHANGE, TRAJECTORY, INTEGRATORS, REGIMES, OVERVIEW]
-RECIPES += [SURVIVAL, FIT, SENSITIVITY, SPECTRUM, UNCERTAINTY]
+RECIPES = [ORBIT, FAMILY, MANIFOLD, BIFURCATION, EXCHANGE, TRAJECTORY, INTEGRATORS, REGIMES]
+RECIPES += [OVERVIEW, SURVIVAL, FIT, SENSITIVITY, SPECTRUM, UNCERTAINTY]
 
 
 def _kinds() -> str:

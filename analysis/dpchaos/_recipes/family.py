@@ -12,7 +12,7 @@ from .._engine import InputError
 from .._figures import curves
 from .._figures.chart import Chart, completed
 from .._figures.look import MOST_NAMED, ink, line_width
-from .._figures.options import FigureOptions, opened, sources_in
+from .._figures.options import SADDLES, FigureOptions, opened, sources_in
 from .._figures.page import Keys, Page, Place, Style, line_key
 from .._figures.reruns import of_same_pendulum
 from .._figures.scales import Panel, Scale, Side, meanings_of
@@ -38,35 +38,100 @@ def _origin(start: xr.Dataset) -> str:
     return str(config_of(start).measures()["family"]["from"])
 
 
-def _with_amplitude(start: xr.Dataset) -> xr.Dataset:
-    """Measured from the rest position, which is at pi for an arm with a counterweight."""
-    is_mode = _origin(start) != "start"
-    rest = np.pi * np.round(start.family_theta1.values[0] / np.pi) if is_mode else 0
+def _branches(start: xr.Dataset) -> list[xr.Dataset]:
+    """Those that have orbits, with their amplitudes. Without branches, it is the family itself."""
+    found = [start]
+    if "branch" in start.dims:
+        found = [start.isel(branch=i) for i in range(start.sizes["branch"])]
+    found = [each for each in found if each.family_period.notnull().any()]
+    # The amplitude counts from the rest position, which is at pi for an arm with a counterweight.
+    is_swing = found and _origin(start) != "start"
+    rest = np.pi * np.round(found[0].family_theta1.values[0] / np.pi) if is_swing else 0
     about = {"units": "rad", "long_name": "amplitude of arm 1"}
-    return start.assign(
-        family_amplitude=abs(start.family_theta1 - rest).assign_attrs(about),
-        bifurcation_amplitude=abs(start.bifurcation_theta1 - rest).assign_attrs(about),
-    )
+    return [
+        each.assign(
+            family_amplitude=abs(each.family_theta1 - rest).assign_attrs(about),
+            bifurcation_amplitude=abs(each.bifurcation_theta1 - rest).assign_attrs(about),
+        )
+        for each in found
+    ]
 
 
-def _named_starts(page: Page, results: list[xr.Dataset]) -> dict[str, xr.Dataset]:
-    named: dict[str, xr.Dataset] = {}
+def _say_how_it_ends(page: Page, words: str, branches: list[xr.Dataset], start: xr.Dataset) -> None:
+    meanings, root = meanings_of(start.family_end), branches[0]
+    if root.family_end > 0:
+        end = meanings[int(root.family_end)]
+        page.say(f"the {words} ends at {root.family_end_energy.item():.4g} J: {end}")
+    if "branch" not in start.dims:
+        return
+    ends = [meanings[int(each)] for each in start.family_end.dropna("branch").values[1:]]
+    for end in dict.fromkeys(each for each in ends if each != meanings[0]):
+        page.say(f"{ends.count(end)} of its {len(ends)} branches: {end}")
+    if left_out := int(start.branches_left_out):
+        page.say(f"{left_out} more branches were not followed")
+
+
+def _named_trees(page: Page, results: list[xr.Dataset]) -> dict[str, list[xr.Dataset]]:
+    named: dict[str, list[xr.Dataset]] = {}
     for result in results:
         for start in parts(result, start_axes(result), MOST_NAMED):
-            mode = "" if _origin(start) == "start" else f"{_origin(start)} mode"
-            words = joined(mode, page.look.position(start, start_axes(result)))
-            if start.family_period.isnull().all():
+            origin = _origin(start)
+            name = (
+                "" if origin == "start" else f"{origin} {'family' if origin in SADDLES else 'mode'}"
+            )
+            cuts = [
+                *start_axes(result),
+                *(["branch"] if "branch" in start.coords and not start.branch.dims else []),
+            ]
+            words = joined(name, page.look.position(start, cuts))
+            if not (branches := _branches(start)):
                 page.say(f"no orbit was found for {words or 'the start'}")
                 continue
-            words = words or f"family from {start.family_energy[0].item():.4g} J"
+            words = words or f"family from {branches[0].family_energy[0].item():.4g} J"
             words += f" ({len(named) + 1})" if words in named else ""
-            named[words] = _with_amplitude(start)
-            end = meanings_of(start.family_end)[int(start.family_end)]
-            if start.family_end > 0:
-                page.say(f"the {words} ends at {start.family_end_energy.item():.4g} J: {end}")
+            named[words] = branches
+            _say_how_it_ends(page, words, branches, start)
     if not named:
         raise InputError("there is no family to draw, because no orbit was found to start from")
     return named
+
+
+def _generations(branches: list[xr.Dataset]) -> list[int]:
+    found: dict[float, int] = {}
+    for each in branches:
+        found[float(each.get("branch", 0))] = (
+            found.get(float(each.get("branch_parent", -1)), -1) + 1
+        )
+    return list(found.values())
+
+
+def _join_to_parent(
+    panels: dict[str, Panel], branch: xr.Dataset, quantity: str, color: str
+) -> None:
+    """At a period doubling, the branch begins with twice the period and another stability."""
+    x, period = (branch[f"family_{name}"].values[0] for name in (quantity, "period"))
+    for name, ends in (("period", [period / 2, period]), ("stability", [-1, 1])):
+        panels[name].plot([x, x], ends, ":", color=color, lw=line_width(0.7))
+
+
+def _draw_tree(
+    panels: dict[str, Panel], branches: list[xr.Dataset], quantity: str, colors: list[str]
+) -> Keys:
+    """`colors` has one for each generation, or one for all."""
+    keys: Keys = {}
+    by_number = {float(each.get("branch", 0)): each for each in branches}
+    for branch, generation in zip(branches, _generations(branches), strict=True):
+        color = colors[generation % len(colors)]
+        keys |= _draw_family(panels, branch, quantity, color)
+        parent = by_number.get(float(branch.get("branch_parent", -1)))
+        if parent is None:
+            continue
+        kind = parent.bifurcation_kind.sel(bifurcation=int(branch.branch_bifurcation))
+        if meanings_of(kind)[int(kind)] == "period doubling":
+            _join_to_parent(panels, branch, quantity, color)
+    if _origin(branches[0]) in SADDLES:
+        return keys
+    return keys | _draw_linear_theory(panels["period"], branches[0], colors[0])
 
 
 def _along(start: xr.Dataset, quantity: str) -> Array:
@@ -158,17 +223,18 @@ def _over_energy(result: xr.Dataset, like: xr.Dataset) -> xr.Dataset:
 def _draw(page: Page) -> str:
     look = page.look
     others = [squeezed(opened(each)) for each in sources_in(look.options.beside)]
-    starts = _named_starts(page, [page.result, *filter(_fits, others)])
+    trees = _named_trees(page, [page.result, *filter(_fits, others)])
+    families = [each for branches in trees.values() for each in branches]
     shells = [_over_energy(each, page.result) for each in others if not _fits(each)]
     quantity = (look.options.x or "energy").removeprefix("family_")
     if shells and quantity != "energy":
         raise InputError("beside energy shells, x must be energy")
     if quantity not in ("energy", "amplitude", *STATE):
         raise InputError("a family's x is energy, amplitude or a part of its state; or also give y")
-    never_rests = any(each.family_omega1.fillna(0).any() for each in starts.values())
+    never_rests = any(each.family_omega1.fillna(0).any() for each in families)
     if quantity == "amplitude" and never_rests:
         raise InputError("orbits that never come to rest have no amplitude; leave out x")
-    if len({config_of(each).pendulum_text() for each in starts.values()}) > 1:
+    if len({config_of(each).pendulum_text() for each in families}) > 1:
         page.say("the families are of different pendulums")
 
     width = 3.4 if page.is_narrow() else 6.5
@@ -177,10 +243,10 @@ def _draw(page: Page) -> str:
     all_axes = figure.subplots(len(heights), height_ratios=heights)
 
     def values(name: str) -> Array:
-        return np.concatenate([each[f"family_{name}"].values for each in starts.values()])
+        return np.concatenate([each[f"family_{name}"].values for each in families])
 
     def scale(name: str, side: Side) -> Scale:
-        return Scale(look, next(iter(starts.values()))[f"family_{name}"], values(name), side=side)
+        return Scale(look, families[0][f"family_{name}"], values(name), side=side)
 
     x, stability = scale(quantity, "x"), Scale(look, page.result.family_stability, [-1, 1])
     panels = {
@@ -189,10 +255,14 @@ def _draw(page: Page) -> str:
     }
     keys: Keys = {}
     marks: Keys = {}
-    for (words, start), color in zip(starts.items(), look.line_colors(len(starts)), strict=True):
-        keys[words] = line_key(color)
-        marks |= _draw_family(panels, start, quantity, color)
-        marks |= _draw_linear_theory(panels["period"], start, color)
+    # One tree has a colour for each generation, and several have one each.
+    names = list(trees)
+    if len(trees) == 1:
+        names += [f"generation {i + 1}" for i in range(max(_generations(families)))]
+    colors = look.line_colors(len(names))
+    keys |= {name: line_key(color) for name, color in zip(names, colors, strict=True)}
+    for i, branches in enumerate(trees.values()):
+        marks |= _draw_tree(panels, branches, quantity, colors if len(trees) == 1 else [colors[i]])
     low, high = x.limits or (-np.inf, np.inf)
     in_view = (low <= values(quantity)) & (values(quantity) <= high)
     if np.isfinite(values("period")[in_view]).sum() < 2:
@@ -203,7 +273,7 @@ def _draw(page: Page) -> str:
         periods = panels["period"].y(values("period")[in_view])
         all_axes[0].set_ylim(np.nanmin(periods) * 0.97, np.nanmax(periods) * 1.03)
     _set_up_stability(page, all_axes[1], values("stability")[in_view])
-    look.colors_taken = len(starts)
+    look.colors_taken = len(names)
     for axes, result in zip(all_axes[2:], shells, strict=True):
         place = Place(None, [axes])
         chart = completed(Chart(result, "shell_energy", (main_variables(result)[0],)))

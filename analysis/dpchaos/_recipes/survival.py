@@ -37,11 +37,12 @@ def survival(part: xr.Dataset, name: str) -> tuple[Array, Array, Array, Array]:
 
     duration = config_of(part).measures()[part[name].origin]["duration"]
     outcome = part[part[name].explained_by]
-    meanings = np.array(outcome.flag_meanings.split())[outcome.values.ravel().astype(int)]
+    exists = outcome.notnull().values.ravel()  # Cells that are masked, or off a section, do not.
+    meanings = np.array(outcome.flag_meanings.split())[outcome.values.ravel()[exists].astype(int)]
     is_unknown = np.isin(meanings, ["failed", "unresolved"])
     if is_unknown.all():
         raise InputError(f"no start of a curve has a known {name}")
-    events = np.abs(part[name].values.ravel()[~is_unknown])
+    events = np.abs(part[name].values.ravel()[exists][~is_unknown])
     is_waiting = np.isnan(events)
     estimate = ecdf(
         CensoredData.right_censored(np.where(is_waiting, duration, events), is_waiting)

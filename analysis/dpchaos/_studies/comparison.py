@@ -149,7 +149,9 @@ class _Pair:
         """Makes the variables of the file of differences, and returns their endings."""
         name, about = str(self.a.name), self.a.attrs
         words = about.get("long_name", name)
-        shared = {"origin": "compare"} | {key: about[key] for key in ("own_axis",) if key in about}
+        shared = {"origin": "compare"} | {
+            key: about[key] for key in ("own_axis", "outer_axes") if key in about
+        }
         main = main_trait(self.a)
         agreement = coded(f"whether A and B agree in {words}", AGREEMENTS)
         kinds = {"_agreement": ("int8", agreement | main if self.is_coded else agreement)}

@@ -55,6 +55,12 @@ struct RunConfig {
     std::optional<double> energy{};
     bool independent = false;
   };
+  struct Section {
+    double energy = 0;
+    int arm = 1;
+    double at = 0;
+    bool backward = false;
+  };
   /// `automatic` is `strict` for the Taylor methods, and `no` for the RK4s.
   enum class Verify { no, yes, refine, strict, automatic };
 
@@ -68,6 +74,7 @@ struct RunConfig {
   double duration = 0;
   std::vector<Measure> measures{};
   Verify verify = Verify::automatic;
+  std::optional<Section> section{};
 };
 
 /// The values of `{from, to, count}` in a config: evenly spaced, with both ends.

@@ -5,7 +5,10 @@ import xarray as xr
 
 from ..._results import config_of, numbers_of
 from ..._words import value_text
-from ..look import MOST_NAMED, Look
+from ..look import MOST_NAMED, Look, line_width
+from ..page import Keys, Style
+from ..reruns import of_same_pendulum
+from ..scales import Panel
 from ..selection import MEMBERS, parts, start_axes
 from .base import Additions
 
@@ -22,11 +25,38 @@ def _changes_energy(result: xr.Dataset, axis: str) -> bool:
         energies = np.array(
             config.energies(0, {key: [each[key] for each in starts] for key in starts[0]})
         )
-    return bool(np.ptp(energies) > 0.01 * energies.max())
+    energies = energies[np.isfinite(energies)]
+    return bool(energies.size and np.ptp(energies) > 0.01 * energies.max())
 
 
 def _rate_beside(result: xr.Dataset, angle: str) -> str:
     return angle.replace("theta", "omega" if "section_omega1" in result else "p")
+
+
+def draw_own_points(panel: Panel, energy: float, lowest: float) -> Keys:
+    """Of random orbits, on a map of a section. The angles lie in the turn above `lowest`."""
+    result = panel.result
+    section = config_of(result).section()
+    modes = of_same_pendulum(result, {"linear": {}}, 1e-9).mode_frequency.values
+    swing = 2 * np.pi / modes[modes > 0].min() if modes.any() else 2 * np.pi
+    measures = {"poincare": section | {"points": 400}}
+    found = of_same_pendulum(
+        result, measures, 800 * swing, tolerance=1e-10, members=80, energy=energy
+    )
+    angle, momentum = (
+        found[f"section_{each}{3 - section['arm']}"].values.ravel() for each in ("theta", "p")
+    )
+    sides = [(angle - lowest) % (2 * np.pi) + lowest, momentum]
+    if panel.x.data.attrs["units"] != "rad":
+        sides.reverse()
+    style: Style = {
+        "ms": line_width(0.9),
+        "mew": 0,
+        "rasterized": True,
+        "scalex": False,
+        "scaley": False,
+    }
+    return {"points of 80 random orbits": panel.plot(*sides, ".", color="#35e0e8", **style)}
 
 
 class Poincare(Additions):
