@@ -36,6 +36,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi)
 
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 2.1 REQUIRED)
+find_package(FastFloat REQUIRED)  # Not every standard library has from_chars for doubles.
 find_package(fmt 9 REQUIRED)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C CXX HL)
 if(HDF5_VERSION VERSION_EQUAL 1.12.0)
@@ -49,6 +50,7 @@ find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
+include(cmake/Embed.cmake)
 include(cmake/Speed.cmake)
 add_subdirectory(lib)
 if(DPCHAOS_PYTHON OR SKBUILD)

@@ -9,6 +9,7 @@ dependencies:
   - ninja
   - pkg-config # Otherwise the system's would offer libraries that conda's compiler cannot use.
   - cli11
+  - fast_float
   - fmt
   - hdf5>=1.12.1
   - libboost-headers

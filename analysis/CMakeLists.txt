@@ -4,7 +4,7 @@ find_package(pybind11 2.10 REQUIRED CONFIG)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_engine NO_EXTRAS ${sources})
 dpchaos_plain_code(_engine -O1)
-target_link_libraries(_engine PRIVATE dpchaos_detail)
+target_link_libraries(_engine PRIVATE viewer_logic)
 
 # In a build folder, python/dpchaos is the package: links to the sources, beside the module.
 if(NOT SKBUILD)
@@ -16,7 +16,7 @@ if(NOT SKBUILD)
     cmake_path(GET entry FILENAME name)
     file(CREATE_LINK ${entry} ${package}/${name} SYMBOLIC)
   endforeach()
-  foreach(command plot film sensitivity compare fit)
+  foreach(command plot film sensitivity compare fit page)
     file(GENERATE OUTPUT ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/dpchaos-${command} CONTENT "#!/bin/sh
 PYTHONPATH='${PROJECT_BINARY_DIR}/python' exec '${Python_EXECUTABLE}' -m dpchaos._commands ${command} \"$@\"
 " FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -1,6 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS dpchaos/*.cpp)
 list(FILTER sources EXCLUDE REGEX /main.cpp$)
 add_library(subcommands STATIC ${sources})
+file(GLOB examples CONFIGURE_DEPENDS ../configs/* ../docs/*.ipynb)
+dpchaos_embed(subcommands example_files ${examples})
 dpchaos_plain_code(subcommands -O1)
 target_include_directories(subcommands PUBLIC .)
 target_link_libraries(subcommands PUBLIC dpchaos_detail CLI11::CLI11)

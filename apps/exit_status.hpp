@@ -1,13 +1,12 @@
 #pragma once
 
-#include <malloc.h>
-
 #include <csignal>
 #include <cstdio>
 
 #include "dpchaos/errors.hpp"
 #include "numeric/default_arithmetic.hpp"
 #include "process/signals.hpp"
+#include "process/system.hpp"
 #include "store/replacement.hpp"
 
 namespace dpchaos::command {
@@ -21,8 +20,7 @@ int exit_status(const Program& program) {
   // A file size limit then fails the write, which gets a message, and does not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
   // Tiles and bands come and go by the thousand, and should not get fresh pages each time.
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  detail::keep_freed_memory(32 << 20);
   const auto report = [](const char* message, int status) {
     std::fprintf(stderr, "%s\n", message);
     return status;

@@ -6,6 +6,11 @@ if(SKBUILD)
   install(TARGETS ${programs} DESTINATION ${SKBUILD_SCRIPTS_DIR})
   install(TARGETS _engine DESTINATION dpchaos)
   install(DIRECTORY configs DESTINATION ${SKBUILD_DATA_DIR}/share/dpchaos)
+  install(FILES analysis/dpchaos/page.html DESTINATION dpchaos OPTIONAL)
+  install(FILES apps/viewer/font/LICENSE DESTINATION ${SKBUILD_METADATA_DIR}/licenses RENAME DejaVu)
+  if(DPCHAOS_LICENSES)  # Of the libraries that scripts/wheel links in.
+    install(DIRECTORY ${DPCHAOS_LICENSES} DESTINATION ${SKBUILD_METADATA_DIR})
+  endif()
   return()
 endif()
 

@@ -4,16 +4,18 @@
 # the AVX-512 one, which then crashes an older processor. So each copy is first linked into one
 # object in which every symbol but its entry point is local.
 
-set(DPCHAOS_ISAS "avx512;avx2;neon;scalar" CACHE STRING
+set(DPCHAOS_ISAS "avx512;avx2;neon;wasm;scalar" CACHE STRING
     "Instruction sets to build, or native for just the best of this machine")
 
 set(lanes_avx512 8)
 set(lanes_avx2 4)
 set(lanes_neon 2)
+set(lanes_wasm 2)
 set(lanes_scalar 1)
 set(DPCHAOS_REGISTERS_avx512 2 CACHE STRING "Registers that are stepped together")
 set(DPCHAOS_REGISTERS_avx2 2 CACHE STRING "Registers that are stepped together")
 set(DPCHAOS_REGISTERS_neon 4 CACHE STRING "Registers that are stepped together")
+set(DPCHAOS_REGISTERS_wasm 2 CACHE STRING "Registers that are stepped together")
 set(DPCHAOS_REGISTERS_scalar 1)
 set(flags_avx2 -mavx2 -mfma -mbmi -mbmi2 -mf16c)
 set(flags_avx512 ${flags_avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx512cd)
@@ -49,14 +51,23 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   list(APPEND gnu_flags -Dflatten=hot)
 endif()
 
+# Only GNU's linker can seal a copy. The platforms that lack it get one instruction set each.
+if(NOT APPLE AND NOT EMSCRIPTEN)
+  set(can_seal ON)
+endif()
+
 # Those that are asked for and that the processor's family has, from the best down.
 function(dpchaos_choose_isas result)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  if(EMSCRIPTEN)
+    set(isas wasm)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND can_seal)
     set(isas avx512 avx2)
   elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     set(isas neon)
   endif()
-  list(APPEND isas scalar)
+  if(can_seal OR NOT isas)
+    list(APPEND isas scalar)
+  endif()
   if(DPCHAOS_ISAS STREQUAL native)
     execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=native -dM -E -x c++ /dev/null OUTPUT_VARIABLE macros)
     if(NOT macros MATCHES __AVX512VL__)
@@ -93,7 +104,7 @@ function(dpchaos_add_kernels library)
     set(entry dpchaos_kernel_${isa})
     add_library(${objects} OBJECT ${ARGN})
     set_target_properties(${objects} PROPERTIES UNITY_BUILD_MODE GROUP)
-    target_include_directories(${objects} PRIVATE . include)
+    target_include_directories(${objects} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../lib ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../lib/include)
     if(NOT isa STREQUAL scalar)
       find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
       target_include_directories(${objects} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
@@ -104,13 +115,14 @@ function(dpchaos_add_kernels library)
       DPCHAOS_KERNEL_ENTRY=${entry} DPCHAOS_REGISTER_LANES=${lanes_${isa}}
       DPCHAOS_REGISTERS=${DPCHAOS_REGISTERS_${isa}} HWY_DISABLE_PCLMUL_AES)
 
-    if(isa STREQUAL scalar)  # It is the baseline, and single orbits use its steppers directly.
+    if(isa STREQUAL scalar OR NOT can_seal)  # Single orbits use the scalar steppers directly.
       target_sources(${library} PRIVATE $<TARGET_OBJECTS:${objects}>)
       continue()
     endif()
     set(sealed ${CMAKE_CURRENT_BINARY_DIR}/${objects}.o)
     add_custom_command(OUTPUT ${sealed}
-      COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${sealed} $<TARGET_OBJECTS:${objects}>
+      COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -fuse-ld=bfd -Wl,--force-group-allocation
+              -o ${sealed} $<TARGET_OBJECTS:${objects}>
       COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=${entry} ${sealed}
       DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
       COMMAND_EXPAND_LISTS VERBATIM)

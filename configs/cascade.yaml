@@ -1,4 +1,4 @@
-# The period-doubling cascade of a single pendulum under a torque, as in chapter 12 of Taylor's
+# The period-doubling cascade of a single pendulum under a torque. From chapter 12 of Taylor's
 # Classical Mechanics: theta'' + (3 pi / 2) theta' + 9 pi^2 sin(theta) = 9 pi^2 gamma cos(2 pi t).
 # With com2: 0, arm 2 is only a mass at the end of arm 1.
 pendulum:

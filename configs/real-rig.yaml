@@ -1,5 +1,5 @@
-# A real double pendulum, as identified by Kaheman, Fasel, Bramburger, Strom, Kutz and Brunton
-# (arXiv:2205.06231), from the first state of their measured free swing. l2 only places the end of
+# A real double pendulum, from the first state of a measured free swing. Kaheman, Fasel, Bramburger,
+# Strom, Kutz and Brunton measured and identified it (arXiv:2205.06231). l2 only places the end of
 # arm 2 in pictures.
 pendulum:
   shape: rigid

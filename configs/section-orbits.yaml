@@ -1,4 +1,4 @@
-# A section with the periodic orbits that its starts follow: stable ones inside the islands, and
+# A section with the periodic orbits that its starts follow. Stable ones lie inside the islands, and
 # unstable ones between them.
 ensemble: {count: 64, energy: 11, seed: 1}
 measure:

@@ -1,4 +1,4 @@
-# Where the pendulum is sensitive: for every pair of starting angles, the time until a twin that
+# Where the pendulum is sensitive. For every pair of starting angles, it gives the time until a twin that
 # starts 1e-9 rad away has parted from it, and the largest Lyapunov exponent.
 sweep:
   theta1: {from: -pi, to: pi, count: 256}

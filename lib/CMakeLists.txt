@@ -15,7 +15,7 @@ set_source_files_properties(${measure_kernels} PROPERTIES UNITY_GROUP measures)
 add_library(dpchaos_headers INTERFACE)
 target_include_directories(dpchaos_headers INTERFACE . include)
 target_include_directories(dpchaos_headers SYSTEM INTERFACE ${LIBDEFLATE_INCLUDE_DIR})
-target_link_libraries(dpchaos_headers INTERFACE fmt::fmt Threads::Threads ${LIBDEFLATE_LIBRARY}
+target_link_libraries(dpchaos_headers INTERFACE FastFloat::fast_float fmt::fmt Threads::Threads ${LIBDEFLATE_LIBRARY}
   Boost::headers hdf5::hdf5_cpp hdf5::hdf5_hl hdf5::hdf5 OpenMP::OpenMP_CXX PNG::PNG ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

@@ -1,13 +1,14 @@
 # Set-up that the other scripts share. Source it from the repository's root.
 
-build_packages=(g++ ccache cmake ninja-build libboost-dev libcli11-dev libfmt-dev libhdf5-dev libhwy-dev
-  libdeflate-dev libpng-dev libyaml-cpp-dev zlib1g-dev)
-window_packages=(pkg-config libsdl2-dev libsdl2-ttf-dev libfontconfig-dev fonts-dejavu-core)
+build_packages=(g++ ccache cmake ninja-build libboost-dev libcli11-dev libfast-float-dev libfmt-dev
+  libhdf5-dev libhwy-dev libdeflate-dev libpng-dev libyaml-cpp-dev zlib1g-dev)
+window_packages=(pkg-config libsdl2-dev libstb-dev)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 python_packages=(python3-venv python3-dev pybind11-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev hdf5-tools xvfb xdotool x11-xkb-utils
   ffmpeg)
 lint_packages=(clang-format clang-tidy libomp-dev git)
+conda=$(command -v micromamba mamba conda | head -n 1) || true
 
 # Installs those of the given Debian packages that are missing.
 need_packages() {
@@ -31,7 +32,8 @@ need_packages() {
 # Without apt, looks for each package's program or header, and stops if any is missing.
 list_missing_elsewhere() {
   local -A signs=([g++]=c++ [cmake]=cmake [ninja-build]=ninja [libboost-dev]=boost/version.hpp
-    [libcli11-dev]=CLI/CLI.hpp [libfmt-dev]=fmt/format.h [libhdf5-dev]=h5c++
+    [libcli11-dev]=CLI/CLI.hpp [libfast-float-dev]=fast_float/fast_float.h
+    [libfmt-dev]=fmt/format.h [libhdf5-dev]=h5c++
     [libdeflate-dev]=libdeflate.h [libhwy-dev]=hwy/highway.h [libpng-dev]=png.h [libyaml-cpp-dev]=yaml-cpp/yaml.h
     [python3-venv]=python3 [pybind11-dev]=pybind11/pybind11.h
     [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
@@ -68,6 +70,46 @@ need_python() {
   done
 }
 
+# Makes the folder $1 an environment with the other arguments from conda-forge, unless it is one.
+need_conda() {
+  [[ $(cat "$1/.wanted" 2>/dev/null) == "${*:2}" ]] && return
+  [[ $conda ]] || { echo "This needs ${*:2} from conda-forge; install micromamba or conda" >&2; return 1; }
+  echo "Installing into $1: ${*:2}"
+  rm -rf "$1"
+  "$conda" create --yes --quiet --prefix "$PWD/$1" --override-channels --channel conda-forge "${@:2}" >/dev/null
+  echo "${*:2}" >"$1/.wanted"
+}
+
+# Prints the system's own repositories as lines of a sources.list, of the kind $1.
+debian_sources() {
+  apt-get indextargets --format "$1"' $(REPO_URI) $(RELEASE) $(COMPONENT) #$(ORIGIN)' |
+    grep -E '#(Debian|Ubuntu)$' | sort -u
+}
+
+# Unpacks each of these source packages of the system's Debian or Ubuntu into build/sources/NAME.
+need_sources() {
+  local name place=$PWD/build/sources
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$place/sources.list" -o Dir::Etc::SourceParts=-
+    -o "Dir::State::Lists=$place/lists" -o "Dir::Cache=$place" -o APT::Sandbox::User=root)
+  for name in "$@"; do
+    [[ -d $place/$name ]] && continue
+    need_packages dpkg-dev xz-utils
+    if [[ ! -f $place/updated ]]; then
+      mkdir -p "$place/lists/partial"
+      debian_sources deb-src >"$place/sources.list"
+      "${apt[@]}" update && touch "$place/updated"
+    fi
+    (cd "$place" && "${apt[@]}" source --download-only "$name" >/dev/null &&
+      dpkg-source -q --no-check -x "$name"_*.dsc "$name" 2>/dev/null)
+  done
+}
+
+# Links these files and folders into the folder $1, for a compiler that must not see those beside them.
+link_into() {
+  mkdir -p "$1"
+  ln -sf -t "$1" "${@:2}"
+}
+
 # Configures and builds a CMake preset. Further arguments go to the build.
 build() {
   cmake --preset "$1" --log-level=WARNING >/dev/null
@@ -85,7 +127,9 @@ check_pip_install() {
     cd "$place"
     export PYTHONPATH
     PYTHONPATH=$(echo "$place"/lib/*/site-packages)
-    bin/dpchaos run share/dpchaos/configs/swing.yaml --quiet
+    bin/dpchaos examples swing
+    bin/dpchaos run swing.yaml --quiet
+    bin/dpchaos page swing.h5
     bin/dpchaos plot swing.h5
     "$OLDPWD/.venv/bin/python" -c "import dpchaos
 assert dpchaos.__file__.startswith('$place')

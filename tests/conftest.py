@@ -10,9 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-import h5py
 import pytest
 import warm_start
+from same_bits import bits_of
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILT = ROOT / "build/bin/dpchaos"
@@ -115,14 +115,7 @@ def cold_dpchaos(dpchaos):
 
 @pytest.fixture
 def bits():
-    """Reads every numeric dataset of a result as bytes."""
-
-    def read(path):
-        with h5py.File(path) as file:
-            names = set(file) - {"case", "table"} | {"table/values"}
-            return {name: file[name][()].tobytes() for name in names if name in file}
-
-    return read
+    return bits_of
 
 
 @pytest.fixture

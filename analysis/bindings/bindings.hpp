@@ -57,6 +57,7 @@ EngineOptions engine_options(std::size_t threads, const py::function& on_progres
 
 void bind_config(py::module_& module);
 void bind_edits(py::class_<Config>& config);
+void bind_page(py::module_& module);
 void bind_runs(py::module_& module);
 void bind_files(py::module_& module);
 void bind_tables(py::module_& module);

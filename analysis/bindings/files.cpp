@@ -11,7 +11,8 @@ void bind_destination(py::module_& module) {
       .value("result", Content::result)
       .value("config", Content::config)
       .value("figure", Content::figure)
-      .value("film", Content::film);
+      .value("film", Content::film)
+      .value("page", Content::page);
   py::class_<Destination>(module, "Destination")
       .def(py::init(
           [](const std::filesystem::path& path, Content content, const Paths& inputs, bool force) {

@@ -31,6 +31,7 @@ PYBIND11_MODULE(_engine, module) {
   });
   bind_config(module);
   bind_runs(module);
+  bind_page(module);
   bind_files(module);
   bind_tables(module);
   bind_colors(module);

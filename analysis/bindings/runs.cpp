@@ -31,7 +31,7 @@ const char* type_name(bool is_coded, bool is_whole) {
 }
 
 py::tuple run_into_memory(const Config& config, std::size_t threads,
-                          const py::function& on_progress) {
+                          const py::function& on_progress, bool sums_up) {
   std::shared_ptr<MemoryResult> result;
   {
     const py::gil_scoped_release release;
@@ -55,9 +55,9 @@ py::tuple run_into_memory(const Config& config, std::size_t threads,
                        type_name(variable.has_only_codes(), variable.has_only_integers()),
                        as_dict(attributes_of(variable)));
   }
-  return py::make_tuple(axes, variables,
-                        as_dict(attributes_of(result->provenance(), result_format)),
-                        failure_warnings(*result));
+  const py::dict about = as_dict(attributes_of(result->provenance(), result_format));
+  if (sums_up) about["summary"] = as_text(summary(*result));
+  return py::make_tuple(axes, variables, about, failure_warnings(*result));
 }
 
 }  // namespace
@@ -92,6 +92,14 @@ void bind_runs(py::module_& module) {
   module.def("is_own_result", [](const std::filesystem::path& path, const Config& config) {
     const Hdf5Lock lock;
     return is_own_result(path, config.run);
+  });
+  module.def("summary_of", [](const std::filesystem::path& path) {
+    std::string text;
+    {
+      const Hdf5Lock lock;
+      text = summary(ResultFile(path));
+    }
+    return as_text(text);
   });
   module.def("run_in_memory", run_into_memory);
 }

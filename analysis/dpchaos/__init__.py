@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from ._studies.comparison import compare as compare
     from ._studies.sensitivity import sensitivity as sensitivity
     from ._video.animation import animate as animate
+    from ._web import page as page
 else:
     # xarray and matplotlib take a second to import, and the commands must answer Ctrl-C before.
     _HOMES = {
         "animate": "._video.animation",
         "plot": "._recipes",
         "film": "._films",
+        "page": "._web",
         "fit": "._fitting",
         "open": "._results",
         "run": "._results",

@@ -128,7 +128,7 @@ def is_own_result(path: _Path, config: Config, /) -> bool:
     """Whether this version wrote the file for this config, and it is sound."""
 
 def run_in_memory(
-    config: Config, threads: int, on_progress: _OnProgress, /
+    config: Config, threads: int, on_progress: _OnProgress, sums_up: bool, /
 ) -> tuple[_Arrays, _Arrays, dict[str, Any], list[str]]:
     """Returns the axes, the variables, the root attributes and the warnings."""
 
@@ -231,6 +231,10 @@ def parse_number(text: str, units: str, /) -> tuple[float, bool]:
 
 def suggestion(word: str, names: Sequence[str], /) -> str: ...
 def percentile_rank(fraction: float, count: int, /) -> int: ...
+def page_subject(config: Config, source: _Path | None, /) -> tuple[str, str, dict[str, bytes]]:
+    """The resolved config, the units of its angles, and the cells that `source` has stored."""
+
+def summary_of(path: _Path, /) -> str: ...
 def check_result(path: _Path, /) -> None: ...
 def find_cuts(path: _Path, cuts: Sequence[str], /) -> dict[str, int]: ...
 def leave_on_signals() -> None:
@@ -241,8 +245,9 @@ def with_ending(path: _Path, ending: str, /) -> Path: ...
 class Content(Enum):
     result = 0
     config = 1
-    figure = 4
-    film = 5
+    figure = 5
+    film = 6
+    page = 7
 
 class Destination:
     path: Path

@@ -13,7 +13,7 @@ import h5py
 import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
-from tqdm import tqdm
+from tqdm import TqdmWarning
 
 from ._engine import (
     Config,
@@ -22,6 +22,7 @@ from ._engine import (
     largest_bare_angle,
     run_in_memory,
     run_to_file,
+    summary_of,
     with_default_arithmetic,
 )
 
@@ -29,6 +30,7 @@ Array = NDArray[Any]
 FilePath = str | PathLike[str]
 ConfigSource = FilePath | Mapping[str, Any]
 STATE = ("theta1", "theta2", "omega1", "omega2")
+_MOST_SUMMED_UP = 1 << 24  # Starts. They take about a second.
 
 
 class _Driver(str):
@@ -45,8 +47,18 @@ h5py.register_driver(_DRIVER, lambda settings: settings.set_fapl_log(b"", 0, 0))
 def open(path: FilePath) -> xr.Dataset:
     """Opens a result. Values are read when they are used, so it may be larger than memory.
 
-    Raises InputError if the file is not a whole result.
+    Its attribute `summary` is what `dpchaos run` printed. Raises InputError if the file is not a
+    whole result.
     """
+    result = open_values(path)
+    if "kind" not in result.attrs:
+        is_quick = result.failed.size <= _MOST_SUMMED_UP
+        hint = "This result is too large to sum up at once; dpchaos info prints its summary.\n"
+        result.attrs["summary"] = summary_of(path) if is_quick else hint
+    return result
+
+
+def open_values(path: FilePath) -> xr.Dataset:
     check_result(path)
     # A result never changes, so it needs no lock, and many cluster file systems have none.
     return xr.open_dataset(
@@ -70,6 +82,8 @@ def run(
 ) -> xr.Dataset:
     """Computes a config, with the same bits as the command. Ctrl-C stops it.
 
+    The result's attribute `summary` is what the command prints.
+
     Args:
         config: A YAML file, lines of YAML, a dict in which arrays may stand for lists, or the file
             of a result to repeat.
@@ -84,14 +98,17 @@ def run(
     Raises:
         InputError: For a bad config, before any work.
     """
-    return compute(read_config(config, overrides, starts), output, force, threads, progress)
+    return compute(read_config(config, overrides, starts), output, force, threads, progress, True)
 
 
 def progress_bar(
-    total: float | None, shown: bool, look: str = "{percentage:3.0f}%|{bar:30}| {remaining} left"
+    total: float | None, shown: bool, look: str = "{percentage:3.0f}%|{bar}| {remaining} left"
 ) -> Any:
     """On a terminal or in a notebook. In a log, it would only pile up lines."""
     is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", TqdmWarning)  # Without ipywidgets, its bar is of text.
+        from tqdm.auto import tqdm
     return tqdm(
         total=total, bar_format=look, delay=1, leave=False, disable=not (shown and is_watched)
     )
@@ -110,6 +127,7 @@ def compute(
     force: bool = False,
     threads: int | None = None,
     progress: bool = True,
+    sums_up: bool = False,
 ) -> xr.Dataset:
     threads = thread_count(threads)
     for warning in config.warnings():
@@ -120,7 +138,7 @@ def compute(
             bar.update(done - bar.n)
 
         if output is None:
-            result, failures = in_memory(config, threads, on_progress)
+            result, failures = in_memory(config, threads, on_progress, sums_up)
         else:
             failures = run_to_file(config, output, threads, force, on_progress)
             result = open(output)
@@ -130,9 +148,9 @@ def compute(
 
 
 def in_memory(
-    config: Config, threads: int, on_progress: Callable[[float], object]
+    config: Config, threads: int, on_progress: Callable[[float], object], sums_up: bool = False
 ) -> tuple[xr.Dataset, list[str]]:
-    axes, variables, attributes, failures = run_in_memory(config, threads, on_progress)
+    axes, variables, attributes, failures = run_in_memory(config, threads, on_progress, sums_up)
     coordinates = {
         name: xr.Variable(name, np.asarray(values).astype(dtype), about)
         for name, (_, values, dtype, about) in axes.items()

@@ -73,10 +73,11 @@ def value_text(point: xr.DataArray, angles: str = "rad") -> str:
 
 
 def _short(value: float) -> str:
-    """Four digits, or 15 if rounding would hide a tiny offset, as in a deep zoom."""
-    rounded = float(f"{value:.4g}")
-    has_offset = 1e-14 * abs(value) < abs(rounded - value) < 1e-6 * abs(value)
-    return f"{value:.15g}" if has_offset else f"{rounded:g}"
+    """Four digits, or all if it was typed with up to seven or has a tiny offset, as twins do."""
+    rounded, typed = float(f"{value:.4g}"), float(f"{value:.7g}")
+    if abs(typed - value) <= 1e-14 * abs(value):
+        return f"{typed:.7g}"
+    return f"{value:.15g}" if abs(rounded - value) < 1e-6 * abs(value) else f"{rounded:g}"
 
 
 def key_of(data: xr.DataArray) -> str:

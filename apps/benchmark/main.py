@@ -29,6 +29,7 @@ PARTS: dict[str, Callable[[], str]] = {
     "threads": flip_maps.threads,
     "trust": trust.trust,
     "coverage": partial(output_of, "apps/benchmark/intervals.py"),
+    "browser": partial(output_of, "apps/benchmark/browser.py"),
     "fits": partial(output_of, "tests/python/fit_coverage.py"),
     "friction": partial(for_each_instruction_set, flip_maps.friction),
     "questions": partial(for_each_instruction_set, flip_maps.questions),

@@ -1,5 +1,7 @@
 #include "command_line.hpp"
 #include "commands.hpp"
+#include "config/declarations.hpp"
+#include "report/help.hpp"
 #include "store/build_info.hpp"
 
 namespace dpchaos::command {
@@ -68,7 +70,8 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
   app.set_version_flag("--version", fmt::format("dpchaos {} ({})", detail::build_info.version,
                                                 detail::build_info.commit));
   app.footer(
-      "Start with: dpchaos run configs/flip-fractal.yaml\nEach subcommand has its own --help.");
+      "Start with: dpchaos examples flip-fractal && dpchaos run flip-fractal.yaml\nEach subcommand "
+      "has its own --help.");
   app.require_subcommand(0, 1);
   int status = 0;
   const auto subcommand = [&](const char* name, const char* purpose, const char* example,
@@ -81,7 +84,7 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
   RunArguments job;
   CLI::App& run_app =
       subcommand("run", "Compute a config into an HDF5 file, and a two-axis sweep also into a PNG",
-                 "dpchaos run configs/flip-fractal.yaml --set duration=30 -o quick.h5",
+                 "dpchaos run flip-fractal.yaml --set duration=30 -o quick.h5",
                  [&] { return run(job, computer); });
   add_config_options(run_app, job);
   run_app
@@ -99,7 +102,7 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
 
   add_config_options(
       subcommand("check", "Validate a config; print it resolved, with estimates of time and size",
-                 "dpchaos check configs/flip-fractal.yaml", [&] { return check(job); }),
+                 "dpchaos check flip-fractal.yaml", [&] { return check(job); }),
       job);
 
   std::string result;
@@ -132,6 +135,37 @@ int dispatch(int argc, char** argv, const detail::Computer& computer) {
   app.add_subcommand("compare", "Say how two results and their configs differ");
   app.add_subcommand("fit", "Fit the pendulum to measured motion, and test its predictions");
   app.add_subcommand("view", "Watch a pendulum in a window, and explore its maps");
+
+  app.add_subcommand("page", "Write that window as one file for any browser");
+
+  std::string word;
+  bool all = false;
+  CLI::App& examples_app =
+      subcommand("examples", "List the ready configs, or write one into this folder",
+                 "dpchaos examples flip-fractal", [&] { return examples(word, all, job.force); });
+  CLI::Option* name = examples_app.add_option("NAME", word, "The one to write")->type_name("");
+  examples_app
+      .add_flag("--all", all, "Write all into the folder configs, where the manual's commands look")
+      ->excludes(name);
+  examples_app.add_flag("-f,--force", job.force, "Replace files that have been changed");
+
+  const auto help = [&] {
+    const auto commands =
+        app.get_subcommands([&](const CLI::App* each) { return each->get_name() == word; });
+    fmt::print("{}", commands.empty() ? detail::help_for(word)
+                                      : fmt::format("{}\nFor its flags: dpchaos {} --help\n",
+                                                    commands[0]->get_description(), word));
+    return 0;
+  };
+  subcommand("help", "Explain a config's key, a measure or a variable", "dpchaos help tolerance",
+             help)
+      .add_option("WORD", word, "Without one, it lists the sections and the measures")
+      ->type_name("");
+  subcommand("schema", "Print a JSON Schema of configs, for editors",
+             "dpchaos schema > dpchaos.schema.json", [] {
+               fmt::print("{}", detail::json_schema());
+               return 0;
+             });
 
   Names variables;
   CLI::App& export_app =

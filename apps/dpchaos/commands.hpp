@@ -31,6 +31,7 @@ int dispatch(int argc, char** argv, const detail::Computer& computer);
 int run(const RunArguments& arguments, const detail::Computer& computer);
 int merge(const Names& shards, const RunArguments& arguments);
 int check(const ConfigArguments& arguments);
+int examples(const std::string& name, bool all, bool force);
 int info(const std::string& result, bool config_only);
 /// The path of these two outputs may be empty.
 int image(const std::string& result, const detail::ImageOptions& options,

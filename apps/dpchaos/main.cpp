@@ -11,7 +11,7 @@ namespace {
 /// returns if there is none. What needs Python, SDL2 or MPI lives in those, so that the command
 /// itself loads none of them.
 void hand_over(const char* program, std::span<char*> arguments) {
-  std::string beside = std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
+  std::string beside = detail::path_of_this_program().replace_filename(program);
   std::vector<char*> line(arguments.begin(), arguments.end());
   line[0] = beside.data();
   line.push_back(nullptr);
@@ -24,15 +24,16 @@ int start(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "";
   const std::span arguments(argv, static_cast<std::size_t>(argc));
   if (first == "plot" || first == "film" || first == "sensitivity" || first == "compare" ||
-      first == "fit") {
+      first == "fit" || first == "page") {
     hand_over(fmt::format("dpchaos-{}", first).c_str(), arguments.subspan(1));
-    throw InputError(fmt::format(
-        "{} needs the Python package: run \"pip install .\" in the dpchaos source folder", first));
+    throw InputError(
+        fmt::format("{} needs the Python package: install the wheel, or run \"pip install .\" in "
+                    "the source folder",
+                    first));
   }
   if (first == "view") {
     hand_over("dpchaos-view", arguments.subspan(1));
-    throw InputError(
-        "this build has no window: install SDL2, SDL2_ttf and fontconfig, and build again");
+    throw InputError("this build has no window: install SDL2 and stb, and build again");
   }
   if (first == "run" && may_share_run(arguments)) {
     hand_over("dpchaos-mpi", arguments);

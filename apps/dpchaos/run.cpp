@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "dpchaos/errors.hpp"
 #include "launcher.hpp"
+#include "process/signals.hpp"
 #include "progress_bar.hpp"
 
 namespace dpchaos::command {

@@ -1,15 +1,11 @@
-// Smooth lines and text on a surface in memory. SDL's own lines have jagged edges.
+// Smooth lines and text on pixels in memory.
 #pragma once
 
-#include <SDL.h>
-#include <SDL_ttf.h>
-
 #include <map>
-#include <memory>
 #include <string>
 
 #include "report/colors.hpp"
-#include "store/destination.hpp"
+#include "viewer/font.hpp"
 #include "viewer/geometry.hpp"
 
 namespace dpchaos::viewer {
@@ -25,20 +21,6 @@ inline Rgb rgb_of(const detail::Color& color) {
   return Rgb{red} << 16U | Rgb{green} << 8U | blue;
 }
 
-struct SdlDeleter {
-  void operator()(SDL_Surface* surface) const { SDL_FreeSurface(surface); }
-  void operator()(TTF_Font* font) const { TTF_CloseFont(font); }
-};
-using Surface = std::unique_ptr<SDL_Surface, SdlDeleter>;
-
-/// Throws SDL's error if the pointer is null.
-template <class Type>
-Type* checked(Type* pointer) {
-  if (pointer == nullptr)
-    throw std::runtime_error(std::string("the window failed: ") + SDL_GetError());
-  return pointer;
-}
-
 class Canvas {
  public:
   explicit Canvas(const Places& places);
@@ -52,18 +34,17 @@ class Canvas {
   /// Centred, and running upwards.
   void upright_text(Point at, const std::string& words, Rgb color);
 
-  [[nodiscard]] Rgb* row(int y) const {
-    return static_cast<Rgb*>(surface_->pixels) + static_cast<long>(y) * surface_->w;
-  }
-  [[nodiscard]] SDL_Surface* surface() const { return surface_.get(); }
-  void save(const detail::Destination& destination) const;
+  [[nodiscard]] Rgb* row(int y) { return &pixels_[static_cast<std::size_t>(y) * whole_.width]; }
+  [[nodiscard]] const Rect& whole() const { return whole_; }
 
  private:
-  SDL_Surface* rendered(const std::string& words, Rgb color);
+  const Lettering& lettering(const std::string& words);
+  void put(int x, int y, Rgb color, std::uint8_t shade);
 
-  Surface surface_;
-  std::unique_ptr<TTF_Font, SdlDeleter> font_;
-  std::map<std::pair<std::string, Rgb>, Surface> texts_;
+  Rect whole_;
+  int font_size_;
+  std::vector<Rgb> pixels_;
+  std::map<std::string, Lettering> texts_;
 };
 
 }  // namespace dpchaos::viewer

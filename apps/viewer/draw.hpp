@@ -20,9 +20,10 @@ class MapPainter {
   std::vector<bool> has_fate_;  ///< Among the cells in view.
   std::vector<Rgb> pixels_;
   std::size_t revision_ = 0;
+  int side_ = 0;
 };
 
-/// The pendulums and their numbers, the line of messages and the list of keys.
-void draw_scene(Canvas& canvas, const Session& session);
+/// The whole window.
+void draw(Canvas& canvas, MapPainter& map, const Session& session);
 
 }  // namespace dpchaos::viewer

@@ -52,9 +52,12 @@ void draw_axes(Canvas& canvas, const Session& session) {
   const Rect& map = session.places.map;
   const double line = session.places.line;
   for (std::size_t side = 0; side < 2; ++side) {
-    const Span& span = session.explorer.spans()[side];
+    Span span = session.explorer.spans()[side];
     const detail::Quantity quantity = span.swept();
-    const Ticks ticks = ticks_of(span, std::string(quantity.name), quantity.units);
+    const auto [factor, units] = session.shown_units(quantity.units);
+    span.center = span.log ? span.center + std::log(factor) : span.center * factor;
+    span.width *= span.log ? 1 : factor;
+    const Ticks ticks = ticks_of(span, std::string(quantity.name), units);
     for (const auto& [fraction, words] : ticks.marks) {
       const Point at = map.at_fraction(side == 0 ? Point{fraction, 0} : Point{0, fraction});
       canvas.line(at, side == 0 ? Point{at.x, at.y + 4} : Point{at.x - 4, at.y}, 1, dim_ink);
@@ -170,7 +173,7 @@ void MapPainter::draw_bar(Canvas& canvas, const Session& session) const {
     canvas.fill(
         {static_cast<int>(at.x), static_cast<int>(at.y) - line / 3, line * 2 / 3, line * 2 / 3},
         fate_colors_[fate]);
-    at.x += 2 * line + canvas.text({at.x + line, at.y}, words, dim_ink);
+    at.x += 1.5 * line + canvas.text({at.x + line, at.y}, words, dim_ink);
   }
 }
 
@@ -179,8 +182,9 @@ void MapPainter::draw(Canvas& canvas, const Session& session) {
   const Explorer& explorer = session.explorer;
   const Rect& map = session.places.map;
   const double line = session.places.line;
-  if (std::exchange(revision_, explorer.revision()) != explorer.revision())
-    paint_cells(explorer, map.width);
+  if (revision_ != explorer.revision() || side_ != map.width) paint_cells(explorer, map.width);
+  revision_ = explorer.revision();
+  side_ = map.width;
   for (int y = 0; y < map.height; ++y) {
     std::copy_n(&pixels_[static_cast<std::size_t>(y) * map.width], map.width,
                 canvas.row(map.y + y) + map.x);
@@ -196,10 +200,10 @@ void MapPainter::draw(Canvas& canvas, const Session& session) {
   if (const Point at =
           map.at_fraction({across.fraction_of(start[across.key]), up.fraction_of(start[up.key])});
       map.contains(at)) {
-    canvas.line(at, at, 9, background);
-    canvas.line(at, at, 6, 0x3ddc84);
+    canvas.line(at, at, 0.47 * line, background);
+    canvas.line(at, at, 0.32 * line, 0x3ddc84);
   }
-  if (const std::optional<Cell> cell = session.hovered()) {
+  if (const std::optional<Cell> cell = session.hovered(); cell && !session.places.is_tall()) {
     canvas.text({session.places.window.width - line / 2, session.places.window.height - 0.8 * line},
                 session.cell_text(*cell), ink, 1);
   }

@@ -31,6 +31,13 @@ Span span_of(const Axis& axis) {
           {.key = axis.key, .own_name = axis.own_name, .own_units = axis.own_units}};
 }
 
+/// A run whose measures cannot be checked says nothing about that.
+bool is_unchecked(const Run& run) {
+  return run.verify.taylor == Verify::Mode::no &&
+         std::ranges::any_of(run.requests,
+                             [](const Request& each) { return each.measure->is_verifiable; });
+}
+
 bool has_map(const Run& run) {
   return run.axes.size() >= 2 && !run.ensemble && !run.table && run.axes[0].values.size() > 1 &&
          run.axes[1].values.size() > 1;
@@ -45,10 +52,10 @@ Layer empty_layer(std::vector<double> across, std::vector<double> up) {
           size};
 }
 
-/// Of the axis's points in rising order, at most `most`.
-Index chosen_points(const std::vector<double>& values, std::size_t most) {
+/// Of the axis's points that are shown, in rising order.
+Index chosen_points(const std::vector<double>& values) {
   Index order;
-  for (std::size_t i = 0; i < values.size(); i += (values.size() - 1) / most + 1)
+  for (std::size_t i = 0; i < values.size(); i += Explorer::stride_of(values.size()))
     order.push_back(i);
   std::ranges::sort(order, {}, [&](std::size_t i) { return values[i]; });
   return order;
@@ -103,15 +110,14 @@ std::size_t Layer::nearest(std::size_t side, const Span& view, double fraction) 
 Explorer::Explorer(const Run& run, const Setup& setup, int pixels)
     : setup_(setup),
       integrator_(followed_integrator(run, 0)),
-      verify_{
-          .taylor = run.verify.taylor == Verify::Mode::no ? Verify::Mode::no : Verify::Mode::strict,
-          .within = run.verify.within},
+      verify_{.taylor = is_unchecked(run) ? Verify::Mode::no : Verify::Mode::strict,
+              .within = run.verify.within},
       pixels_(std::min<std::size_t>(pixels, full_size)) {
   if (!std::ranges::all_of(run.requests, [](const Request& each) { return each.goes("forward"); }))
     throw InputError("the window only runs forward in time; remove the option time");
   if (has_map(run)) {
     spans_ = {span_of(run.axes[0]), span_of(run.axes[1])};
-    form_ = run.form;
+    form_ = run.form_of(0);
     ties_ = in_order(run.ties_of(0));
     std::erase_if(ties_, [&](const Tie& tie) {
       return !tie.solve && !run.follows(tie.key, [&](Key key) {
@@ -147,28 +153,21 @@ Explorer::Explorer(const Run& run, const Setup& setup, int pixels)
   start_work(false);
 }
 
-void Explorer::show(const ResultFile& file) {
-  const Run& stored = file.run();
+void Explorer::show(const Run& stored, const RowReader& read) {
   if (!has_map(stored) || stored.request(request().measure->name) == nullptr) return;
-  if (file.find_for_each_start(variable().name) == nullptr ||
-      file.find_for_each_start(variables_[reason_].name) == nullptr)
-    return;
-  const std::array order{chosen_points(stored.axes[0].values, full_size),
-                         chosen_points(stored.axes[1].values, full_size)};
+  const std::array names{variable().name, variables_[reason_].name};
+  if (read(names[0], 0).empty() || read(names[1], 0).empty()) return;
+  const std::array order{chosen_points(stored.axes[0].values),
+                         chosen_points(stored.axes[1].values)};
   std::array<std::vector<double>, 2> points;
   for (std::size_t side = 0; side < 2; ++side) {
     for (const std::size_t i : order[side]) points[side].push_back(stored.axes[side].values[i]);
   }
   Layer layer = empty_layer(points[0], points[1]);
   layer.stored = true;
-  const StoredVariable& values = file.variable(variable().name);
-  const StoredVariable& reasons = file.variable(variables_[reason_].name);
-  Box row = Box::whole(Index(values.axes.size(), 1));
-  row.count.back() = stored.axes[0].values.size();
   std::size_t cell = 0;
   for (const std::size_t y : order[1]) {
-    row.offset[row.offset.size() - 2] = y;
-    const std::array found{file.read(values, row), file.read(reasons, row)};
+    const std::array found{read(names[0], y), read(names[1], y)};
     for (const std::size_t x : order[0]) set_cell(layer, cell++, found[0][x], found[1][x]);
   }
   choose_range(layer);
@@ -179,8 +178,7 @@ void Explorer::show(const ResultFile& file) {
 
 void Explorer::set_pendulum(const Setup& setup, const Integrator& integrator) {
   const auto differs = [&](const Quantity& each) {
-    return std::ranges::count(spans_, each.key, &Span::key) == 0 &&
-           find_tie(ties_, each.key) == nullptr && setup[each.key] != setup_[each.key];
+    return is_shared(each.key) && setup[each.key] != setup_[each.key];
   };
   if (std::ranges::none_of(quantities, differs) && integrator == integrator_) return;
   setup_ = setup;
@@ -189,8 +187,8 @@ void Explorer::set_pendulum(const Setup& setup, const Integrator& integrator) {
 }
 
 void Explorer::set_pixels(int count) {
-  pixels_ = std::min<std::size_t>(count, full_size);
-  ++revision_;
+  const std::size_t side = std::min<std::size_t>(count, full_size);
+  if (std::exchange(pixels_, side) == side) return;
   if (!current_.empty() || stale_) start_work(true);
 }
 
@@ -226,17 +224,30 @@ void Explorer::next_measure() {
   start_work(false);
 }
 
-void Explorer::scale_duration(double factor) {
-  requests_[0].duration *= factor;
-  if (request().duration >= 1e-3 && request().duration <= 1e6 && is_allowed(run(16)))
-    return start_work(false);
-  requests_[0].duration /= factor;
+bool Explorer::choose_measure(const std::string& name, double duration) {
+  for (std::size_t i = 0; i < requests_.size() && !name.empty() && request().measure->name != name;
+       ++i)
+    next_measure();
+  const double before = std::exchange(requests_[0].duration, duration);
+  if (before == duration) return true;
+  const bool is_sound = duration >= 1e-3 && duration <= 1e6 && is_allowed(run(16));
+  is_sound ? start_work(false) : void(requests_[0].duration = before);
+  return is_sound;
 }
 
-void Explorer::look_at(const std::array<Span, 2>& spans) {
+bool Explorer::look_at(const std::array<Span, 2>& spans) {
+  const auto is_same = [](const Span& a, const Span& b) {
+    return a.center == b.center && a.width == b.width;
+  };
+  if (std::ranges::equal(spans, spans_, is_same)) return true;
   const std::array<Span, 2> before = std::exchange(spans_, spans);
-  if (is_allowed(run(full_size))) return start_work(true);
-  spans_ = before;
+  const bool is_sound = spans[0].width > 0 && spans[1].width > 0 && is_allowed(run(full_size));
+  is_sound ? start_work(true) : void(spans_ = before);
+  return is_sound;
+}
+
+bool Explorer::is_shared(Key key) const {
+  return std::ranges::count(spans_, key, &Span::key) == 0 && find_tie(ties_, key) == nullptr;
 }
 
 void Explorer::start_work(bool keep_cells) {
@@ -272,9 +283,9 @@ void Explorer::update() {
     }
     // A view from a config can reach past what is physical, by half a cell.
     if (!is_allowed(runs.back())) runs.clear();
-    worker_.submit(std::move(runs));
+    worker_->submit(std::move(runs));
   }
-  for (const auto& [level, tile] : worker_.take()) {
+  for (const auto& [level, tile] : worker_->take()) {
     Layer& layer = current_[level];
     const auto& [offset, count] = tile->box;
     for (std::size_t row = 0; row < tile->box.size(); ++row) {
@@ -365,8 +376,7 @@ std::string Explorer::title() const {
     words += fmt::format(", on a section at {} {:.4g}", quantity(form_.section->energy).name,
                          setup_.shell);
   for (const Key key : start_keys) {
-    if (setup_[key] != 0 && std::ranges::count(spans_, key, &Span::key) == 0 &&
-        find_tie(ties_, key) == nullptr)
+    if (setup_[key] != 0 && is_shared(key))
       words += fmt::format(", {} {:.4g} {}", quantity(key).name, setup_[key], quantity(key).units);
   }
   return words;
@@ -385,9 +395,9 @@ std::vector<const Layer*> Explorer::layers() const {
   return all;
 }
 
-std::array<bool, 2> Explorer::watched_arms() const {
-  return detail::watched_arms(*std::ranges::find(
-      requests_, "flip", [](const Request& each) { return each.measure->name; }));
+const Request& Explorer::flip_request() const {
+  return *std::ranges::find(requests_, "flip",
+                            [](const Request& each) { return each.measure->name; });
 }
 
 std::size_t Explorer::levels_done() const {

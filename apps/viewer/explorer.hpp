@@ -2,9 +2,8 @@
 #pragma once
 
 #include "report/fates.hpp"
-#include "store/result_file.hpp"
+#include "viewer/background.hpp"
 #include "viewer/geometry.hpp"
-#include "viewer/map_worker.hpp"
 
 namespace dpchaos::viewer {
 
@@ -49,10 +48,15 @@ class Explorer {
  public:
   static constexpr std::size_t full_size = 1024;  ///< Of a saved view.
 
+  /// A stored axis of so many points is shown with every so-manyth.
+  static std::size_t stride_of(std::size_t count) { return (count - 1) / full_size + 1; }
+
   /// Takes the run's first two axes, or else the two angles, and the measures that suit a map.
   Explorer(const detail::Run& run, const detail::Setup& setup, int pixels);
-  /// Shows the first slice of a result, until a closer look needs new cells.
-  void show(const detail::ResultFile& file);
+  /// Gives a row of a variable, from the first slice of a result. It is empty if there is none.
+  using RowReader = std::function<std::vector<double>(const std::string& variable, std::size_t y)>;
+  /// Shows that slice, until a closer look needs new cells.
+  void show(const detail::Run& stored, const RowReader& read);
 
   /// Each of these drops the work in hand. A view that a config could not ask for is not taken.
   void set_pendulum(const detail::Setup& setup, const detail::Integrator& integrator);
@@ -61,7 +65,9 @@ class Explorer {
   void pan(Point fractions);
   void go_home();
   void next_measure();
-  void scale_duration(double factor);
+  /// These two return whether it was taken.
+  bool choose_measure(const std::string& name, double duration);
+  bool look_at(const std::array<Span, 2>& spans);
 
   /// Takes in finished cells.
   void update();
@@ -80,12 +86,15 @@ class Explorer {
 
   /// The measure, its duration, and the numbers of the start that are neither 0 nor swept.
   [[nodiscard]] std::string title() const;
+  /// Whether all cells take this number from `setup`.
+  [[nodiscard]] bool is_shared(detail::Key key) const;
   [[nodiscard]] const detail::Setup& setup() const { return setup_; }
   [[nodiscard]] const std::array<Span, 2>& spans() const { return spans_; }
   [[nodiscard]] const detail::Request& request() const { return requests_[0]; }
   [[nodiscard]] const detail::Variable& variable() const { return variables_[0]; }
   [[nodiscard]] const detail::Fates& fates() const { return fates_; }
-  [[nodiscard]] std::array<bool, 2> watched_arms() const;
+  [[nodiscard]] const detail::Request& flip_request() const;
+  [[nodiscard]] const detail::Verify& verify() const { return verify_; }
   /// The values at the ends of the colour bar.
   [[nodiscard]] std::pair<double, double> range() const { return range_; }
   /// The grids of the present view that are whole, and that are planned.
@@ -97,7 +106,6 @@ class Explorer {
   [[nodiscard]] std::size_t revision() const { return revision_; }
 
  private:
-  void look_at(const std::array<Span, 2>& spans);
   void start_work(bool keep_cells);
   void set_cell(Layer& layer, std::size_t cell, double value, double reason) const;
   [[nodiscard]] detail::Setup setup_at(const Layer& layer, std::size_t cell) const;
@@ -122,7 +130,7 @@ class Explorer {
   std::size_t revision_ = 0;
   std::size_t view_number_ = 0;
   bool stale_ = true;
-  MapWorker worker_;
+  std::unique_ptr<MapWorker> worker_ = make_map_worker();
 };
 
 /// What the window follows a case with: the integrator of its stored values, in double precision.

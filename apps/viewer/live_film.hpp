@@ -1,18 +1,15 @@
 // The map's view as a film in time, in which every cell is a pendulum.
 #pragma once
 
-#include <condition_variable>
 #include <deque>
-#include <thread>
 
-#include "sweep/run.hpp"
+#include "viewer/background.hpp"
 
 namespace dpchaos::viewer {
 
 /// Computes a little ahead of what is shown. If it cannot keep up, the film slows down.
 class LiveFilm {
  public:
-  static constexpr double frames_per_second = 30;
   struct Frame {
     double time = 0;
     std::vector<std::uint8_t> rgb{};  ///< From the top row down; empty until the first has come.
@@ -28,15 +25,11 @@ class LiveFilm {
   const std::size_t side;
 
  private:
-  void work(detail::Run view, const std::stop_token& leaving);
-
   Frame shown_;
   double clock_ = 0;
-  std::mutex mutex_;
-  std::condition_variable_any wake_;
+  double count_ = 0;  ///< Of the frames that have come.
   std::deque<Frame> ready_;
-  std::exception_ptr error_;
-  std::jthread thread_;
+  std::unique_ptr<FilmWorker> worker_;
 };
 
 }  // namespace dpchaos::viewer

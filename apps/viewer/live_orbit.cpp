@@ -4,18 +4,26 @@
 
 #include "kernel/neighbours.hpp"
 #include "measures/flip.hpp"
+#include "measures/registry.hpp"
 #include "model/small_angles.hpp"
 #include "steppers/crossings.hpp"
-#include "steppers/single_orbit.hpp"
+#include "sweep/climbing_orbit.hpp"
+#include "sweep/engine.hpp"
 
 namespace dpchaos::viewer {
 
 using namespace detail;
 
 struct LiveOrbit::Parts {
+  /// More digits mean starting again, which after so many steps would stall the window.
+  static constexpr double most_checked_steps = 20'000;
+
   SingleOrbit<Dual<double>> orbits;
-  WatchedArms watched;
+  Run flip;
   Setup setup;
+  WatchedArms watched = watched_arms(flip.requests[0]);
+  std::optional<ClimbingOrbit> right{};
+  double right_until = infinity;
   Neighbours<Dual<double>, 1> tangent{orbits};
   SmallAngleMotion<double> theory{};
   std::array<double, 2> rest_turns{};
@@ -29,9 +37,33 @@ struct LiveOrbit::Parts {
     return {drive.shake_x * wave, drive.shake_y * wave};
   }
 
+  /// Moves the end of the last step onto the right orbit, once that has needed more digits.
+  void correct() {
+    if (!right) return;
+    try {
+      const State state = right->at(orbits.time());
+      if (right->rung != first_rung(right->spec.integrator)) orbits[0].correct(0, state_of(state));
+      if (orbits.steps() < most_checked_steps) return;
+    } catch (const std::runtime_error&) {
+    }
+    right.reset();
+    right_until = orbits.time();
+  }
+
+  /// With the bits of a cell of the map, or NaN if those are withheld.
+  [[nodiscard]] double certain_flip_time() const {
+    Run run = flip;
+    run.requests[0].duration = larger(run.requests[0].duration, flip_time + 1);
+    double time = not_a_number;
+    compute(Plan(std::move(run)), {.threads = 1},
+            [&](const Tile& tile) { time = tile.table.columns[0].values[0]; });
+    return time;
+  }
+
   void step() {
     auto vectors = tangent.now();
     growth += logarithm(normalise(vectors[0]));
+    correct();
     tangent.replace(vectors);
     if (orbits.time() > 1.002 * growths.back().first) growths.push_back({orbits.time(), growth});
     orbits.step();
@@ -39,12 +71,26 @@ struct LiveOrbit::Parts {
     for (std::size_t arm = 0; arm < 2; ++arm) {
       if (watched[arm]) flip_time = smaller(flip_time, flip_in_step(orbits, arm, 0).time);
     }
+    if (flip_time < infinity && right) {
+      const double certain = certain_flip_time();
+      std::isnan(certain) ? right_until = smaller(right_until, flip_time) : flip_time = certain;
+    }
   }
 };
 
-LiveOrbit::LiveOrbit(const Setup& setup, const Integrator& integrator, WatchedArms watched_arms)
-    : parts_(new Parts{{setup, integrator}, watched_arms, setup}),
+LiveOrbit::LiveOrbit(const Setup& setup, const Integrator& integrator, const Request& flip,
+                     const Verify& verify)
+    : parts_(
+          new Parts{{setup, integrator},
+                    {.base = setup, .integrator = integrator, .requests = {flip}, .verify = verify},
+                    setup}),
       now_{.state = setup.start, .pivot = parts_->pivot_at(0), .small_angles = setup.start} {
+  parts_->flip.base.momenta = {};
+  if (parts_->flip.strictest_check() != Verify::Mode::no) {
+    Run motion = parts_->flip;
+    motion.requests = {default_request("trajectory", flip.duration)};
+    parts_->right.emplace(motion);
+  }
   parts_->tangent.begin(0, setup);
   const NearRest near(setup);
   parts_->theory.load(0, near.k, near.start);
@@ -64,6 +110,7 @@ void LiveOrbit::advance_to(double time, int most_steps) {
   if (now_.failed) return;
 
   now_.time = smaller(time, orbits.time());
+  now_.is_typical = now_.time >= parts_->right_until;
   now_.state = orbits.state_at(now_.time);
   now_.pivot = parts_->pivot_at(now_.time);
   const Pair<double> small = parts_->theory.angles_at(now_.time);

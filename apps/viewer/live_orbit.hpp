@@ -4,16 +4,18 @@
 #include <string>
 
 #include "measures/exponent_limit.hpp"
-#include "steppers/integrator.hpp"
+#include "sweep/run.hpp"
 #include "viewer/geometry.hpp"
 
 namespace dpchaos::viewer {
 
-/// One orbit, followed as time passes, with what the window shows of it.
+/// One orbit, followed as time passes, with what the window shows of it. Under a check, it gets as
+/// many digits as it needs, until there are no more.
 class LiveOrbit {
  public:
+  /// `flip` is the request of the map's flip times, and `verify` its check.
   LiveOrbit(const detail::Setup& setup, const detail::Integrator& integrator,
-            std::array<bool, 2> watched_arms);
+            const detail::Request& flip, const detail::Verify& verify);
   LiveOrbit(LiveOrbit&&) noexcept;
   LiveOrbit& operator=(LiveOrbit&&) noexcept;
   ~LiveOrbit();
@@ -29,6 +31,7 @@ class LiveOrbit {
     double energy_error = 0;
     double flip_time = detail::not_a_number;
     bool failed = false;
+    bool is_typical = false;  ///< Whether the check has ended, so that it may be another orbit.
   };
   [[nodiscard]] const Now& now() const { return now_; }
   /// What the orbit so far says about the largest Lyapunov exponent.

@@ -2,12 +2,15 @@
 #include <fmt/format.h>
 
 #include <random>
+#include <thread>
 #include <utility>
 
 #include "command_line.hpp"
 #include "exit_status.hpp"
+#include "report/png_writer.hpp"
 #include "say.hpp"
 #include "viewer/draw.hpp"
+#include "viewer/file_session.hpp"
 #include "viewer/keyboard.hpp"
 
 namespace dpchaos::viewer {
@@ -19,6 +22,13 @@ constexpr int least_width = 800;
 constexpr int least_height = 480;
 
 double seconds(Clock::duration duration) { return std::chrono::duration<double>(duration).count(); }
+
+template <class Type>
+Type* checked(Type* pointer) {
+  if (pointer == nullptr)
+    throw std::runtime_error(std::string("the window failed: ") + SDL_GetError());
+  return pointer;
+}
 
 /// What --stats prints. Frames count while a map is computing.
 struct Statistics {
@@ -50,13 +60,13 @@ struct Statistics {
 SDL_Window* open_window(const Rect& size) {
   // Left to itself, SDL would settle for a window that nobody can see.
   SDL_SetHint(SDL_HINT_VIDEODRIVER,
-              std::getenv("WAYLAND_DISPLAY") != nullptr ? "x11,wayland" : "x11");
+              std::getenv("WAYLAND_DISPLAY") != nullptr ? "x11,wayland" : "x11,cocoa");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-  if (SDL_Init(SDL_INIT_VIDEO) != 0 || TTF_Init() != 0) {
+  if (SDL_Init(SDL_INIT_VIDEO) != 0) {
     throw InputError(
-        "cannot open a window: there is no display; log in with ssh -X, or use dpchaos plot");
+        "cannot open a window: there is no display; log in with ssh -X, or use dpchaos page");
   }
   if (std::string_view(SDL_GetCurrentVideoDriver()) == "x11")
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
@@ -67,13 +77,42 @@ SDL_Window* open_window(const Rect& size) {
   return window;
 }
 
+void save_screenshot(Canvas& canvas, const detail::Destination& destination) {
+  const Rect& all = canvas.whole();
+  const auto fill = [&](std::size_t y, std::span<std::uint8_t> rgb) {
+    SDL_ConvertPixels(all.width, all.height, SDL_PIXELFORMAT_RGB888,
+                      canvas.row(static_cast<int>(y)), 4 * all.width, SDL_PIXELFORMAT_RGB24,
+                      rgb.data(), 3 * all.width);
+  };
+  const auto height = static_cast<std::size_t>(all.height);
+  detail::write_png(destination, {static_cast<std::size_t>(all.width), height, fill, height});
+}
+
+void edit_start(const SDL_Event& event, Session& session) {
+  std::string& text = *session.typed;
+  if (event.type == SDL_TEXTINPUT) text += event.text.text;
+  if (event.type != SDL_KEYDOWN) return;
+  const SDL_Keycode key = event.key.keysym.sym;
+  for (bool more = key == SDLK_BACKSPACE; more && !text.empty(); text.pop_back())
+    more = (text.back() & 0xc0) == 0x80;
+  if (key == SDLK_RETURN || key == SDLK_KP_ENTER) session.type_start(text);
+  if (key == SDLK_RETURN || key == SDLK_KP_ENTER || key == SDLK_ESCAPE) session.typed.reset();
+}
+
 /// Returns whether to go on.
-bool handle(const SDL_Event& event, Keyboard& keyboard, Session& session, const Canvas& canvas) {
+bool handle(const SDL_Event& event, SDL_Window* window, Keyboard& keyboard, FileSession& session,
+            Canvas& canvas) {
   const auto point = [](const auto& each) { return Point{1.0 * each.x, 1.0 * each.y}; };
-  if (const std::string name = keyboard.key_of(event); !name.empty()) {
-    if (name == "Q" || name == "Escape") return false;
+  if (session.typed) {
+    edit_start(event, session);
+  } else if (const std::string name = keyboard.key_of(event); !name.empty()) {
+    const bool is_full = (SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN) != 0;
+    if (name == "Q" || (name == "Escape" && !is_full)) return false;
+    if (name == "F11" || name == "Escape")
+      SDL_SetWindowFullscreen(window, is_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
     if (name == "S")
-      session.save(detail::Content::image, [&](const auto& file) { canvas.save(file); });
+      session.save(detail::Content::image,
+                   [&](const auto& file) { save_screenshot(canvas, file); });
     session.press_key(name);
   }
   if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT)
@@ -85,7 +124,7 @@ bool handle(const SDL_Event& event, Keyboard& keyboard, Session& session, const 
   return event.type != SDL_QUIT;
 }
 
-Statistics show(Session& session) {
+Statistics show(FileSession& session) {
   SDL_Window* window = open_window(session.places.window);
   Canvas canvas(session.places);
   MapPainter map;
@@ -94,21 +133,17 @@ Statistics show(Session& session) {
   for (Clock::time_point last = Clock::now(), due = last;;) {
     const Clock::time_point now = Clock::now();
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      if (!handle(event, keyboard, session, canvas)) return statistics;
+      if (!handle(event, window, keyboard, session, canvas)) return statistics;
       if (event.type == SDL_MOUSEWHEEL) statistics.zoomed = last;
     }
     SDL_Surface* screen = checked(SDL_GetWindowSurface(window));
-    const int width = std::max(screen->w, least_width);
-    const int height = std::max(screen->h, least_height);
-    if (width != canvas.surface()->w || height != canvas.surface()->h) {
-      session.resize(width, height);
-      canvas = Canvas(session.places);
-    }
+    session.resize(std::max(screen->w, least_width), std::max(screen->h, least_height));
     session.tick(seconds(now - last));
-    canvas.fill(session.places.window, background);
-    map.draw(canvas, session);
-    draw_scene(canvas, session);
-    SDL_BlitSurface(canvas.surface(), nullptr, screen, nullptr);
+    draw(canvas, map, session);
+    const Rect& all = canvas.whole();
+    SDL_ConvertPixels(std::min(screen->w, all.width), std::min(screen->h, all.height),
+                      SDL_PIXELFORMAT_RGB888, canvas.row(0), 4 * all.width, screen->format->format,
+                      screen->pixels, screen->pitch);
     SDL_UpdateWindowSurface(window);
     statistics.add_frame(session.explorer, seconds(now - std::exchange(last, now)),
                          seconds(Clock::now() - now));
@@ -119,7 +154,7 @@ Statistics show(Session& session) {
 
 int view(int argc, char** argv) {
   CLI::App app("Watch a pendulum in a window, and explore its maps", "dpchaos view");
-  app.footer("In the window, H lists the keys.");
+  app.footer("In the window, H lists the keys, and Q quits.");
   std::string file;
   std::uint64_t seed = std::random_device()() % 100'000;
   bool stats = false;
@@ -131,7 +166,7 @@ int view(int argc, char** argv) {
   app.add_flag("--stats", stats, "At the end, print the frame rate and how soon maps appeared");
   if (!command::parse(app, argc, argv)) return 0;
 
-  Session session(file, seed);
+  FileSession session(file, seed);
   session.on_note = [](const std::string& text) { command::say(stdout, "{}\n", text); };
   session.on_note(
       fmt::format("Seed {}{}{}", seed, session.message.empty() ? "" : "\n", session.message));

@@ -39,7 +39,7 @@ void advance_twins(std::vector<State>& twins, const Setup& setup, double began, 
 void Scene::restart() {
   swings_.clear();
   for (const Experiment& each : experiments)
-    swings_.push_back({{each.setup, each.integrator, watched_arms}});
+    swings_.push_back({{each.setup, each.integrator, flip, verify}});
   time_ = 0;
   add_twins();
 }
@@ -59,8 +59,10 @@ void Scene::advance(double seconds) {
       const LiveOrbit::Now& now = orbit.now();
       if (!now.failed) time_ = std::min(time_, now.time);
       const auto ends = positions(as_drawn(experiments[i].setup), now.state);
-      trail.push_back({now.time, {now.pivot.x + ends[2], now.pivot.y + ends[3]}});
-      while (trail.front().time < now.time - trail_seconds || trail.size() > 2000)
+      trail.push_back({now.time,
+                       {now.pivot.x + ends[2], now.pivot.y + ends[3]},
+                       {now.state.theta1, now.state.theta2}});
+      while (trail.front().time < now.time - trace_seconds || trail.size() > 4000)
         trail.pop_front();
     }
     lags_ = time_ < goal;

@@ -28,6 +28,7 @@ struct Swing {
   struct Mark {
     double time;
     Point end;  ///< Of arm 2, in m.
+    std::array<double, 2> angles;
   };
   LiveOrbit orbit;
   std::deque<Mark> trail{};
@@ -36,10 +37,12 @@ struct Swing {
 
 class Scene {
  public:
-  static constexpr double trail_seconds = 3;
+  static constexpr double trail_seconds = 3, trace_seconds = 10;
 
   std::vector<Experiment> experiments;
-  std::array<bool, 2> watched_arms{true, true};
+  /// As the map has them.
+  detail::Request flip;
+  detail::Verify verify;
 
   /// Puts every experiment back at its start.
   void restart();
@@ -50,6 +53,7 @@ class Scene {
 
   [[nodiscard]] const std::vector<Swing>& swings() const { return swings_; }
   [[nodiscard]] double time() const { return time_; }
+  [[nodiscard]] bool has_cloud() const { return cloud_; }
   [[nodiscard]] bool lags() const { return lags_; }
 
  private:

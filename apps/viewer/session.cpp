@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cstring>
+#include <boost/algorithm/string.hpp>
 #include <utility>
 
-#include "config/config.hpp"
+#include "config/limits.hpp"
 #include "measures/registry.hpp"
-#include "store/bytes.hpp"
-#include "store/replacement.hpp"
+#include "text/numbers.hpp"
 #include "viewer/snap.hpp"
 
 namespace dpchaos::viewer {
@@ -30,67 +29,33 @@ Setup at_random(Setup setup, Random& random) {
   return setup;
 }
 
+bool can_exist(Setup setup) {
+  setup.momenta = {};
+  return is_allowed({.base = setup, .requests = {default_request("flip", 1)}});
+}
+
 std::string random_start_text(const Setup& setup) {
   return fmt::format("Random start: theta1 {:.4f} rad, theta2 {:.4f} rad, m1 {} kg, m2 {} kg",
                      setup.start.theta1, setup.start.theta2, setup.pendulum.m1, setup.pendulum.m2);
 }
 
-}  // namespace
-
-const std::vector<std::array<std::string, 2>> Session::help{
-    {"Space", "Start again from random angles and masses"},
-    {"R", "Start again from the same start"},
-    {"P", "Pause, or go on"},
-    {".", "One step of 1/60 s"},
-    {"+  −", "Faster, slower"},
-    {"←  →  ↑  ↓", "Choose a mass, a length or gravity, and change it"},
-    {"Drag a bob", "Set the start"},
-    {"C", "A cloud of a thousand twins"},
-    {"L", "The small-angle solution"},
-    {"O", "Snap to the nearest periodic orbit"},
-    {"M", "The next map: flip time or Lyapunov exponent"},
-    {"[  ]", "Halve or double the map's duration"},
-    {"Drag, wheel, 0", "Pan the map, zoom it, go back to the first view"},
-    {"Click", "Release the pendulum from that cell"},
-    {"F", "The map as a film, in which each cell is a pendulum"},
-    {"S", "Save a screenshot"},
-    {"W", "Write the map's view as a config"},
-    {"Z", "Write a config and a command for a zoom to this view"},
-    {"H", "Show or hide this list"},
-    {"Q, Escape", "Quit"},
-};
-
-struct Session::Input {
-  explicit Input(const std::string& path) : given(!path.empty()) {
-    config.run.integrator.method = taylor_method_for(gravity_alone);
-    if (!given) return;
-    if (is_hdf5(path)) {
-      config.run = result.emplace(path).run();
-    } else {
-      config = load_config(path);
+/// The pendulum starts from a lively place on the map, and at the first value of any other axis.
+Run with_first_start(Run run) {
+  if (!run.table.values.empty()) run.table.apply(0, run.base);
+  for (std::size_t eighths = 8; eighths-- > 0;) {
+    for (const Axis& axis : run.axes) {
+      const bool on_map = &axis < run.axes.data() + 2 && run.axes.size() > 1;
+      run.base[axis.key] = axis.values[on_map ? axis.values.size() * eighths / 8 : 0];
     }
-    // The pendulum starts from a lively place on the map, and at the first value of any other axis.
-    Run& run = config.run;
-    if (!run.table.values.empty()) run.table.apply(0, run.base);
-    for (std::size_t eighths = 8; eighths-- > 0;) {
-      for (const Axis& axis : run.axes) {
-        const bool on_map = &axis < run.axes.data() + 2 && run.axes.size() > 1;
-        run.base[axis.key] = axis.values[on_map ? axis.values.size() * eighths / 8 : 0];
-      }
-      if (!run.form.is_off_section(run.center(0).start)) break;
-    }
+    if (!run.form.is_off_section(run.center(0).start)) break;
   }
+  return run;
+}
 
-  bool given;
-  Config config;
-  std::optional<ResultFile> result;
-};
-
-Scene Session::first_scene(const Input& input, Random& random) {
-  const Run& run = input.config.run;
+Scene first_scene(const Run& run, bool is_given, Random& random) {
   Scene scene;
   for (std::size_t i = 0; i < std::min(run.case_count(), most_cases); ++i) {
-    Setup setup = input.given ? run.center(i) : at_random(run.base, random);
+    Setup setup = is_given ? run.center(i) : at_random(run.base, random);
     if (run.ensemble.shell) run.ensemble.draw(setup, 0);
     if (run.form.is_off_section(setup.start)) setup.start = {};
     scene.experiments.push_back(
@@ -99,34 +64,47 @@ Scene Session::first_scene(const Input& input, Random& random) {
   return scene;
 }
 
-Session::Session(const std::string& file, std::uint64_t seed) : Session(Input(file), seed) {}
+}  // namespace
 
-Session::Session(const Input& input, std::uint64_t seed)
-    : random_{seed},
-      scene(first_scene(input, random_)),
-      explorer(input.config.run, scene.experiments[0].setup, places.map.width) {
-  const Run& run = input.config.run;
-  scene.watched_arms = explorer.watched_arms();
-  scene.restart();
-  if (!input.given) note(random_start_text(scene.experiments[0].setup));
-  if (input.result && input.result->is_as_computed()) {
-    explorer.show(*input.result);
-  } else if (input.result) {
-    note("The file was changed after its run, so the map is computed again from its config");
-  }
-  if (run.case_count() > most_cases) note(fmt::format("Showing the first {} cases", most_cases));
-  for (const std::string& warning : input.config.warnings) note("warning: " + warning);
+Session::Session(const std::optional<Config>& config, std::uint64_t seed)
+    : Session(config ? with_first_start(config->run)
+                     : Run{.integrator = {taylor_method_for(gravity_alone)}},
+              config.has_value(), seed) {
+  for (const std::string& warning : config ? config->warnings : Names())
+    note("warning: " + warning);
 }
 
-void Session::resize(int width, int height) {
-  places = {width, height};
-  explorer.set_pixels(places.map.width);
+Session::Session(const Run& run, bool is_given, std::uint64_t seed)
+    : random_{seed},
+      scene(first_scene(run, is_given, random_)),
+      explorer(run, scene.experiments[0].setup, places.map.width),
+      shows_degrees(run.angles == "deg"),
+      first_setup_(scene.experiments[0].setup) {
+  scene.flip = explorer.flip_request();
+  scene.verify = explorer.verify();
+  scene.restart();
+  if (!is_given) note(random_start_text(first_setup_));
+  if (run.case_count() > most_cases) note(fmt::format("Showing the first {} cases", most_cases));
+}
+
+void Session::resize(int width, int height, double density) {
+  places.wishes = {width, height, density};
+  lay_out();
+}
+
+void Session::lay_out() {
+  Places::Wishes wishes = places.wishes;
+  wishes.has_map = shows_map;
+  wishes.has_trace = shows_trace;
+  places = Places(wishes);
+  explorer.set_pixels(static_cast<int>(places.map.width / std::sqrt(wishes.density)));
 }
 
 void Session::tick(double seconds) {
   if ((message_age_ += seconds) > 8) message.clear();
   // A longer gap means that the process was suspended.
   if (!paused && !held_bob_) advance(speed * std::min(seconds, 1.0));
+  if (!shows_map) return;
   if (!film) return explorer.update();
   if (filmed_view_ != explorer.view_number()) start_film();
   if (film) film->advance(0);
@@ -134,7 +112,7 @@ void Session::tick(double seconds) {
 
 void Session::start_film() {
   filmed_view_ = explorer.view_number();
-  const Run view = explorer.run(std::min(places.map.width, 384));
+  const Run view = explorer.run(std::min<std::size_t>(places.map.width, largest_film()));
   if (is_allowed(view)) {
     film.emplace(view);
   } else {
@@ -147,13 +125,12 @@ void Session::save_zoom() {
   if (flags.empty())
     return note("A zoom needs a view inside the first one, on axes without a log scale");
   std::string command;
-  save(Content::config, [&](const Destination& file) {
-    const std::string line = fmt::format("dpchaos film {} {}", file.path.string(), flags);
-    write_text(file, fmt::format("# Saved from dpchaos view, for this zoom:\n# {}\n{}", line,
-                                 resolved_yaml(explorer.home_run(Explorer::full_size))));
-    command = line;
+  const bool is_saved = save_config([&](const std::string& name) {
+    command = fmt::format("dpchaos film {} {}", name, flags);
+    return fmt::format("# Saved from dpchaos view, for this zoom:\n# {}\n{}", command,
+                       resolved_yaml(explorer.home_run(Explorer::full_size)));
   });
-  if (!command.empty()) on_note(command);
+  if (is_saved) on_note(command);
 }
 
 void Session::advance(double seconds) {
@@ -162,7 +139,8 @@ void Session::advance(double seconds) {
   if (film) film->advance(seconds);
   const LiveOrbit::Now& now = scene.swings()[0].orbit.now();
   if (scene.swings().size() == 1 && std::isnan(before.flip_time) && !std::isnan(now.flip_time)) {
-    note(fmt::format("Flipped after {:.10g} s", now.flip_time));
+    note(now.is_typical ? "Flipped, but this motion is only typical by now"
+                        : fmt::format("Flipped after {:.10g} s", now.flip_time));
   }
 }
 
@@ -177,8 +155,9 @@ void Session::press_key(const std::string& name) {
     paused = true;
     advance(frame_seconds);
   }
-  if (name == "=" || name == "+") speed = std::min(speed * 2, 16.0);
-  if (name == "-") speed = std::max(speed / 2, 1.0 / 64);
+  if (name == "=" || name == "+") speed = std::min(speed * 2, fastest);
+  if (name == "-") speed = std::max(speed / 2, slowest);
+  if (name == "Left" || name == "Right" || name == "Up" || name == "Down") has_keyboard = true;
   if (name == "Left") selected = (selected + adjustable.size() - 1) % adjustable.size();
   if (name == "Right") selected = (selected + 1) % adjustable.size();
   if (name == "Up" || name == "Down") adjust(name == "Up");
@@ -186,21 +165,60 @@ void Session::press_key(const std::string& name) {
   if (name == "L") toggle_theory();
   if (name == "O") snap();
   if (name == "M") explorer.next_measure();
-  if (name == "[" || name == "]") explorer.scale_duration(name == "]" ? 2 : 0.5);
+  if (name == "[" || name == "]")
+    explorer.choose_measure("", explorer.request().duration * (name == "]" ? 2 : 0.5));
   if (name == "0") explorer.go_home();
   if (name == "H" || name == "F1" || name == "/" || name == "?") shows_help = !shows_help;
-  if (name == "W") {
-    save(Content::config, [this](const Destination& file) {
-      write_text(file,
-                 "# Saved from dpchaos view.\n" + resolved_yaml(explorer.run(Explorer::full_size)));
+  if (name == "W")
+    save_config([this](const std::string& /*name*/) {
+      return "# Saved from dpchaos view.\n" + resolved_yaml(explorer.run(Explorer::full_size));
     });
+  if (name == "D") shows_degrees = !shows_degrees;
+  if (name == "T") shows_trace = !shows_trace;
+  if (name == "V") shows_map = !shows_map;
+  if (name == "T" || name == "V") lay_out();
+  if (name == "Return") typed = "";
+}
+
+bool Session::is_on(const std::string& key) const {
+  const std::map<std::string, bool> all{
+      {"P", paused},        {"C", scene.has_cloud()}, {"L", shows_theory},    {"T", shows_trace},
+      {"D", shows_degrees}, {"V", !shows_map},        {"F", film.has_value()}};
+  return all.contains(key) && all.at(key);
+}
+
+bool Session::type_start(const std::string& text) {
+  Names parts;
+  boost::split(parts, text, boost::is_any_of(text.find(',') == std::string::npos ? " " : ","));
+  std::erase(parts, "");
+  Setup setup = scene.experiments[0].setup;
+  setup.start = {};
+  try {
+    if (parts.size() != 2 && parts.size() != 4)
+      throw std::invalid_argument(fmt::format("must be {}", start_form));
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const TypedNumber number = parse_number(parts[i], quantity(start_keys[i]).units);
+      setup[start_keys[i]] =
+          number.bare && shows_degrees ? from_degrees(number.value) : number.value;
+      if (i < 2 && number.bare && !shows_degrees && abs(number.value) > limits::bare_angle)
+        throw std::invalid_argument(
+            fmt::format("may be in degrees; write {0} deg or {0} rad", number.value));
+    }
+    if (!can_exist(setup)) throw std::invalid_argument("is too large");
+  } catch (const std::invalid_argument& error) {
+    note(fmt::format("The start {}", error.what()));
+    return false;
   }
+  paused = false;
+  message.clear();
+  release({"", setup, scene.experiments[0].integrator});
+  return true;
 }
 
 void Session::press_button(Point at) {
   pointer_ = at;
   panning_ = false;
-  if (places.map.contains(at)) pressed_on_map_ = at;
+  if (places.is_on_map(at)) pressed_on_map_ = at;
   double nearest = 1.5 * places.line;
   for (std::size_t i = 0; i < scene.swings().size() && !pressed_on_map_; ++i) {
     const auto bobs =
@@ -216,7 +234,9 @@ void Session::press_button(Point at) {
 void Session::move_pointer(Point to) {
   const Point from = std::exchange(pointer_, to);
   if (held_bob_) drag_bob();
-  if (!pressed_on_map_ || (!panning_ && distance(to, *pressed_on_map_) < 4)) return;
+  if (!pressed_on_map_ || (!panning_ && distance(to, *pressed_on_map_) <
+                                            4 * places.wishes.density * places.wishes.density))
+    return;
   const Point first = places.map.fraction_of(panning_ ? from : *pressed_on_map_);
   const Point last = places.map.fraction_of(to);
   explorer.pan({last.x - first.x, last.y - first.y});
@@ -235,8 +255,14 @@ void Session::release_button() {
   held_bob_.reset();
 }
 
+void Session::pinch(Point resting, Point from, Point to) {
+  pressed_on_map_.reset();
+  if (places.is_on_map(resting) && std::min(distance(resting, from), distance(resting, to)) > 1)
+    explorer.zoom(places.map.fraction_of(resting), distance(resting, from) / distance(resting, to));
+}
+
 void Session::turn_wheel(double notches) {
-  if (places.map.contains(pointer_))
+  if (places.is_on_map(pointer_))
     explorer.zoom(places.map.fraction_of(pointer_), std::pow(1.5, -notches));
 }
 
@@ -296,37 +322,61 @@ void Session::release_at_random() {
 }
 
 void Session::adjust(bool up) {
+  const auto [key, least, most] = adjustable[selected];
+  const double value = scene.experiments[0].setup[key];
+  // What can be 0 jumps between that and a small value, and then changes faster.
+  const double smallest = least > 0 ? 0 : most / 250;
+  const double factor = least > 0 || key == Key::g ? 1.1 : 1.5;
+  set_number(selected, up                          ? std::max(value * factor, smallest)
+                       : value / factor < smallest ? 0
+                                                   : value / factor);
+}
+
+void Session::set_number(std::size_t index, double value) {
+  Setup setup = scene.experiments[0].setup;
+  setup[adjustable.at(index).key] = value;
+  if (change_to(setup)) restart();
+}
+
+bool Session::change_to(const Setup& setup) {
+  const Setup before = scene.experiments[0].setup;
   std::vector<Experiment> changed = scene.experiments;
-  for (Experiment& each : changed) {
-    each.orbit_words.clear();
-    double& value = each.setup[adjustable[selected]];
-    value = up ? (value == 0 ? 0.1 : value * 1.1) : value / 1.1;
-    if (adjustable[selected] == Key::g && value < 0.1) value = up ? 0.1 : 0;
-    if (!is_allowed({.base = each.setup, .requests = {default_request("flip", 1)}})) return;
+  for (const Quantity& number : quantities) {
+    const Key key = number.key;
+    if (setup[key] == before[key]) continue;
+    if (number.is_of_start()) changed.resize(1);
+    for (Experiment& each : changed) {
+      // Cases keep their ratios.
+      double& own = each.setup[key];
+      own = own == before[key] || own == 0 || before[key] == 0 ? setup[key]
+                                                               : own * (setup[key] / before[key]);
+      each.orbit_words.clear();
+      if (each.integrator.is_adaptive() && std::ranges::count(friction_keys, key) > 0)
+        each.integrator.method = taylor_method_for(forces_of(each.setup));
+    }
   }
+  if (!std::ranges::all_of(changed, can_exist, &Experiment::setup)) return false;
+  held_bob_.reset();
   scene.experiments = changed;
-  restart();
+  scene.restart();
+  return true;
+}
+
+std::pair<double, std::string> Session::shown_units(std::string_view units) const {
+  if (!shows_degrees || !units.starts_with("rad")) return {1, std::string(units)};
+  return {180 / pi, "deg" + std::string(units.substr(3))};
+}
+
+std::string Session::number_text(std::size_t index) const {
+  const Quantity& each = quantity(adjustable.at(index).key);
+  return fmt::format("{} {:.3g} {}", each.name, scene.experiments[0].setup[each.key],
+                     each.key == Key::g ? "m/s²" : each.units);
 }
 
 void Session::note(const std::string& text) {
   message = text;
   message_age_ = 0;
   on_note(text);
-}
-
-void Session::save(Content content, const std::function<void(const Destination&)>& write) {
-  try {
-    // Running dpchaos-N.yaml makes dpchaos-N.png, so the two kinds never share a number.
-    std::string name = "dpchaos-1";
-    for (int n = 2;
-         std::filesystem::exists(name + ".yaml") || std::filesystem::exists(name + ".png"); ++n)
-      name = fmt::format("dpchaos-{}", n);
-    name += content == Content::image ? ".png" : ".yaml";
-    write({name, content});
-    note("Saved " + name);
-  } catch (const std::exception& error) {
-    note(error.what());
-  }
 }
 
 Mount Session::mount(std::size_t swing) const {
@@ -347,8 +397,8 @@ Mount Session::mount(std::size_t swing) const {
 }
 
 std::optional<Cell> Session::hovered() const {
-  return places.map.contains(pointer_) && !film ? explorer.cell_at(places.map.fraction_of(pointer_))
-                                                : std::nullopt;
+  return places.is_on_map(pointer_) && !film ? explorer.cell_at(places.map.fraction_of(pointer_))
+                                             : std::nullopt;
 }
 
 std::string Session::cell_text(const Cell& cell) const {
@@ -356,8 +406,9 @@ std::string Session::cell_text(const Cell& cell) const {
   for (const Span& span : explorer.spans()) {
     const int digits = std::clamp(
         4 - static_cast<int>(std::log10(span.width / (1 + std::abs(span.center)))), 4, 17);
-    parts.push_back(fmt::format("{} {:.{}g} {}", span.swept().name, cell.setup[span.key], digits,
-                                span.swept().units == "1" ? "" : span.swept().units));
+    const auto [factor, units] = shown_units(span.swept().units);
+    parts.push_back(fmt::format("{} {:.{}g} {}", span.swept().name, factor * cell.setup[span.key],
+                                digits, units == "1" ? "" : units));
   }
   const Variable& variable = explorer.variable();
   const std::string outcome = cell.fate == Fates::has_value

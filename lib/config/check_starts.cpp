@@ -179,27 +179,55 @@ void check_shell(const Field& root, const Run& run) {
   }
 }
 
+/// The place that gives a key its values in a case, if that is not the run's own plain value.
+std::optional<Field> varying_place(const Field& root, const Run& run, std::size_t case_index,
+                                   Key key) {
+  const std::string name(quantity(key).name);
+  if (run.axis(key) != nullptr) return root["sweep"][name];
+  if (run.table.sets(key)) return root["starts"][name];
+  if (run.ensemble.spread_of(key) != nullptr) return root["ensemble"]["spread"][name];
+  if (!run.cases.empty() && run.cases[case_index].sets(key))
+    return root["cases"][run.cases[case_index].name][name];
+  return std::nullopt;
+}
+
+/// In one case, an arm has its momentum or its angular velocity, and a section leaves it neither.
+void check_momentum(const Field& root, const Run& run, std::size_t case_index, std::size_t arm) {
+  const StartForm form = run.form_of(case_index);
+  const Key momentum = momentum_keys[arm];
+  const std::string name(quantity(momentum).name);
+  const bool is_fixed = form.section && form.section->arm == arm;
+  for (const Key key : {start_keys[arm], start_keys[2 + arm], momentum}) {
+    std::optional<Field> place = varying_place(root, run, case_index, key);
+    const Field own = root["start"][std::string(quantity(key).name)];
+    if (!place && run.form.solves(key) &&
+        (own || run.base[key] != 0 || find_tie(run.ties, key) != nullptr))
+      place = own;
+    if (!place && is_fixed && own) place = own;
+    if (!place) continue;
+    if (is_fixed) place->refuse("cannot be set: the section fixes that arm's angle and speed");
+    if (form.solves(key))
+      place->refuse(form.section ? "does not name one point of a section; give " + name + " instead"
+                                 : "cannot go with " + name + "; keep one");
+    if (key == momentum && !form.uses(key))
+      place->refuse("needs each start to have a momentum; set start." + name +
+                    ", and no omega of that arm");
+  }
+  const Axis* axis = run.axis(momentum);
+  if (root && axis != nullptr && axis->form == Axis::Form::window && !form.section &&
+      !root["start"][name] && !root["sweep"][name]["center"])
+    root["sweep"][name].refuse("needs a center, since the start has no " + name);
+  for (const Tie& tie : run.ties_of(case_index)) {
+    if (!form.uses(momentum) && std::ranges::count(tie.inputs(), momentum) > 0)
+      formula_field(root, run, case_index, tie.key)
+          .refuse("uses " + name + ", which the config does not set");
+  }
+}
+
 void check_form(const Field& root, const Run& run) {
   const std::optional<Section>& section = run.form.section;
   if (section) root["section"]["at"].check(section->at, "rad", Sign::any);
-  for (const Quantity& each : quantities) {
-    const bool is_taken =
-        run.form.solves(each.key) || (section && each.key == momentum_keys[section->arm]);
-    const std::string momentum =
-        each.is_of_start() ? "momentum" + std::string(1, each.name.back()) : "";
-    if (is_taken && is_set_anywhere(root, run, each.key)) {
-      place_of(root, each.key)
-          .refuse_key(!section ? "cannot go with " + momentum + "; keep one"
-                      : each.key == start_keys[3 - section->arm]
-                          ? "does not name one point of a section; give " + momentum + " instead"
-                          : "cannot be set: the section fixes that arm's angle and speed");
-    }
-    if (each.group != Group::momentum || run.form.uses(each.key)) continue;
-    for (const Quantity& other : quantities) {
-      if (other.key != each.key && run.follows(other.key, [&](Key key) { return key == each.key; }))
-        place_of(root, other.key).refuse("uses " + momentum + ", which the config does not set");
-    }
-  }
+  for (std::size_t i = 0; i < 2 * run.case_count(); ++i) check_momentum(root, run, i / 2, i % 2);
   if (run.energy_key() == Key::energy_ratio && ranges_of(run).least[Key::g] == 0)
     place_of(root, Key::energy_ratio)
         .refuse_key("has no meaning without gravity; give the energy in joules");

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "config/declarations.hpp"
 #include "config/limits.hpp"
 #include "config/reading.hpp"
 #include "dpchaos/errors.hpp"
@@ -48,8 +49,7 @@ Config read_config(const std::string& yaml, const std::string& source, const Nam
   Config config;
   const Field root(tree, remarks);
   if (root.is(YamlNode::Kind::null)) root.refuse("is empty");
-  root.allow_keys({"pendulum", "drive", "start", "starts", "section", "sweep", "cases", "ensemble",
-                   "integrator", "duration", "measure", "verify"});
+  root.allow_keys(config_keys().key_names());
   read_starts(root, origin, config);
   // A stored config has been checked, perhaps by looser rules, and may lack its table.
   if (!origin.stored) check_starts(root, config.run);
@@ -107,7 +107,10 @@ Config load_config(const std::filesystem::path& path, const Names& overrides,
     text.append(piece, 0, static_cast<std::size_t>(file.gcount()));
   }
   if (!file.is_open() || file.bad()) {
-    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+    throw InputError(fmt::format("cannot read {}: {}{}", path.string(), std::strerror(errno),
+                                 path.parent_path() == "configs"
+                                     ? "; dpchaos examples --all writes the ready configs there"
+                                     : ""));
   }
   Origin beside = origin;
   beside.folder = path.parent_path();

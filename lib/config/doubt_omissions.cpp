@@ -76,7 +76,8 @@ void doubt_broken_ties(const Field& field, const Offsets& offsets, const Run& ru
   };
   Names left;
   for (const Quantity& each : quantities) {
-    if (!is_changed(each.key) && !run.form.solves(each.key) && run.follows(each.key, is_changed))
+    if (!is_changed(each.key) && !run.form_of(0).solves(each.key) &&
+        run.follows(each.key, is_changed))
       left.emplace_back(each.name);
   }
   if (!left.empty())

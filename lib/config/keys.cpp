@@ -25,8 +25,8 @@ std::string section_of(Key key) {
 }
 
 const Quantity* find_quantity(std::string_view name) {
-  const auto* found = std::ranges::find(quantities, name, &Quantity::name);
-  return found == quantities.end() || found->group == Group::own ? nullptr : found;
+  const auto found = std::ranges::find(quantities, name, &Quantity::name);
+  return found == quantities.end() || found->group == Group::own ? nullptr : &*found;
 }
 
 std::vector<Field> settings_of(const Field& root, Key key) {

@@ -87,6 +87,7 @@ OptionValue option_of(const Field& field, const Option& option, const RunConfig:
 Request request_of(const Field& section, const RunConfig::Measure& given, const Run& run) {
   Request request =
       default_request(measure_names()[section.choose(given.name, measure_names())], 0);
+  if (!given.options.contains("where")) take_section(request, run);
   for (const auto& [typed, value] : given.options) {
     const Names keys = request.measure->keys();
     if (request.options.contains(questions_option) && std::ranges::count(keys, typed) == 0) {
@@ -126,11 +127,20 @@ void doubt_numbers(const Field& root, const Run& run) {
 
 }  // namespace
 
+void take_section(Request& request, const Run& run) {
+  if (!run.form.section || !request.options.contains("direction")) return;
+  request.options["arm"] = std::to_string(run.form.section->arm + 1);
+  request.options["at"] = run.form.section->at;
+  request.options["direction"] =
+      std::string(Section::directions[run.form.section->is_backward ? 1 : 0]);
+}
+
 void note_momenta(const Field& root, Run& run) {
   for (std::size_t arm = 0; arm < 2; ++arm) {
     const Key key = momentum_keys[arm];
-    run.form.by_momentum[arm] =
-        is_set_anywhere(root, run, key) || (run.form.section && run.form.section->arm != arm);
+    run.form.by_momentum[arm] = root["start"][std::string(quantity(key).name)] ||
+                                run.axis(key) != nullptr || run.table.sets(key) ||
+                                (run.form.section && run.form.section->arm != arm);
   }
 }
 

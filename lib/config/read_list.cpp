@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "config/declarations.hpp"
 #include "config/limits.hpp"
 #include "config/reading.hpp"
 #include "config/table_file.hpp"
@@ -34,7 +35,7 @@ StartTable read_written(const Field& list, const Origin& origin, Shape shape) {
     read_rows(list, table);
     return table;
   }
-  list.allow_keys({"columns", "rows", "count"});
+  list.allow_keys(config_keys()["starts"].key_names());
   if (list["columns"]) {
     const Names names =
         shape == Shape::rigid

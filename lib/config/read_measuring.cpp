@@ -1,3 +1,4 @@
+#include "config/declarations.hpp"
 #include "config/limits.hpp"
 #include "config/reading.hpp"
 #include "measures/registry.hpp"
@@ -28,6 +29,7 @@ Request read_request(const Field& field, const Run& run) {
   if (std::ranges::count(measure_names(), field.key()) == 0)
     field.refuse_key("is an unknown measure; " + suggestion(field.key(), measure_names()));
   Request request = default_request(field.key(), 0);
+  if (!field["where"]) take_section(request, run);
   if (request.options.contains(questions_option) && field.is(YamlNode::Kind::map)) {
     request.options[questions_option] = read_questions(field, request.measure->keys(), run);
   } else {
@@ -49,7 +51,7 @@ Request read_request(const Field& field, const Run& run) {
 }
 
 Integrator read_integrator(const Field& section, const Forces& forces) {
-  section.allow_keys({"method", "dt", "tolerance", "precision", "max_steps", "max_energy_error"});
+  section.allow_keys(config_keys()["integrator"].key_names());
   const Field method = section["method"];
   const Field precision = section["precision"];
   const Field tolerance = section["tolerance"];
@@ -91,7 +93,7 @@ Verify read_verify(const Field& section) {
                       : section.flag("strict, refine, true or false") ? Mode::yes
                                                                       : Mode::no);
   }
-  section.allow_keys({"strict", "refine", "within"});
+  section.allow_keys(config_keys()["verify"].key_names());
   const Field strict = section["strict"];
   const Field refine = section["refine"];
   Verify verify{.rk4 = Mode::yes};

@@ -1,5 +1,4 @@
-#include <boost/locale/encoding_utf.hpp>
-
+#include "config/declarations.hpp"
 #include "config/limits.hpp"
 #include "config/reading.hpp"
 
@@ -28,18 +27,14 @@ void read_settings(const Field& root, const Field& section, Shape shape, const N
 }
 
 void check_name(const Field& field) {
-  namespace conv = boost::locale::conv;
   const auto is_control = [](char32_t c) {
     return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x2028 || c == 0x2029;
   };
-  try {
-    const std::u32string name = conv::utf_to_utf<char32_t>(field.key(), conv::stop);
-    if (name.empty() || name.size() > 200 || std::ranges::any_of(name, is_control)) {
-      field.refuse_key("needs a name of one line and 1 to 200 characters");
-    }
-  } catch (const conv::conversion_error&) {
+  if (!is_utf8(field.key()))
     field.refuse_key("has a name that is not UTF-8; save the file as UTF-8");
-  }
+  const std::u32string name = letters_of(field.key());
+  if (name.empty() || name.size() > 200 || std::ranges::any_of(name, is_control))
+    field.refuse_key("needs a name of one line and 1 to 200 characters");
 }
 
 void read_cases(const Field& root, const Names& names, Run& run) {
@@ -94,7 +89,7 @@ std::optional<Key> read_energy(const Field& root, Run& run) {
 void read_section(const Field& root, Run& run) {
   const Field field = root["section"];
   if (!field) return;
-  field.allow_keys({"energy", "energy_ratio", "arm", "at", "direction"});
+  field.allow_keys(config_keys()["section"].key_names());
   const std::optional<Key> energy = read_energy(root, run);
   if (!energy) field["energy"].refuse("is required, here or in the sweep");
   run.form.section = {
@@ -107,8 +102,7 @@ void read_section(const Field& root, Run& run) {
 
 void read_ensemble(const Field& root, Run& run) {
   const Field section = root["ensemble"];
-  section.allow_keys(
-      {"count", "seed", "independent", "spread", "distribution", "energy", "energy_ratio"});
+  section.allow_keys(config_keys()["ensemble"].key_names());
   Ensemble& ensemble = run.ensemble;
   if (!root["section"]) ensemble.shell = read_energy(root, run);
   if (!section) return;
@@ -143,9 +137,9 @@ Offsets read_offsets(const Field& section, Shape shape, Sign sign) {
 void read_starts(const Field& root, const Origin& origin, Config& config) {
   Run& run = config.run;
   const Field pendulum = root["pendulum"];
-  pendulum.allow_keys(keys_of({Group::pendulum, Group::rigid}, {"shape"}));
-  root["start"].allow_keys(keys_of({Group::start, Group::momentum}));
-  root["drive"].allow_keys(keys_of({Group::drive}));
+  pendulum.allow_keys(config_keys()["pendulum"].key_names());
+  root["start"].allow_keys(config_keys()["start"].key_names());
+  root["drive"].allow_keys(config_keys()["drive"].key_names());
   Shape& shape = run.base.pendulum.shape;
   if (pendulum["shape"])
     shape = static_cast<Shape>(pendulum["shape"].choice({shape_names.begin(), shape_names.end()}));

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "config/declarations.hpp"
 #include "config/limits.hpp"
 #include "config/reading.hpp"
+#include "text/cells.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -11,7 +13,7 @@ namespace {
 using Kind = YamlNode::Kind;
 
 void read_range(const Field& field, const Quantity& swept, double default_center, Axis& axis) {
-  field.allow_keys({"from", "to", "count", "scale", "center", "width"});
+  field.allow_keys(config_keys()["sweep"].named[0].key_names());
   const bool logarithmic = field["scale"] && field["scale"].choice({"linear", "log"}) == 1;
   if (field["center"] || field["width"]) {
     if (field["from"] || field["to"])
@@ -58,6 +60,9 @@ void doubt_mixed_units(const Field& axis, const Quantity& swept) {
   });
   const auto units_typed = [&](const Field& each) -> std::string {
     if (lower_case(each.text()).ends_with("hz")) return "Hz";
+    if (const auto unit = read_cell(each.text()).unit;
+        unit && !unit->is_base() && !unit->is_degrees())
+      return each.text().substr(each.text().find_last_of("0123456789. ") + 1);
     return !mentions_degrees(each.text()) ? "" : swept.is_angle() ? "deg" : "deg/s";
   };
   const auto other =

@@ -19,7 +19,9 @@ void check_sizes(const Field& root, const Run& run);
 /// Remarks on a valid run that may not be the one that was meant.
 void doubt_omissions(const Field& root, const Run& run);
 
-/// Fills in which arms have momenta.
+/// A measure of crossings looks by default for those of the section on which the starts lie.
+void take_section(Request& request, const Run& run);
+/// Fills in which arms have momenta, apart from those of single cases.
 void note_momenta(const Field& root, Run& run);
 /// Fills in the defaults. Refuses an option that the method does not have.
 Integrator completed(const OrbitOptions& options, const Forces& forces, const Field& section);

@@ -39,26 +39,12 @@ std::set<std::string> exported_names(bool has_time) {
   Names all{"energy_error",       "failed", "failure",      "initial_energy", "shell_energy",
             "shell_energy_ratio", "time",   on_section_name};
   for (const Measure& measure : measures()) {
-    Request request = default_request(measure.name, 1);
-    request.every = 1;
-    for (const Option& option : measure.options) {
-      if (std::holds_alternative<bool>(option.default_value)) request.options[option.name] = true;
-      if (std::holds_alternative<Names>(option.default_value))
-        request.options[option.name] = option.choices;
-    }
+    const auto [variables, axes] = possible_outputs(measure);
     all.push_back("time_" + measure.name);
-    for (const bool is_driven : {false, true}) {
-      const auto outputs = measure.outputs(
-          request,
-          {.verify = Verify::Mode::strict, .forces = forces_where([&](Key) { return is_driven; })});
-      for (const Dimension& axis : outputs->axes) all.push_back(axis.name);
-      for (const Variable& each : outputs->variables) {
-        if (has_time || each.axis != history_axis || measure.history != History::always)
-          all.push_back(each.name);
-      }
-      for (const Statistics& statistics : outputs->statistics) {
-        for (const Variable& each : statistics.variables) all.push_back(each.name);
-      }
+    all.insert(all.end(), axes.begin(), axes.end());
+    for (const Variable& each : variables) {
+      if (has_time || each.axis != history_axis || measure.history != History::always)
+        all.push_back(each.name);
     }
   }
   std::set<std::string> names;

@@ -8,6 +8,7 @@ extern "C" {
 Kernel* dpchaos_kernel_avx512(const KernelSpec&);
 Kernel* dpchaos_kernel_avx2(const KernelSpec&);
 Kernel* dpchaos_kernel_neon(const KernelSpec&);
+Kernel* dpchaos_kernel_wasm(const KernelSpec&);
 Kernel* dpchaos_kernel_scalar(const KernelSpec&);
 }
 
@@ -29,6 +30,9 @@ const std::vector<Isa>& available_isas() {
 #endif
 #ifdef DPCHAOS_HAS_NEON
     isas.push_back({"neon", dpchaos_kernel_neon});
+#endif
+#ifdef DPCHAOS_HAS_WASM
+    isas.push_back({"wasm", dpchaos_kernel_wasm});
 #endif
 #ifdef DPCHAOS_HAS_SCALAR
     isas.push_back({"scalar", dpchaos_kernel_scalar});

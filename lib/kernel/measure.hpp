@@ -34,6 +34,7 @@ inline constexpr const char* questions_option = "";
 /// The default's type is the option's type.
 struct Option {
   std::string name;
+  std::string about;  ///< For `dpchaos help`.
   OptionValue default_value;
   std::vector<std::string> choices{};  ///< For text, or a list of it.
   Sign sign = Sign::positive;          ///< For numbers.
@@ -46,6 +47,7 @@ struct Option {
 
 inline Option time_option(bool has_both = false) {
   Option option{.name = "time",
+                .about = "whether to follow the start into its future or its past",
                 .default_value = std::string("forward"),
                 .choices = {"forward", "backward"},
                 .is_written_if_used = true};
@@ -181,6 +183,7 @@ enum class History { none, optional, always };
 
 struct Measure {
   std::string name;
+  std::string about{};
   std::vector<Option> options{};
   History history = History::none;
   /// Roughly the work for one start, in plain orbits. It only sizes the tiles.

@@ -14,6 +14,13 @@ struct Question {
   enum class Kind { least, most, mean, integral, first, count };
   static constexpr std::array<std::string_view, 6> kinds{"least",    "most",  "mean",
                                                          "integral", "first", "count"};
+  static constexpr std::array<std::string_view, 6> meanings{
+      "a formula's least value",
+      "a formula's largest value",
+      "a formula's mean over time",
+      "a formula's integral over time",
+      "the first time at which a condition holds",
+      "how often a condition turns true"};
   /// A formula's names count the keys, then the motion's variables, and last the time.
   static constexpr std::size_t first_variable = quantities.size();
   static constexpr std::size_t time = first_variable + motion_variables.size();

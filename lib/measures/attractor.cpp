@@ -9,7 +9,9 @@ Measure Attractor::declaration() {
                                  "pendulum.damping1 or damping2, or dry friction or drag";
   };
   return {.name = "attractor",
-          .options = {{"within", 1e-6, {}, Sign::positive, "rad"}},
+          .about = "the rest or periodic motion on which a damped pendulum settles",
+          .options =
+              {{"within", "how closely the motion must repeat", 1e-6, {}, Sign::positive, "rad"}},
           .obstacle = obstacle,
           .counts_periods = [](const Forces& forces) { return forces.is_driven(); }};
 }

@@ -50,7 +50,11 @@ Measure Chaos::declaration() {
         "cannot go with a duration; keep one, and give any other measure a duration of its own");
   };
   return {.name = "chaos",
-          .options = {{"periods", usual_periods}},
+          .about = "whether the motion is regular or chaotic",
+          .options = {{"periods",
+                       "without a duration, the most periods of the slowest motion that a start is "
+                       "followed for",
+                       usual_periods}},
           .history = History::optional,
           .cost = 6,
           .check = check,

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "model/quantities.hpp"
+#include "numeric/scalar.hpp"
 
 namespace dpchaos::detail {
 

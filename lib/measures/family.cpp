@@ -53,21 +53,25 @@ void store(const Family& out, const Row& row, std::size_t branch, const FamilyOr
 }  // namespace
 
 Measure Family::declaration() {
-  return {
-      .name = "family",
-      .options = {{"from", std::string("start"), {"start", "slow", "fast", "down-up", "up-down"}},
-                  {"energy", 0.0, {}, Sign::positive, "J"},
-                  {"points", std::int64_t{200}},
-                  {.name = "branches",
-                   .default_value = std::int64_t{0},
-                   .sign = Sign::non_negative,
-                   .is_written_if_used = true}},
-      .cost = 2000,
-      .check = check_family,
-      .caution = caution_for_origin,
-      .obstacle = obstacle_to_shooting,
-      .uses_start = is_from_start,
-      .is_verifiable = false};
+  return {.name = "family",
+          .about = "a periodic orbit over the energies, with its bifurcations",
+          .options = {{"from",
+                       "the orbit near the start, a normal mode, or a saddle",
+                       std::string("start"),
+                       {"start", "slow", "fast", "down-up", "up-down"}},
+                      {"energy", "where the family ends", 0.0, {}, Sign::positive, "J"},
+                      {"points", "how many orbits are stored", std::int64_t{200}},
+                      {.name = "branches",
+                       .about = "how many generations of branches are followed",
+                       .default_value = std::int64_t{0},
+                       .sign = Sign::non_negative,
+                       .is_written_if_used = true}},
+          .cost = 2000,
+          .check = check_family,
+          .caution = caution_for_origin,
+          .obstacle = obstacle_to_shooting,
+          .uses_start = is_from_start,
+          .is_verifiable = false};
 }
 
 Family::Family(const Request& request, const Context& /*context*/) {
@@ -150,7 +154,8 @@ Task<Health> Family::solve(SolverContext& context, const KernelSpec& spec, const
   const auto points = static_cast<std::size_t>(request.option<std::int64_t>("points"));
   const Shooter shooter(context, spec.integrator,
                         is_from_start(request) ? job.setup.start : State());
-  const FirstOrbit first = co_await first_orbit(shooter, request, job.setup.start);
+  const FirstOrbit first =
+      co_await first_orbit(shooter, request, job.setup.start, request.duration);
   FamilyOrbits root{.health = first.health};
   if (first.orbit) root = co_await continue_family(shooter, *first.orbit, goal, points);
   const Tree tree =

@@ -3,7 +3,9 @@
 namespace dpchaos::detail {
 Measure Flip::declaration() {
   return {.name = "flip",
-          .options = {{"arm", std::string("either"), {"either", "1", "2"}}, time_option()}};
+          .about = "when an arm first goes over the top",
+          .options = {{"arm", "whose flip counts", std::string("either"), {"either", "1", "2"}},
+                      time_option()}};
 }
 
 Flip::Flip(const Request& request, const Context& /*context*/) {

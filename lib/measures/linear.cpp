@@ -11,7 +11,11 @@ Measure Linear::declaration() {
                ? "cannot go with a drive, because it compares with the free small-angle motion"
                : "";
   };
-  return {.name = "linear", .history = History::optional, .cost = 2, .obstacle = obstacle};
+  return {.name = "linear",
+          .about = "how far the motion is from the small-angle theory",
+          .history = History::optional,
+          .cost = 2,
+          .obstacle = obstacle};
 }
 
 Linear::Linear(const Request& request, const Context& /*context*/) {

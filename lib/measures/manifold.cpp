@@ -1,6 +1,7 @@
 #include "measures/manifold.hpp"
 
 #include "measures/periodic.hpp"
+#include "model/small_angles.hpp"
 #include "shooting/continuation.hpp"
 #include "shooting/origin.hpp"
 #include "shooting/tubes.hpp"
@@ -45,13 +46,20 @@ void store(const Manifold& out, const Row& row, const Coefficients<double>& k,
 
 Measure Manifold::declaration() {
   return {.name = "manifold",
-          .options =
-              {{"from", std::string("start"), {"start", "down-up", "up-down"}},
-               {.name = "energy", .default_value = 0.0, .units = "J", .is_written_if_used = true},
-               {"points", std::int64_t{2000}},
-               {"cuts", std::int64_t{1}},
-               {"arm", std::string("1"), {"1", "2"}},
-               {"at", 0.0, {}, Sign::any, "rad"}},
+          .about = "the cuts of an unstable orbit's tubes with a section",
+          .options = {{"from",
+                       "the orbit near the start, or that of a saddle",
+                       std::string("start"),
+                       {"start", "down-up", "up-down"}},
+                      {.name = "energy",
+                       .about = "that of the orbit; from a start, by default the start's",
+                       .default_value = 0.0,
+                       .units = "J",
+                       .is_written_if_used = true},
+                      {"points", "how many orbits stand for each tube", std::int64_t{2000}},
+                      {"cuts", "how many crossings of each are stored", std::int64_t{1}},
+                      {"arm", "whose angle makes the section", std::string("1"), {"1", "2"}},
+                      {"at", "the angle that it passes", 0.0, {}, Sign::any, "rad"}},
           .cost = 2000,
           .check = check_manifold,
           .caution = caution_for_origin,
@@ -83,11 +91,12 @@ Manifold::Manifold(const Request& request, const Context& /*context*/) {
   const Quantity& other = quantity(momentum_keys[1 - cutting.arm]);
   momentum = on_cuts(cutting.arm == 0 ? "p2" : "p1", other.units, other.long_name);
   time = on_cuts("time", "s", "time since the periodic orbit was left");
-  outcome = declare({.name = "manifold_outcome",
-                     .units = "1",
-                     .long_name = "whether the manifolds were cut",
-                     .codes = {"cut", "no_orbit", "orbit_is_stable", "failed"},
-                     .role = Role::headline});
+  outcome =
+      declare({.name = "manifold_outcome",
+               .units = "1",
+               .long_name = "whether the manifolds were cut",
+               .codes = {"cut", "no_orbit", "orbit_is_stable", "failed", "section_not_reached"},
+               .role = Role::headline});
   const auto of_orbit = [this](const std::string& name, const char* units) {
     return declare({.name = "manifold_" + name,
                     .units = units,
@@ -109,7 +118,9 @@ Task<Health> Manifold::solve(SolverContext& context, const KernelSpec& spec, con
   const Row& row = job.row;
   const Shooter shooter(context, spec.integrator,
                         is_from_start(request) ? job.setup.start : State());
-  const FirstOrbit first = co_await first_orbit(shooter, request, job.setup.start);
+  const double swing = 2 * pi / pace(shooter.k, energy_of(job.setup.pendulum, job.setup.start));
+  const FirstOrbit first =
+      co_await first_orbit(shooter, request, job.setup.start, larger(8 * swing, request.duration));
   FamilyOrbits family{.health = first.health};
   const double given = request.option<double>("energy");
   if (first.orbit)
@@ -132,6 +143,8 @@ Task<Health> Manifold::solve(SolverContext& context, const KernelSpec& spec, con
         co_await cut_tubes(shooter, family.last, leading_arm, cutting_of(request));
     for (const Tube& tube : tubes) health = worse(health, tube.health);
     if (health.failure == Failure::none) store(out, row, shooter.k, cutting_of(request), tubes);
+    if (std::ranges::all_of(row[out.time], [](double time) { return std::isnan(time); }))
+      found = section_not_reached;
   }
   row.set(out.outcome, health.failure == Failure::none ? found : failed);
   co_return health;

@@ -6,7 +6,7 @@
 namespace dpchaos::detail {
 
 struct Manifold : Outputs {
-  enum Outcome { cut, no_orbit, orbit_is_stable, failed };
+  enum Outcome { cut, no_orbit, orbit_is_stable, failed, section_not_reached };
 
   static Measure declaration();
   static std::unique_ptr<Kernel> kernel(const KernelSpec& spec);

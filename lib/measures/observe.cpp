@@ -9,9 +9,15 @@ Measure Observe::declaration() {
       throw ConfigProblem("", "needs a question, such as least_tension: {least: tension2}");
   };
   return {.name = "observe",
-          .options = {{"transient", 0.0, {}, Sign::non_negative, "s"},
+          .about = "extremes, means and events of your own formulas",
+          .options = {{"transient",
+                       "the time that is left out at the start",
+                       0.0,
+                       {},
+                       Sign::non_negative,
+                       "s"},
                       time_option(true),
-                      {questions_option, Questions()}},
+                      {questions_option, "a question, whose answer gets this name", Questions()}},
           .cost = 2,
           .check = check};
 }

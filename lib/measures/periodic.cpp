@@ -18,6 +18,7 @@ std::string obstacle_to_shooting(const Forces& forces, const Integrator& integra
 
 Measure Periodic::declaration() {
   return {.name = "periodic",
+          .about = "the periodic orbit near a start; the duration is the longest period sought",
           .cost = 20,
           .caution = [](const Request& request,
                         const Setup& setup) { return caution_for_search(setup, request.duration); },

@@ -8,15 +8,23 @@ Measure Poincare::declaration() {
       throw ConfigProblem("arm", "cannot go with where; keep one");
   };
   return {.name = "poincare",
-          .options = {{"points", std::int64_t{1000}},
-                      {"arm", std::string("1"), {"1", "2"}},
-                      {.name = "where", .default_value = Questions(), .is_written_if_used = true},
+          .about = "where the orbit crosses a section",
+          .options = {{"points", "the most crossings that are stored", std::int64_t{1000}},
+                      {"arm", "whose angle makes the section", std::string("1"), {"1", "2"}},
+                      {.name = "where",
+                       .about = "a formula that makes the section, in place of an arm",
+                       .default_value = Questions(),
+                       .is_written_if_used = true},
                       {.name = "at",
+                       .about = "the value that it passes",
                        .default_value = 0.0,
                        .sign = Sign::any,
                        .units = "rad",
                        .in_units_of = "where"},
-                      {"direction", std::string("forward"), {"forward", "backward", "both"}},
+                      {"direction",
+                       "forward is while it rises",
+                       std::string("forward"),
+                       {"forward", "backward", "both"}},
                       time_option()},
           .check = check};
 }

@@ -25,6 +25,13 @@ using AllMeasures = MeasureList<Trajectory, Flip, Divergence, Lyapunov, Chaos, P
 const std::vector<Measure>& measures();
 std::vector<std::string> measure_names();
 
+/// All that a measure can store, with some options or forces.
+struct PossibleOutputs {
+  std::vector<Variable> variables;
+  std::vector<std::string> axes;
+};
+PossibleOutputs possible_outputs(const Measure& measure);
+
 /// A measure with its default options, and no history.
 Request default_request(std::string_view name, double duration);
 

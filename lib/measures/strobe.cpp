@@ -12,12 +12,18 @@ Measure Strobe::declaration() {
     return request.option<double>("transient") +
            static_cast<double>(request.option<std::int64_t>("points")) * (2 * pi / frequency);
   };
-  return {
-      .name = "strobe",
-      .options = {{"transient", 0.0, {}, Sign::non_negative, "s"}, {"points", std::int64_t{200}}},
-      .check = check,
-      .counts_periods = [](const Forces& /*forces*/) { return true; },
-      .needed_duration = needed_duration};
+  return {.name = "strobe",
+          .about = "the state once in each period of a drive",
+          .options = {{"transient",
+                       "the time that is left out at the start",
+                       0.0,
+                       {},
+                       Sign::non_negative,
+                       "s"},
+                      {"points", "how many periods are stored", std::int64_t{200}}},
+          .check = check,
+          .counts_periods = [](const Forces& /*forces*/) { return true; },
+          .needed_duration = needed_duration};
 }
 
 Strobe::Strobe(const Request& request, const Context& context) {

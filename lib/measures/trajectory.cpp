@@ -23,7 +23,12 @@ Measure Trajectory::declaration() {
   Words names;
   for (const MotionVariable& offer : motion_variables) names.emplace_back(offer.name);
   return {.name = "trajectory",
-          .options = {{"variables", Words(), names}, time_option()},
+          .about = "the motion itself",
+          .options =
+              {{"variables",
+                "what to store; by default the state, the positions, the energy and the tensions",
+                Words(), names},
+               time_option()},
           .history = History::always,
           .check = check_trajectory};
 }

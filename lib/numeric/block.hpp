@@ -12,7 +12,7 @@ namespace dpchaos::detail {
 
 #if DPCHAOS_REGISTER_LANES > 1
 static_assert(register_lanes == DPCHAOS_REGISTER_LANES, "Highway chose another instruction set");
-static_assert(HWY_NATIVE_FMA, "an unfused multiply-add would change the results");
+static_assert(HWY_NATIVE_FMA || HWY_ARCH_WASM, "an unfused multiply-add would change the results");
 using Block = Lanes<DPCHAOS_REGISTERS>;
 #else
 using Block = double;

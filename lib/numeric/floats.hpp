@@ -44,13 +44,13 @@ class Floats {
   friend Floats operator*(const Floats& a, const Floats& b) { return Floats(hn::Mul(a.r_, b.r_)); }
   friend Floats operator/(const Floats& a, const Floats& b) { return Floats(hn::Div(a.r_, b.r_)); }
   friend Floats fma(const Floats& a, const Floats& b, const Floats& c) {
-    return Floats(hn::MulAdd(a.r_, b.r_, c.r_));
+    return Floats(fused::MulAdd(a.r_, b.r_, c.r_));
   }
   friend Floats fms(const Floats& a, const Floats& b, const Floats& c) {
-    return Floats(hn::MulSub(a.r_, b.r_, c.r_));
+    return Floats(fused::MulSub(a.r_, b.r_, c.r_));
   }
   friend Floats fnma(const Floats& a, const Floats& b, const Floats& c) {
-    return Floats(hn::NegMulAdd(a.r_, b.r_, c.r_));
+    return Floats(fused::NegMulAdd(a.r_, b.r_, c.r_));
   }
   friend Floats sqrt(const Floats& a) { return Floats(hn::Sqrt(a.r_)); }
   friend Floats abs(const Floats& a) { return Floats(hn::Abs(a.r_)); }

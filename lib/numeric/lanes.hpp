@@ -24,6 +24,35 @@ using RegisterTag = hn::ScalableTag<double>;
 using Register = hn::Vec<RegisterTag>;
 inline constexpr std::size_t register_lanes = sizeof(Register) / sizeof(double);
 
+// Highway's multiply-adds for WebAssembly are never fused. Its relaxed ones are in most browsers,
+// which the page tests. Other browsers get a build in which the last bits differ.
+#ifdef __wasm_relaxed_simd__
+namespace fused {
+template <class Vector>
+DPCHAOS_INLINE Vector MulAdd(Vector a, Vector b, Vector c) {
+  if constexpr (std::is_same_v<Vector, Register>) {
+    return {decltype(a.raw)(wasm_f64x2_relaxed_madd(v128_t(a.raw), v128_t(b.raw), v128_t(c.raw)))};
+  } else {
+    return {decltype(a.raw)(wasm_f32x4_relaxed_madd(v128_t(a.raw), v128_t(b.raw), v128_t(c.raw)))};
+  }
+}
+template <class Vector>
+DPCHAOS_INLINE Vector NegMulAdd(Vector a, Vector b, Vector c) {
+  if constexpr (std::is_same_v<Vector, Register>) {
+    return {decltype(a.raw)(wasm_f64x2_relaxed_nmadd(v128_t(a.raw), v128_t(b.raw), v128_t(c.raw)))};
+  } else {
+    return {decltype(a.raw)(wasm_f32x4_relaxed_nmadd(v128_t(a.raw), v128_t(b.raw), v128_t(c.raw)))};
+  }
+}
+template <class Vector>
+DPCHAOS_INLINE Vector MulSub(Vector a, Vector b, Vector c) {
+  return fused::MulAdd(a, b, hn::Neg(c));
+}
+}  // namespace fused
+#else
+namespace fused = hn;
+#endif
+
 template <class Element, std::size_t Count>
 struct Registers {
   Element at[Count];
@@ -105,13 +134,13 @@ struct Lanes {
     return DPCHAOS_EACH(Lanes, hn::Neg(a.r.at[i]));
   }
   DPCHAOS_INLINE friend Lanes fma(const Lanes& a, const Lanes& b, const Lanes& c) {
-    return DPCHAOS_EACH(Lanes, hn::MulAdd(a.r.at[i], b.r.at[i], c.r.at[i]));
+    return DPCHAOS_EACH(Lanes, fused::MulAdd(a.r.at[i], b.r.at[i], c.r.at[i]));
   }
   DPCHAOS_INLINE friend Lanes fms(const Lanes& a, const Lanes& b, const Lanes& c) {
-    return DPCHAOS_EACH(Lanes, hn::MulSub(a.r.at[i], b.r.at[i], c.r.at[i]));
+    return DPCHAOS_EACH(Lanes, fused::MulSub(a.r.at[i], b.r.at[i], c.r.at[i]));
   }
   DPCHAOS_INLINE friend Lanes fnma(const Lanes& a, const Lanes& b, const Lanes& c) {
-    return DPCHAOS_EACH(Lanes, hn::NegMulAdd(a.r.at[i], b.r.at[i], c.r.at[i]));
+    return DPCHAOS_EACH(Lanes, fused::NegMulAdd(a.r.at[i], b.r.at[i], c.r.at[i]));
   }
   DPCHAOS_INLINE friend Lanes abs(const Lanes& a) {
     return DPCHAOS_EACH(Lanes, hn::Abs(a.r.at[i]));

@@ -194,12 +194,12 @@ struct MultiDouble {
             const Real before = sum.limbs[k];
             sum.limbs[k] = Subtract ? before - a[i] * factor : before + a[i] * factor;
             const Real taken = sum.limbs[k] - before;
-            const Real left = Subtract ? fma(a[i], factor, taken) : fms(a[i], factor, taken);
+            const Real left = exact_fms(a[i], factor, Subtract ? -taken : taken);
             const Real of_before = before - (sum.limbs[k] - taken);
             sum.limbs[k + 1] = sum.limbs[k + 1] + (Subtract ? of_before - left : of_before + left);
           } else {
             const Real rounded = a[i] * factor;
-            sum.template add<k + 1, Subtract>(fms(a[i], factor, rounded));
+            sum.template add<k + 1, Subtract>(exact_fms(a[i], factor, rounded));
             sum.template add<k, Subtract>(rounded);
           }
         });
@@ -213,7 +213,7 @@ struct MultiDouble {
   static MultiDouble product(const std::array<Real, M>& a, const MultiDouble& b) {
     if constexpr (N == 2) {
       const Real first = a[0] * b.limbs[0];
-      Real rest = fma(a[0], b.limbs[1], fms(a[0], b.limbs[0], first));
+      Real rest = fma(a[0], b.limbs[1], exact_fms(a[0], b.limbs[0], first));
       if constexpr (M == 2) rest = fma(a[1], b.limbs[0], rest);
       return MultiDouble(std::array{first, rest}).renormalised();
     } else {

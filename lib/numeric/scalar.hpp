@@ -62,9 +62,32 @@ template <class Number, class Body>
 }
 
 /// a b + c, a b - c and c - a b, each rounded once.
-inline double fma(double a, double b, double c) { return std::fma(a, b, c); }
-inline double fms(double a, double b, double c) { return std::fma(a, b, -c); }
-inline double fnma(double a, double b, double c) { return std::fma(-a, b, c); }
+inline double fma(double a, double b, double c) {
+#ifdef __wasm_relaxed_simd__  // WebAssembly has it only for vectors.
+  using Two [[gnu::vector_size(16)]] = double;
+  return __builtin_wasm_relaxed_madd_f64x2(Two{a, a}, Two{b, b}, Two{c, c})[0];
+#else
+  return std::fma(a, b, c);
+#endif
+}
+inline double fms(double a, double b, double c) { return fma(a, b, -c); }
+inline double fnma(double a, double b, double c) { return fma(-a, b, c); }
+/// Where the lanes lack those (lanes.hpp), this is still a b - c with all the digits of a b, for a
+/// c that is near it.
+template <class Real>
+Real exact_fms(const Real& a, const Real& b, const Real& c) {
+#if defined(__wasm__) && !defined(__wasm_relaxed_simd__)
+  // Dekker's product, from factors of 26 bits.
+  const auto upper_half = [](const Real& x) {
+    const Real spread = 134217729.0 * x;
+    return spread - (spread - x);
+  };
+  const Real a1 = upper_half(a), b1 = upper_half(b), a2 = a - a1, b2 = b - b1, rounded = a * b;
+  return (rounded - c) + (((a1 * b1 - rounded) + a1 * b2 + a2 * b1) + a2 * b2);
+#else
+  return fms(a, b, c);
+#endif
+}
 
 inline double abs(double x) { return std::fabs(x); }
 inline double sqrt(double x) { return std::sqrt(x); }

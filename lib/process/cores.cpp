@@ -1,10 +1,11 @@
 #include "process/cores.hpp"
 
 #include <omp.h>
-#include <sched.h>
 
 #include <cstdlib>
 #include <vector>
+
+#include "process/system.hpp"
 
 namespace dpchaos::detail {
 
@@ -15,14 +16,13 @@ void set_default_threads(std::size_t count) { omp_set_num_threads(static_cast<in
 std::size_t usable_processors() { return static_cast<std::size_t>(omp_get_num_procs()); }
 
 void unpin_for_exec() {
-  cpu_set_t all;
-  CPU_ZERO(&all);
+  std::vector<int> all;
   for (int place = 0; place < omp_get_num_places(); ++place) {
     std::vector<int> processors(static_cast<std::size_t>(omp_get_place_num_procs(place)));
     omp_get_place_proc_ids(place, processors.data());
-    for (const int processor : processors) CPU_SET(processor, &all);
+    all.insert(all.end(), processors.begin(), processors.end());
   }
-  if (CPU_COUNT(&all) > 0) sched_setaffinity(0, sizeof all, &all);
+  if (!all.empty()) run_on(all);
   for (const char* name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"}) unsetenv(name);
 }
 

@@ -120,7 +120,7 @@ ColorMap color_map(const std::string& colors) {
   if (name == "heyl") {
     for (const std::uint32_t band : {0x2ca02c, 0xd62728, 0x8e44ad, 0x1f5fd6, 0xffffff})
       steps.push_back(Color::from_srgb(band));
-  } else if (const auto* map = std::ranges::find(maps, name, &Stops::name); map != maps.end()) {
+  } else if (const auto map = std::ranges::find(maps, name, &Stops::name); map != maps.end()) {
     steps = through(map->srgb);
   } else {
     Names words;

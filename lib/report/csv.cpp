@@ -43,7 +43,8 @@ std::vector<Key> tied_to_axes(const Run& run) {
   const auto is_stored = [&](Key key) { return run.ensemble.draws(key) || run.table.sets(key); };
   std::vector<Key> keys;
   for (const Quantity& each : quantities) {
-    if (!is_swept(each.key) && run.follows(each.key, is_swept) && !run.follows(each.key, is_stored))
+    if (!is_swept(each.key) && (run.follows(each.key, is_swept) || run.form.solves(each.key)) &&
+        !run.follows(each.key, is_stored))
       keys.push_back(each.key);
   }
   return keys;

@@ -44,9 +44,10 @@ std::optional<SegmentedOrbit> small_swing(const Shooter& shooter, const Request&
 
 }  // namespace
 
-Task<FirstOrbit> first_orbit(const Shooter& shooter, const Request& request, const State& start) {
+Task<FirstOrbit> first_orbit(const Shooter& shooter, const Request& request, const State& start,
+                             double longest) {
   if (!is_from_start(request)) co_return FirstOrbit{small_swing(shooter, request)};
-  const Search search = co_await find_periodic_orbit(shooter, state_of(start), request.duration);
+  const Search search = co_await find_periodic_orbit(shooter, state_of(start), longest);
   FirstOrbit first{std::nullopt, search.health};
   if (search.orbit) first.orbit = co_await from_rest_if_possible(shooter, *search.orbit);
   co_return first;
@@ -62,9 +63,6 @@ void check_origin(const Request& request, const Setup& largest) {
   if (std::ranges::all_of(start_keys, [&](Key key) { return largest[key] == 0; }))
     throw ConfigProblem(
         "from", "must name a normal mode or a saddle; from a start, it needs one that moves");
-  if (request.duration == 0)
-    throw ConfigProblem("duration",
-                        "is required from a start: it is the longest period that is sought");
 }
 
 std::string caution_for_origin(const Request& request, const Setup& setup) {
@@ -72,7 +70,7 @@ std::string caution_for_origin(const Request& request, const Setup& setup) {
   const std::optional<std::size_t> upright = upright_arm(request);
   const double least = upright ? lifting_energy(coefficients(setup.pendulum), *upright) : 0;
   if (request.option<double>("energy") > least) return "";
-  return fmt::format("finds no orbit, because the energy must be above the saddle's {:.6g} J",
+  return fmt::format("finds no orbit around a saddle of {:.6g} J, which is above its energy",
                      least);
 }
 

@@ -16,8 +16,9 @@ inline bool is_from_start(const Request& request) {
 }
 
 /// For the option `from`: the orbit near the start, a normal mode, or a small swing around a
-/// saddle. The last two lie far below the option `energy`.
-Task<FirstOrbit> first_orbit(const Shooter& shooter, const Request& request, const State& start);
+/// saddle. The last two lie far below the option `energy`. The first has a period up to `longest`.
+Task<FirstOrbit> first_orbit(const Shooter& shooter, const Request& request, const State& start,
+                             double longest);
 
 /// For the declaration of a measure with those two options.
 void check_origin(const Request& request, const Setup& largest);

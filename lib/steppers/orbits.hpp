@@ -62,7 +62,7 @@ class BlockOrbit : public Motion<Number> {
   void correct(std::size_t lane, const StateOf<double>& better) {
     for (std::size_t i = 0; i < 4; ++i) {
       const double turns =
-          i < 2 ? nearest_integer(lane_of(this->state[i], lane) - better[i], 0.5 / pi) : 0;
+          i < 2 ? nearest_integer(lane_of(plain(this->state[i]), lane) - better[i], 0.5 / pi) : 0;
       set_lane(this->state[i], lane, add_turns(better[i], turns));
     }
     is_wrapped_ = false;

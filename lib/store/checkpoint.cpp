@@ -89,7 +89,7 @@ Checkpoint::~Checkpoint() {
     remove();
     return;
   }
-  fdatasync(descriptor_);
+  fsync(descriptor_);
   close(descriptor_);
 }
 
@@ -114,7 +114,7 @@ Scan Checkpoint::open(const std::function<bool(const Record&)>& restore) {
     std::unique_lock lock(mutex);
     std::condition_variable_any alarm;
     while (!alarm.wait_for(lock, leaving, sync_interval, [&] { return leaving.stop_requested(); }))
-      fdatasync(descriptor_);
+      fsync(descriptor_);
   });
   return scan;
 }

@@ -31,6 +31,10 @@ ContentKind kind_of(Content content) {
               {"", ".hdf5", ".hdf", ".he5", ".nc", ".nc4", ".dat", ".out"}};
     case Content::config:
       return {"the name of a config", {".yaml"}};
+    case Content::example:
+      return {"the name of an example", {".yaml", ".csv", ".txt", ".ipynb"}};
+    case Content::page:
+      return {"the name of a page", {".html"}, {".htm"}};
     case Content::table:
       return {"the name of a table", {".csv", ".tsv"}, {"", ".txt", ".dat", ".out"}};
     case Content::image:

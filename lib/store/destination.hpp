@@ -8,7 +8,7 @@
 namespace dpchaos::detail {
 
 /// What a file holds, which decides the endings that it may have.
-enum class Content { result, config, table, image, figure, film };
+enum class Content { result, config, example, table, image, figure, film, page };
 
 using Paths = std::vector<std::filesystem::path>;
 
@@ -26,9 +26,7 @@ struct Destination {
   /// wrote it, and of a kind that can be made again from a result.
   [[nodiscard]] bool may_replace() const;
 
-  [[nodiscard]] bool is_signed_kind() const {
-    return content != Content::result && content != Content::config;
-  }
+  [[nodiscard]] bool is_signed_kind() const { return content >= Content::table; }
   /// In lower case, as in ".png". A name such as m2=0.5 has none.
   [[nodiscard]] std::string ending() const;
 

@@ -55,7 +55,8 @@ InputFile::InputFile(const std::filesystem::path& name) : path(name) {
                   .commit = text_of(file, "commit"),
                   .source = text_of(file, "source_digest"),
                   .compiler = text_of(file, "compiler"),
-                  .summary = text_of(file, "summary")};
+                  // A run's may have been saved with a part of it, which it no longer describes.
+                  .summary = text_of(file, "kind").empty() ? "" : text_of(file, "summary")};
     shard = {count("shard_index"), count("shard_count")};
     if (shard && (shard.index >= shard.count || shard.count > Shard::most)) refuse();
   } catch (const H5::Exception&) {

@@ -1,5 +1,7 @@
 #include "store/output_file.hpp"
 
+#include "process/system.hpp"
+
 #include <hdf5_hl.h>
 
 #include "config/limits.hpp"
@@ -66,12 +68,7 @@ void OutputFile::guarded(const std::function<void()>& use) {
 void OutputFile::abandon() {
   [[maybe_unused]] const Open* leaked = open_.release();
   const int cause = errno;
-  on_exit(
-      [](int status, void* /*unused*/) {
-        std::fflush(nullptr);
-        std::_Exit(status);
-      },
-      nullptr);
+  skip_earlier_exit_handlers();
   errno = cause;
 }
 

@@ -9,6 +9,7 @@
 #include "store/replacement.hpp"
 #include "store/seal.hpp"
 #include "store/writer.hpp"
+#include "text/text.hpp"
 
 namespace dpchaos::detail {
 

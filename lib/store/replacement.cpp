@@ -14,6 +14,7 @@
 
 #include "dpchaos/errors.hpp"
 #include "numeric/checksum.hpp"
+#include "process/system.hpp"
 #include "store/bytes.hpp"
 #include "store/signature.hpp"
 
@@ -31,9 +32,7 @@ namespace {
 std::string machine_mark() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
-  std::string kernel;
-  std::ifstream("/proc/sys/kernel/random/boot_id") >> kernel;
-  return fmt::format("{:08x}", checksum(name.data() + kernel));
+  return fmt::format("{:08x}", checksum(name.data() + kernel_mark()));
 }
 
 fs::path partial_path(const fs::path& target, const std::string& mark) {
@@ -52,7 +51,7 @@ bool is_dead_writer(const std::string& mark, bool is_locked_out) {
 
 /// As `rename`, but fails with EEXIST if the new name is in use.
 bool rename_unless_taken(const fs::path& from, const fs::path& to) {
-  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+  if (rename_exclusively(from, to)) return true;
   if (errno == EEXIST) return false;
   // NFS and Lustre refuse that flag, but they make links atomically.
   if (link(from.c_str(), to.c_str()) == 0) {

@@ -89,7 +89,7 @@ void visit_records(const InputFile& input, const Plan& plan, const RecordSink& v
     if (dataset.getSpace().getSimpleExtentNdims() != 1) input.refuse();
     const auto end = static_cast<std::size_t>(dataset.getSpace().getSimpleExtentNpoints());
     const auto read = [&](std::uint64_t offset, std::size_t size) {
-      std::string bytes(offset < end ? std::min(size, end - offset) : 0, '\0');
+      std::string bytes(offset < end ? std::min<std::uint64_t>(size, end - offset) : 0, '\0');
       if (bytes.empty()) return bytes;
       const Box box{{offset}, {bytes.size()}};
       dataset.read(bytes.data(), PredType::NATIVE_UINT8, hdf5::space(box.count),

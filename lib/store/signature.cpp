@@ -1,12 +1,12 @@
 #include "store/signature.hpp"
 
 #include <fmt/format.h>
-#include <sys/xattr.h>
 
 #include <algorithm>
 #include <array>
 
 #include "numeric/checksum.hpp"
+#include "process/system.hpp"
 #include "store/bytes.hpp"
 
 namespace dpchaos::detail {
@@ -43,11 +43,12 @@ constexpr std::array comment_formats{
         ".mp4", "",
         [](const std::string& text) { return big_endian(8 + text.size()) + "free" + text; }},
     CommentFormat{".pdf", "startxref", [](const std::string& text) { return "%" + text + "\n"; }},
-    CommentFormat{".svg", "", [](const std::string& text) { return "<!--" + text + "-->\n"; }}};
+    CommentFormat{".svg", "", [](const std::string& text) { return "<!--" + text + "-->\n"; }},
+    CommentFormat{".html", "", [](const std::string& text) { return "<!--" + text + "-->\n"; }}};
 
 const CommentFormat* comment_format(const std::string& ending) {
-  const auto* found = std::ranges::find(comment_formats, ending, &CommentFormat::ending);
-  return found == comment_formats.end() ? nullptr : found;
+  const auto found = std::ranges::find(comment_formats, ending, &CommentFormat::ending);
+  return found == comment_formats.end() ? nullptr : &*found;
 }
 
 /// For the first `size` bytes. Its length is always the same.
@@ -80,8 +81,7 @@ bool sign(const fs::path& path, const std::string& ending) {
     return write_tail(path, place, format->comment(signature_of(read, place)) + read(place, 64));
   }
   // On a file system without such attributes, the next table of this name needs --force.
-  const std::string signature = signature_of(read, fs::file_size(path));
-  setxattr(path.c_str(), signature_attribute, signature.data(), signature.size(), 0);
+  set_file_attribute(path, signature_attribute, signature_of(read, fs::file_size(path)));
   return true;
 }
 
@@ -95,8 +95,8 @@ bool is_signed(const fs::path& path, const std::string& ending) {
     if (found.find("dpchaos") == std::string::npos) return is_unsigned_picture(path);
     return found == format->comment(signature_of(read, place));
   }
-  return getxattr(path.c_str(), signature_attribute, found.data(), found.size()) > 0 &&
-         found == signature_of(read, fs::file_size(path));
+  found = file_attribute(path, signature_attribute);
+  return !found.empty() && found == signature_of(read, fs::file_size(path));
 }
 
 }  // namespace dpchaos::detail

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fast_float/fast_float.h>
 #include <algorithm>
-#include <charconv>
 
 #include "numeric/exponential.hpp"
 
@@ -24,7 +24,7 @@ double weighted_mean(double a, double u, double b, double v) {
 /// Drops the last digits, where exp and log have rounded, so that 0.1 to 10 passes through 1.
 double tidy(double value) {
   const std::string text = fmt::format("{:.13e}", value);
-  std::from_chars(text.data(), text.data() + text.size(), value);
+  fast_float::from_chars(text.data(), text.data() + text.size(), value);
   return value;
 }
 

@@ -49,6 +49,23 @@ Variable drawn_variable(const Quantity& drawn) {
 
 }  // namespace
 
+Variable start_energy_variable() {
+  return {.name = "initial_energy",
+          .units = "J",
+          .long_name = "starting energy above hanging rest",
+          .role = Role::headline,
+          .origin = of_start};
+}
+
+Variable on_section_variable() {
+  return {.name = on_section_name,
+          .units = "1",
+          .long_name = "whether the start has the section's energy",
+          .codes = {"off_section", "on_section"},
+          .role = Role::headline,
+          .origin = of_start};
+}
+
 Layout::Layout(const Run& run) {
   if (!run.cases.empty()) start_axes.push_back(case_axis(run));
   for (std::size_t i = run.axes.size(); i-- > 0;) start_axes.push_back(swept_axis(run.axes[i]));
@@ -91,20 +108,9 @@ Layout::Layout(const Run& run) {
       drawn.emplace_back(each.key, declare(drawn_variable(each)));
   }
   if ((!run.cases.empty() || run.ensemble || run.table) && run.uses_start()) {
-    start_energy = declare({.name = "initial_energy",
-                            .units = "J",
-                            .long_name = "starting energy above hanging rest",
-                            .role = Role::headline,
-                            .origin = of_start});
+    start_energy = declare(start_energy_variable());
   }
-  if (run.form.section) {
-    on_section = declare({.name = on_section_name,
-                          .units = "1",
-                          .long_name = "whether the start has the section's energy",
-                          .codes = {"off_section", "on_section"},
-                          .role = Role::headline,
-                          .origin = of_start});
-  }
+  if (run.form.section) on_section = declare(on_section_variable());
   health = HealthOutputs(variables);
 }
 

@@ -12,6 +12,9 @@ inline std::string drawn_name(const Quantity& drawn) {
   return (drawn.is_of_start() ? "initial_" : "drawn_") + std::string(drawn.name);
 }
 
+Variable start_energy_variable();
+Variable on_section_variable();
+
 struct Layout {
   explicit Layout(const Run& run);
 

@@ -14,12 +14,23 @@ void Run::set_starts(const std::vector<State>& starts) {
   form = {};
 }
 
+StartForm Run::form_of(std::size_t case_index) const {
+  StartForm own = form;
+  for (std::size_t arm = 0; arm < 2 && !cases.empty() && !form.section; ++arm) {
+    const Case& each = cases[case_index];
+    own.by_momentum[arm] =
+        each.sets(momentum_keys[arm]) || (form.by_momentum[arm] && !each.sets(start_keys[2 + arm]));
+  }
+  return own;
+}
+
 Ties Run::ties_of(std::size_t case_index) const {
   const Case own = cases.empty() ? Case() : cases[case_index];
   Ties all = own.ties;
-  std::ranges::copy_if(ties, std::back_inserter(all),
-                       [&](const Tie& tie) { return !own.sets(tie.key); });
-  std::ranges::copy(form.ties(), std::back_inserter(all));
+  std::ranges::copy(form_of(case_index).ties(), std::back_inserter(all));
+  for (const Tie& tie : ties) {
+    if (!own.sets(tie.key) && find_tie(all, tie.key) == nullptr) all.push_back(tie);
+  }
   return all;
 }
 
@@ -41,7 +52,8 @@ bool Run::follows(Key key, const std::function<bool(Key)>& is_source) const {
   };
   for (std::size_t i = 0; i < reached.size(); ++i) {
     add_inputs(ties, reached[i]);
-    if (quantity(reached[i]).is_of_start()) add_inputs(form.ties(), reached[i]);
+    for (std::size_t each = 0; each < case_count() && quantity(reached[i]).is_of_start(); ++each)
+      add_inputs(form_of(each).ties(), reached[i]);
     for (const Case& each : cases) add_inputs(each.ties, reached[i]);
   }
   return std::ranges::any_of(reached, is_source);

@@ -51,6 +51,8 @@ struct Run {
   /// A run without cases has one, which changes nothing.
   [[nodiscard]] std::size_t case_count() const { return cases.empty() ? 1 : cases.size(); }
 
+  /// A case's own momentum or angular velocity takes the place of the run's.
+  [[nodiscard]] StartForm form_of(std::size_t case_index) const;
   /// The formulas that hold in a case, and the ties of the form, in no order.
   [[nodiscard]] Ties ties_of(std::size_t case_index) const;
   /// The pendulum and the start of a case, before any sweep.

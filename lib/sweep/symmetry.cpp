@@ -6,6 +6,7 @@ namespace dpchaos::detail {
 namespace {
 
 bool negates_starts(const Run& run, std::size_t case_index, const std::vector<Key>& reversed) {
+  if (!run.form_of(case_index).ties().empty()) return false;
   const Setup center = run.center(case_index);
   std::map<Key, Parity> parities;
   for (const Quantity& each : quantities) {
@@ -27,7 +28,7 @@ bool negates_starts(const Run& run, std::size_t case_index, const std::vector<Ke
 }  // namespace
 
 std::vector<bool> reversed_axes(const Run& run) {
-  if (run.ensemble || !run.form.ties().empty() || !run.forces().is_odd) return {};
+  if (run.ensemble || !run.forces().is_odd) return {};
   std::vector<Key> candidates;
   for (const Axis& axis : run.axes) {
     const Group group = quantity(axis.key).group;

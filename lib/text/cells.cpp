@@ -1,8 +1,8 @@
 #include "text/cells.hpp"
 
+#include <fast_float/fast_float.h>
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <charconv>
 #include <cmath>
 
 #include "text/delimited.hpp"
@@ -80,8 +80,9 @@ bool names_labels(const std::string& name) {
 CellValue read_cell(std::string_view cell) {
   using Kind = CellValue::Kind;
   const auto leading_number = [](std::string_view text, double& number) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && std::isfinite(number) ? end - text.data() : 0;
+    const auto [end, error] =
+        fast_float::from_chars(text.data(), text.data() + text.size(), number);
+    return error != std::errc::invalid_argument && std::isfinite(number) ? end - text.data() : 0;
   };
   double number = 0;
   if (cell.empty()) return {};

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <fast_float/fast_float.h>
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <stdexcept>
 #include <utility>
+
+#include "text/units.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -60,6 +62,11 @@ class FormulaReader {
                "; give the name's values in Hz, or multiply by 2 pi");
       add(Operation::constant, 2 * pi);
       add(Operation::multiply);
+    } else if (const std::optional<Unit> unit = converting_unit(suffix)) {
+      add(Operation::constant, unit->divisor);
+      add(Operation::divide);
+      add(Operation::constant, unit->factor);
+      add(Operation::multiply);
     } else if (!suffix.empty() && (suffix != units_ || result_.in_degrees)) {
       if (!result_.formula.names().empty() && mentions_degrees(next_word()))
         refuse("has deg after a name or a bracket",
@@ -83,6 +90,18 @@ class FormulaReader {
   }
 
  private:
+  /// In "1 + 20 cm" or "l1 cm", it would be unclear what the unit belongs to.
+  [[nodiscard]] std::optional<Unit> converting_unit(std::string_view suffix) const {
+    const std::optional<Unit> unit =
+        suffix.empty() || suffix == units_ ? std::nullopt : find_unit(suffix);
+    if (!unit || unit->base != units_ || !result_.bare || !result_.formula.names().empty())
+      return std::nullopt;
+    if (result_.formula.steps.size() > 2)
+      refuse("has units after a formula",
+             fmt::format("; give one number, or write it in {}", units_));
+    return unit;
+  }
+
   void add(Operation operation, double constant = 0, std::size_t name = 0) {
     result_.formula.steps.push_back({operation, constant, name});
   }
@@ -237,8 +256,8 @@ class FormulaReader {
     if (word.empty() || is_digit(word[0])) return number(may_have_degrees);
     at_ += word.size();
     if (take("(")) {
-      const auto* function = std::ranges::find(functions, lower_case(word),
-                                               [](const auto& each) { return each.first; });
+      const auto function = std::ranges::find(functions, lower_case(word),
+                                              [](const auto& each) { return each.first; });
       if (function == functions.end())
         refuse("has the unknown function " + in_quotes(word),
                "; choose from sqrt, sin, cos, exp, log or abs");
@@ -260,9 +279,9 @@ class FormulaReader {
   void number(bool may_have_degrees) {
     double value = 0;
     const auto [end, error] =
-        std::from_chars(lower_.data() + at_, lower_.data() + lower_.size(), value);
+        fast_float::from_chars(lower_.data() + at_, lower_.data() + lower_.size(), value);
     if (error == std::errc::invalid_argument) refuse();
-    if (error == std::errc::result_out_of_range) refuse("is beyond the range of a double");
+    if (std::isinf(value)) refuse("is beyond the range of a double");
     at_ = static_cast<std::size_t>(end - lower_.data());
     const bool in_degrees = may_have_degrees && (take_word("deg") || take_word("degrees") ||
                                                  take("\u00b0") || take("\u00ba"));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 
 namespace dpchaos::detail {
@@ -32,6 +33,14 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 60;
   return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
+}
+
+std::u32string letters_of(std::string_view text) {
+  return boost::locale::conv::utf_to_utf<char32_t>(text.data(), text.data() + text.size());
+}
+
+bool is_utf8(std::string_view text) {
+  return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()) == text;
 }
 
 std::string lower_case(std::string text) {

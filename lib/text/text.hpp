@@ -14,6 +14,10 @@ std::string in_quotes(std::string_view text);
 
 std::string lower_case(std::string text);
 
+/// The code points of UTF-8. What is not valid is left out.
+std::u32string letters_of(std::string_view text);
+bool is_utf8(std::string_view text);
+
 /// In place of its underscores.
 std::string with_spaces(std::string name);
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/locale/encoding_utf.hpp>
 #include <cstring>
 #include <fstream>
 #include <set>
@@ -232,10 +231,9 @@ std::string TextTable::place(std::size_t column) const {
 }
 
 void TextTable::refuse(const std::string& cause) const {
-  const bool is_utf8 =
-      boost::locale::conv::utf_to_utf<char>(text_.data(), text_.data() + text_.size()) == text_;
-  throw InputError(fmt::format("{}: {}{}", source_, cause,
-                               is_utf8 ? "" : ". The file is not UTF-8; save it as CSV UTF-8"));
+  throw InputError(
+      fmt::format("{}: {}{}", source_, cause,
+                  is_utf8(text_) ? "" : ". The file is not UTF-8; save it as CSV UTF-8"));
 }
 
 void TextTable::refuse_row(const std::string& cause) const {

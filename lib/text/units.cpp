@@ -37,6 +37,7 @@ const std::vector<SpelledUnit>& all_units() {
                                             {{"m/s^2"}, {"m/s2", "ms-2"}},
                                             {{"N m"}, {"nm"}},
                                             {{"N m s"}, {"nms", "nms/rad"}},
+                                            {{"J s"}, {"js", "j.s", "kgm2/s"}},
                                             {{"kg m^2"}, {"kgm2"}},
                                             {{"kg/m"}, {"kg/m"}},
                                             {{"px"}, {"px", "pixel", "pixels"}},

@@ -30,7 +30,7 @@ def test_the_python_package_imports_downward():
         "_studies",
         "_fitting",
     ]
-    layers += ["_figures", "_recipes", "_video", "_films", "_commands"]
+    layers += ["_figures", "_recipes", "_video", "_films", "_web", "_commands"]
     folder = ROOT / "analysis/dpchaos"
     assert {path.stem for path in folder.glob("_[a-z]*")} == set(layers)
     for rank, layer in enumerate(layers[1:], 1):

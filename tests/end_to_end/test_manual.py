@@ -23,6 +23,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from same_bits import shrink
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -91,16 +92,6 @@ def succeed(*command, stderr=subprocess.PIPE, **options):
     )
     assert done.returncode == 0, done.stdout + (done.stderr or "")
     return done.stdout
-
-
-def shrink(config):
-    """Makes a config cheap. Its axes stay long enough to be drawn as those of the real one are."""
-    for section, most in (("sweep", 18), ("ensemble", 4)):
-        parts = config.get(section, {})
-        for part in [parts, *parts.values()]:
-            if isinstance(part, dict) and "count" in part:
-                part["count"] = min(part["count"], most)
-    return config
 
 
 def copy_configs(examples):

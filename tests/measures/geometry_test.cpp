@@ -50,8 +50,11 @@ TEST(SectionStarts, MomentaGiveAStartWithoutASectionToo) {
   EXPECT_NEAR(both["omega1"][0], 1, 1e-14);
   EXPECT_NEAR(both["omega2"][0], 2, 1e-14);
   Values one =
-      compute(std::string("start: {omega1: 1}\ncases: {a: {momentum2: 0}}\n") + at_the_start);
+      compute(std::string("start: {omega1: 1}\ncases: {a: {momentum2: 0}, b: , c: {omega2: 3}}\n") +
+              at_the_start);
   EXPECT_NEAR(one["omega2"][0], -1, 1e-14);
+  EXPECT_EQ(one["omega2"][2], 0);
+  EXPECT_EQ(one["omega2"][4], 3);
   const Result typed = run(RunConfig{.sweep = {{"momentum2", {0}}},
                                      .duration = 1,
                                      .measures = {{"trajectory"}},
@@ -68,12 +71,26 @@ TEST(SectionStarts, RefuseWhatNamesNoOnePoint) {
       {"section: {arm: 2}", "is required"},
       {"section: {energy: 5}\nensemble: {count: 2, energy: 5}", "its own energy"},
       {"start: {omega1: 1, momentum1: 1}", "keep one"},
+      {"ensemble: {count: 2, spread: {momentum2: 0.1}}", "set start.momentum2"},
+      {"sweep: {momentum2: {width: 1, count: 3}}", "needs a center"},
       {"start: {theta1: momentum2}", "does not set"},
       {"start: {theta1: omega1, momentum1: 1}", "depends on itself"}};
   for (const auto& [starts, words] : faults)
     EXPECT_THAT(refusal(starts + std::string("\nduration: 1\nmeasure: flip")), HasSubstr(words));
   EXPECT_THAT(refusal("duration: 1\nmeasure: {divergence: {perturb: {momentum1: 1e-6}}}"),
               HasSubstr("change an omega"));
+}
+
+TEST(SectionStarts, PoincareFindsTheirReturns) {
+  Values v = compute(
+      "section: {energy: 9, arm: 2, at: 0.3, direction: backward}\nstart: {theta1: 0.2}\nduration: "
+      "0.1\nmeasure: poincare");
+  EXPECT_NEAR(v["section_theta1"][0], 0.2, 1e-12);
+  EXPECT_EQ(
+      compute(
+          "measure: {manifold: {from: down-up, energy: 22, at: pi, points: 8}}")["manifold_outcome"]
+                                                                                [0],
+      4);
 }
 
 TEST(Saddles, TheirOrbitsMeetTheReference) {
@@ -188,8 +205,7 @@ TEST(Tubes, TheCutsOfAnOrbitThatMeetsItsSectionLeadBackToIt) {
   for (const std::size_t branch : {0, 2}) {
     const State state{tree["family_theta1"][branch], tree["family_theta2"][branch],
                       tree["family_omega1"][branch], tree["family_omega2"][branch]};
-    Values v =
-        compute(yaml_of({}, state) + "duration: 30\nmeasure: {manifold: {points: 8, cuts: 4}}");
+    Values v = compute(yaml_of({}, state) + "measure: {manifold: {points: 8, cuts: 4}}");
     EXPECT_NEAR(v["manifold_period"][0], tree["family_period"][branch], 1e-8);
     EXPECT_EQ(v["manifold_multiplier"][0] < 0, branch == 2);
     for (const std::size_t side : {0, 3}) {

@@ -225,7 +225,7 @@ TEST(Periodic, WhatMakesNoSenseIsRefused) {
   }
   EXPECT_THAT(refusal("measure: {family: {from: slow}}"), HasSubstr("energy is required"));
   EXPECT_THAT(refusal("measure: {family: {energy: 1}}"), HasSubstr("duration"));
-  EXPECT_THAT(refusal("measure: {family: {energy: 1, duration: 1}}"), HasSubstr("slow or fast"));
+  EXPECT_THAT(refusal("measure: {family: {energy: 1, duration: 1}}"), HasSubstr("a normal mode"));
   EXPECT_THAT(refusal("measure: {family: {from: slow, energy: 1, duration: 2}}"),
               HasSubstr("no meaning"));
   EXPECT_THAT(refusal("measure: {family: {from: slow, energy: 1}}\npendulum: {g: 0}"),

@@ -82,10 +82,10 @@ def test_the_command_writes_each_format(dpchaos):
     dpchaos("plot", "a.h5", "-o", "a.pdf", "--slice", "case=b")
     assert Path("a.pdf").read_bytes().startswith(b"%PDF")
     dpchaos("plot", "a.h5", "-o", "a.gif")
-    assert Image.open("a.gif").n_frames == 10
+    assert Image.open("a.gif").n_frames == 20
     dpchaos("plot", "a.h5", "-o", "a.mp4")
     count = "ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 a.mp4"
-    assert int(subprocess.check_output(count.split())) == 10
+    assert int(subprocess.check_output(count.split())) == 20
     assert "no such axis" in dpchaos.refusal("plot", "a.h5", "--slice", "m2=1")
     assert "must end in" in dpchaos.refusal("plot", "a.h5", "-o", "a.jpg")
 

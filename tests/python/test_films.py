@@ -272,7 +272,7 @@ def test_the_files_hold_the_frames_in_a_form_that_browsers_play(dpchaos):
 
 def test_a_missing_ffmpeg_is_said_before_any_work(dpchaos, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    with pytest.raises(dp.InputError, match="needs ffmpeg"):
+    with pytest.raises(dp.InputError, match='needs ffmpeg; run "pip install imageio-ffmpeg"'):
         dp.film(grid(8000, 8000), "a.mp4")
 
 

@@ -56,8 +56,8 @@ def test_python_takes_files_and_names_a_film_as_the_commands_do(dpchaos, window)
     assert_tidy(dp.plot("a.h5"))
     dp.film("a.yaml", seconds=0.1)
     assert Path("a.mp4").exists()
-    with pytest.raises(dp.InputError, match="needs an output"):
-        dp.film(window)
+    assert "<video" in dp.film(window, seconds=0.1)._repr_html_()
+    assert sorted(map(str, Path().glob("*.mp4"))) == ["a.mp4"]
 
 
 def test_the_real_hand_over_draws_the_same_picture_as_the_tests_fork(dpchaos, cold_dpchaos, window):

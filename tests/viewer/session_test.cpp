@@ -1,4 +1,4 @@
-#include "viewer/session.hpp"
+#include "viewer/file_session.hpp"
 
 #include <gmock/gmock.h>
 
@@ -6,6 +6,7 @@
 
 #include "config/config.hpp"
 #include "dpchaos/run.hpp"
+#include "measures/registry.hpp"
 #include "report/colors.hpp"
 #include "support.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using viewer::Point;
-using viewer::Session;
+using Session = viewer::FileSession;
 
 class Viewer : public testing::Test {
  protected:
@@ -108,12 +109,13 @@ TEST_F(Viewer, TheOrbitKeepsRealTimeWithTheSameBitsAtAnyFrameRate) {
 }
 
 TEST_F(Viewer, TheExponentIsShownAsAnIntervalThatHoldsItsLimit) {
-  viewer::LiveOrbit orbit({.start = {2, 2}}, {.tolerance = 1e-8}, {true, true});
+  viewer::LiveOrbit orbit({.start = {2, 2}}, {.tolerance = 1e-8},
+                          detail::default_request("flip", 1), {});
   orbit.advance_to(1000, 1'000'000);
   EXPECT_THAT(orbit.exponent().low, testing::AllOf(testing::Gt(1.1), testing::Lt(1.34)));
   EXPECT_THAT(orbit.exponent().high, testing::AllOf(testing::Gt(1.34), testing::Lt(1.6)));
 
-  viewer::LiveOrbit beats({.start = {0.2, 0}}, {}, {true, true});
+  viewer::LiveOrbit beats({.start = {0.2, 0}}, {}, detail::default_request("flip", 1), {});
   beats.advance_to(7, 1'000'000);
   EXPECT_THAT(beats.exponent_text(), testing::StartsWith("λ below "));
 }
@@ -180,6 +182,34 @@ TEST_F(Viewer, AClickedPendulumFlipsAtItsCellsTimeAfterAnyChange) {
     play(session, 120, 0.25);
     EXPECT_EQ(now(session).flip_time, cell.value);
   }
+}
+
+TEST_F(Viewer, ThePendulumStaysRightInChaosAndSaysWhenItNoLongerIs) {
+  const std::string start = "start: {theta1: 1.75, theta2: 0.3}\n";
+  const Result right = run(start + "measure: {trajectory: {times: [60]}}");
+  Session session(config(start + "duration: 100\nmeasure: flip"), 0);
+  play(session, 240, 0.25);
+  EXPECT_NEAR(now(session).state.omega1, right["omega1"].values[0], 0.05);
+  EXPECT_FALSE(now(session).is_typical);
+  play(session, 1000, 0.25);
+  EXPECT_TRUE(now(session).is_typical);
+}
+
+TEST_F(Viewer, LateFlipsHaveTheBitsOfARun) {
+  const std::string rest = "duration: 80\nmeasure: flip";
+  const Result row =
+      run("sweep: {theta1: {from: 1.76, to: 1.77, count: 16}, theta2: [0.1]}\n" + rest);
+  int late = 0;
+  for (std::size_t i = 0; i < 16; ++i) {
+    const double time = row["flip_time"].values[i];
+    if (!(time > 35) || row["flip_refined"].values[i] == 0) continue;
+    ++late;
+    const double angle = detail::spaced_values(detail::Axis::Form::range, 1.76, 1.77, 16)[i];
+    Session session(config(fmt::format("start: {{theta1: {}, theta2: 0.1}}\n{}", angle, rest)), 0);
+    play(session, static_cast<int>(4 * time) + 1, 0.25);
+    EXPECT_EQ(now(session).flip_time, time);
+  }
+  EXPECT_GT(late, 1);
 }
 
 TEST_F(Viewer, ZoomingKeepsThePointUnderThePointerAndEndsAtTheLimitOfDoubles) {
@@ -253,6 +283,48 @@ TEST_F(Viewer, ShakesThePivotAndSaysWhatADriveRulesOut) {
     EXPECT_THAT(said, testing::HasSubstr("drive")) << key;
   }
   EXPECT_FALSE(session.shows_theory);
+}
+
+TEST_F(Viewer, ATypedStartIsInTheUnitsThatAreShown) {
+  Session session(swing(), 1);
+  const auto start = [&] { return session.scene.experiments[0].setup.start; };
+  EXPECT_TRUE(session.type_start("90 -45"));
+  EXPECT_EQ(start().theta2, -pi / 4);
+  session.press_key("D");
+  EXPECT_TRUE(session.type_start("pi/2, 30 deg, 0, 2"));
+  EXPECT_EQ(start().omega2, 2);
+  for (const char* bad : {"120, 30", "1", "1, x", "1, 1, 1e99, 0"}) {
+    EXPECT_FALSE(session.type_start(bad)) << bad;
+    EXPECT_EQ(start().theta1, pi / 2);
+  }
+}
+
+TEST_F(Viewer, FrictionActsAsInARun) {
+  Session session(swing(), 1);
+  session.set_number(5, 0.3);
+  play(session, 16, 0.0625);
+  const Values v = compute(
+      "start: {theta1: 77 deg, theta2: 135 deg}\npendulum: {damping1: 0.3}\nmeasure: {trajectory: "
+      "{times: [1, 2]}}");
+  EXPECT_EQ(now(session).state.theta2, v["theta2"][0]);
+  wait_for_map(session);
+}
+
+TEST_F(Viewer, AnAddressShowsAnotherSessionTheSame) {
+  Session first(swing(), 1);
+  first.explorer.zoom({0.3, 0.8}, 1e-5);
+  first.type_start("100, 20, 30, 0");
+  first.set_number(7, 0.2);
+  for (const char* key : {"M", "]", "T", "D"}) first.press_key(key);
+  Session second(swing(), 2);
+  second.visit(first.address());
+  EXPECT_EQ(second.address(), first.address());
+  EXPECT_EQ(resolved_yaml(second.explorer.run(8)), resolved_yaml(first.explorer.run(8)));
+  for (const char* damaged : {"m1=-1", "width=0", "x=abc", "duration=1e9"}) {
+    second.message.clear();
+    second.visit(damaged);
+    EXPECT_THAT(second.message, testing::HasSubstr("damaged")) << damaged;
+  }
 }
 
 TEST_F(Viewer, ZSavesTheFirstViewAndTheFlagsThatZoomToThisOne) {

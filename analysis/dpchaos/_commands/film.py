@@ -10,5 +10,7 @@ from .flags import Reporting
 
 
 def main(options: FilmOptions, extras: Reporting) -> None:
-    options = replace(options, progress=not extras.quiet, announce=extras.say)
+    options = replace(
+        options, output=options.path(), progress=not extras.quiet, announce=extras.say
+    )
     extras.say(f"{film(**vars(options))}Wrote {options.path()}")

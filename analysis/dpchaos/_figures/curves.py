@@ -16,7 +16,7 @@ from .._trust import untrusted, verdict_of, withheld
 from .._words import joined, why_missing
 from .additions import additions_for
 from .chart import Chart
-from .look import FOR_LINES, MOST_NAMED, UNTRUSTED, ink, line_width, nth_color
+from .look import MOST_NAMED, UNTRUSTED, for_lines, grown, ink, line_width, nth_color
 from .page import Keys, Page, Place, Style, line_key, set_title
 from .scales import ColorScale, Panel, Scale, Side, meanings_of
 from .selection import MEMBERS, masked, off_section, parts
@@ -121,7 +121,7 @@ class _Curves:
         is_long_sweep = self.count > MOST_NAMED and lines not in MEMBERS
         if lines != "case" and (self.chart.color or is_long_sweep):
             axis = self.chart.result[lines]
-            scale = ColorScale(look, axis, axis.values, FOR_LINES)
+            scale = ColorScale(look, axis, axis.values, for_lines())
             self.place.add_color_bar(scale)
             self.naming = "bar"
             return list(scale.colors_of([each[lines].item() for each in shown]))
@@ -141,8 +141,15 @@ class _Curves:
         style |= {"ls": _DASHES[form] if is_line else "", "alpha": 0.25 if is_crowd else None}
         style["lw"] = line_width(0.45 if is_crowd else 0.7 if form else 0.85)
         if not (self.is_history and is_long) and (self.naming == "legend" or not is_line):
-            large = {"ms": 2.4, "mew": 0.6, "mfc": "none"} if form else {"ms": 3, "mew": 0.6}
-            style |= {"marker": _MARKERS[form], **({"ms": 1.4, "mew": 0} if is_long else large)}
+            large = (
+                {"ms": grown(2.4), "mew": grown(0.6), "mfc": "none"}
+                if form
+                else {"ms": grown(3), "mew": grown(0.6)}
+            )
+            style |= {
+                "marker": _MARKERS[form],
+                **({"ms": grown(1.4), "mew": 0} if is_long else large),
+            }
         return style | {"rasterized": self.at.size * len(self.colors) > 50_000}
 
     def _mark_thin_means(self, panel: Panel, series: Series, x: Array, color: Any) -> None:
@@ -150,7 +157,13 @@ class _Curves:
         counts = np.zeros(1) if series.members is None else np.ravel(series.members)
         is_thin = (counts > 0) & (counts < _FEW_MEMBERS)
         if is_thin.any() and not self.is_history:
-            ring: Style = {"ls": "", "marker": "o", "ms": 8, "mfc": "none", "mew": 0.7}
+            ring: Style = {
+                "ls": "",
+                "marker": "o",
+                "ms": grown(8),
+                "mfc": "none",
+                "mew": grown(0.7),
+            }
             panel.axes.plot(x[is_thin], self.y(np.ravel(series.y))[is_thin], color=color, **ring)
             self.intervals[f"fewer than {_FEW_MEMBERS} members"] = line_key(ink(0.7), **ring)
 
@@ -166,7 +179,7 @@ class _Curves:
         color, words = style["color"], series.interval_words
         if not self.is_joined or (series.is_error and x.size < 60):
             panel.axes.vlines(x, low, high, color=color, lw=line_width(0.7))
-            self.intervals[words] = line_key(ink(0.7), marker="|", ms=7, ls="")
+            self.intervals[words] = line_key(ink(0.7), marker="|", ms=grown(7), ls="")
         else:
             # Its edge still shows an interval that has no width.
             band = panel.axes.fill_between(
@@ -223,11 +236,17 @@ class _Curves:
             at = result[self.chart.x] if self.chart.x else xr.DataArray("")
             doubtful = data.where(untrusted(result, name))
             x, y = (each.values.ravel() for each in xr.broadcast(at, doubtful))
-            self.place.keys["untrusted"] = panel.plot(x, y, "X", color=UNTRUSTED, ms=4)
+            self.place.keys["untrusted"] = panel.plot(x, y, "X", color=UNTRUSTED, ms=grown(4))
         gaps = data.isnull() & ~masked(result) & ~off_section(result)
         if data.dims == (self.chart.x,) and gaps.any():
             x = self.x(self.at[gaps.values])
-            style: Style = {"ls": "", "marker": TICKDOWN, "ms": 4, "mew": 0.8, "color": ink(0.5)}
+            style: Style = {
+                "ls": "",
+                "marker": TICKDOWN,
+                "ms": grown(4),
+                "mew": grown(0.8),
+                "color": ink(0.5),
+            }
             style |= {"transform": panel.axes.get_xaxis_transform(), "rasterized": x.size > 5000}
             (self.gap_key,) = panel.axes.plot(x, np.ones(x.size), **style)
             panel.axes.margins(y=0.07)

@@ -7,7 +7,7 @@ import xarray as xr
 from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
-from .._engine import fates_of
+from .._engine import InputError, fates_of
 from .._numerics.members import mean_with_error, percentiles
 from .._results import Array, config_of
 from .._trust import untrusted, verdict_of
@@ -15,7 +15,7 @@ from .._words import joined, why_missing
 from . import overlays, torus
 from .additions import additions_for
 from .chart import Chart
-from .look import Look, ink
+from .look import Look, grown, ink
 from .page import Keys, Page, Place
 from .scales import ColorScale, Panel, Scale, code_words, is_log, label, meanings_of
 from .selection import MEMBERS, masked, off_section
@@ -35,6 +35,8 @@ def _is_list(axis: xr.DataArray) -> bool:
 def _edges(scale: Scale) -> Array:
     if scale.names:
         return np.arange(len(scale.names) + 1) - 0.5
+    if scale.log and scale.data.values[0] <= 0:
+        raise InputError(f"a log scale of a map's {scale.name} needs all its values above 0")
     centers = np.log(scale(scale.data.values)) if scale.log else scale(scale.data.values)
     padded = np.pad(centers, 1, "reflect", reflect_type="odd")
     edges = (padded[1:] + padded[:-1]) / 2
@@ -113,7 +115,7 @@ def _paint_codes(look: Look, cells: _Cells, values: Array, colors: Array) -> Key
             if meaning == "none_in_time" and not (explained_by or codes):
                 words = f"no {cells.population}" if cells.population else why_missing(data)
             colors[chosen] = 255 * to_rgba_array(color)
-            keys[words] = Patch(facecolor=color, edgecolor=ink(0.6), lw=0.5)
+            keys[words] = Patch(facecolor=color, edgecolor=ink(0.6), lw=grown(0.5))
     return keys
 
 
@@ -143,8 +145,8 @@ def draw(page: Page, place: Place, chart: Chart, results: list[xr.Dataset]) -> N
         page.say(scale.scale.remark)
     page.say(config_of(whole).section_text())
     up, across = (first.result[axis] for axis in sides)
-    y = Scale(look, up, side="y", as_list=_is_list(up))
-    x = Scale(look, across, side="x", as_list=_is_list(across))
+    y = Scale(look, up, side="y", as_list=_is_list(up) and not look.wants_log("y"))
+    x = Scale(look, across, side="x", as_list=_is_list(across) and not look.wants_log("x"))
     for axes, cells, shown in zip(place.axes, all_cells, values, strict=True):
         if angles:
             colors = torus.colors_of(*(cells.of(cells.result[each]) for each in angles))

@@ -44,7 +44,7 @@ class FigureOptions(Painting):
     overlay: Annotated[
         Source | Sequence[Source] | None,
         Flag(
-            "On a section's map: points, a saddle's stable tube (down-up, up-down), or a manifold's file",
+            "On a section's map: points, the tube of down-up or up-down, or a manifold's file",
             "WHAT",
             repeats=True,
         ),
@@ -53,7 +53,13 @@ class FigureOptions(Painting):
         str | float | None,
         Flag("The exact width, in inches or as in 8.6cm", "LENGTH", heading="the look"),
     ] = None
-    font_size: Annotated[float | None, Flag("Of all text, by default 9", "POINTS", _points)] = None
+    height: Annotated[str | float | None, Flag("The exact height, likewise", "LENGTH")] = None
+    font_size: Annotated[
+        float | None, Flag("Of all text, by default 9; lines and marks grow too", "POINTS", _points)
+    ] = None
+    log: Annotated[Names, Flag("Which of x, y and color get a log scale", "x,y,color", items)] = (
+        None
+    )
     angles: Annotated[str | None, Flag("rad, deg or pi; by default the config's", "UNITS")] = None
     x_range: Annotated[
         Range | None, Flag("The limits, in the units shown or as in -pi,90deg", "LOW,HIGH", pair)
@@ -73,7 +79,7 @@ class FigureOptions(Painting):
 
 
 def opened(source: Source) -> xr.Dataset:
-    return _results.open(source) if isinstance(source, str | PathLike) else source
+    return _results.open_values(source) if isinstance(source, str | PathLike) else source
 
 
 def sources_in(beside: Source | Sequence[Source] | None) -> list[Source]:

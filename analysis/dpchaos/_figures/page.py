@@ -21,7 +21,7 @@ from matplotlib.text import Text
 from .._engine import Destination, InputError
 from .._results import config_of
 from .._words import joined, pretty
-from .look import Look, ink
+from .look import Look, grown, ink
 from .options import FigureOptions
 from .scales import ColorScale
 from .ticks import make_room, set_plain_log_ticks
@@ -31,6 +31,7 @@ Style = dict[str, Any]  # Keyword arguments for matplotlib.
 MOST_PANELS = 12
 _WHY_UNUSED = {
     "angles": " with no angle; distances and errors stay in rad",
+    "overlay": "; it needs a map of a section, so give its x and y, or slice the other axes",
     "beside": "; the first result must be the family",
 }
 
@@ -126,8 +127,9 @@ class Place:
         legend = to.legend(list(self.keys.values()), ["."] * len(self.keys), title=title, **options)
         for line in legend.get_lines():
             width = line.get_linewidth()  # The thinnest lines and dots would show no colour.
-            line.set(linewidth=width and max(width, 1), markersize=max(line.get_markersize(), 3))
-            line.set_alpha(line.get_alpha() if width > 2 else None)
+            line.set(linewidth=width and max(width, grown(1)))
+            line.set_markersize(max(line.get_markersize(), grown(3)))
+            line.set_alpha(line.get_alpha() if width > grown(2) else None)
         for text, words in zip(legend.get_texts(), self.keys, strict=True):
             text.set(text=textwrap.fill(words, max(letters, 10)), parse_math=False)
         return legend
@@ -166,9 +168,8 @@ class Page:
         self.result, self.look = result, Look(result, given)
         self._has_own_axes = given.ax is not None
         self._has_caption = given.title is None and given.ax is None
-        fixed_by_ax = {"width": given.width, "font_size": given.font_size, "style": given.style}
-        for name, value in fixed_by_ax.items():
-            if self._has_own_axes and value is not None:
+        for name in ("width", "height", "font_size", "style"):
+            if self._has_own_axes and getattr(given, name) is not None:
                 raise InputError(f"{name} cannot go with ax, whose figure has its own")
         self.settings = {} if self._has_own_axes else self.look.settings()
         self._foreign: set[Axes] = set()  # The other axes of the user's figure.
@@ -190,17 +191,28 @@ class Page:
 
     def is_narrow(self) -> bool:
         """Whether the figure is about one column of a journal wide."""
-        return bool((self.look.width or np.inf) < 0.6 * mpl.rcParams["font.size"])
+        is_small = (self.look.width or np.inf) < 0.6 * mpl.rcParams["font.size"]
+        return self.aspect() < 0.9 if self.aspect() else bool(is_small)
+
+    def aspect(self) -> float:
+        """The width over the height if the user has chosen both, and otherwise 0."""
+        return (self.look.width or 0) / (self.look.height or np.inf)
+
+    def columns_for(self, count: int, panel_aspect: float) -> int:
+        """Those that make the panels largest, in a figure that has an `aspect`."""
+        across = self.aspect() / panel_aspect
+        return max(range(1, count + 1), key=lambda n: min(across / n, 1 / -(-count // n)))
 
     def new_figure(self, width: float, height: float) -> Figure:
-        """The sizes, in inches, suit 9-point text. A width that the user chose scales both."""
+        """The sizes, in inches, suit 9-point text. One that the user chose scales the other."""
         if self._has_own_axes:
             raise InputError(
                 "this figure has a layout of its own, so it cannot go into ax; choose x and y"
             )
-        chosen = self.look.width
-        scale = chosen / width if chosen else max(mpl.rcParams["font.size"] / 10, 1)
-        self.figure = StyledFigure((chosen or scale * width, scale * height), layout="constrained")
+        across, down = self.look.width, self.look.height
+        scale = across / width if across else down / height if down else grown(1)
+        size = (across or scale * width, down or scale * height)
+        self.figure = StyledFigure(size, layout="constrained")
         self.figure.settings = self.settings
         return self.figure
 
@@ -218,6 +230,10 @@ class Page:
         columns = 2 if most in (2, 4) else min(most, 3)
         if self.look.width:
             columns = min(columns, 2) if self.is_narrow() else 4 if most % 4 == 0 else columns
+        if self.aspect() and most == 1:
+            side_by_side = self.columns_for(len(counts), 1.2 if square else 1.4)
+        elif self.aspect():
+            columns = self.columns_for(most, (1 if square else 1.4) / len(counts))
         natural = 6.5 * side_by_side**0.77 if most == 1 else 3.6 * columns + 0.8
         width = self.look.width or natural
         each = width / columns / side_by_side
@@ -236,7 +252,11 @@ class Page:
         for part, count in zip(parts, counts, strict=False):
             across = min(columns, count)
             axes = [part.add_subplot(-(-count // across), across, i + 1) for i in range(count)]
+            for one in axes if square and self.aspect() else ():
+                one.set_box_aspect(1)
             self.places.append(Place(part, axes, across, self.is_narrow() and across > 1))
+        if square and self.aspect() and len(counts) == 1:
+            figure.set_layout_engine("compressed")
         return self.places
 
     def _in_own_axes(self, counts: Sequence[int]) -> list[Place]:
@@ -269,9 +289,9 @@ class Page:
             for note in self._notes:
                 warnings.warn(f"for the caption: {note}", stacklevel=5)
             return self.look.options.title or ""
-        lines = []
+        lines, is_sized = [], self.look.width or self.look.height
         # A fit's config has masses that were never measured.
-        if "config" in result.attrs and not self.look.width and result.attrs.get("kind") != "fit":
+        if "config" in result.attrs and not is_sized and result.attrs.get("kind") != "fit":
             drive = config_of(result).drive_text()
             lines = [pretty(config_of(result).pendulum_text()), drive and f"drive: {drive}"]
         cuts = [str(name) for name, each in result.coords.items() if not each.dims]
@@ -284,6 +304,8 @@ class Page:
         caption = self._caption()
         if unused := self.look.first_unused():
             raise InputError(f"{unused} has no meaning for {words}{_WHY_UNUSED.get(unused, '')}")
+        for side in sorted(self.look.unused_logs):
+            raise InputError(f"{words} has no {side} that can take a log scale")
         legends = [legend for place in self.places if (legend := place.add_legend())]
         ours = set(figure.axes) - self._foreign
         for axes in ours:
@@ -301,7 +323,7 @@ class Page:
             title = figure.suptitle(caption, parse_math=False, color=color)
             _wrap(title, 0.97 * figure.bbox.width)
             extra += title.get_window_extent().height
-        figure.set_figheight(figure.get_figheight() + extra / figure.dpi)
+        figure.set_figheight(self.look.height or figure.get_figheight() + extra / figure.dpi)
         self._fit_text()
         return figure
 
@@ -323,7 +345,7 @@ class Page:
                     layout.execute(self.figure)
                 except UserWarning:
                     raise InputError(
-                        "the panels do not fit; use a smaller font, or slice the result"
+                        "the panels do not fit; use a smaller font, a larger figure or a slice"
                     ) from None
             for axes in self.figure.axes:
                 for text in (axes.title, axes.xaxis.label, axes.yaxis.label):

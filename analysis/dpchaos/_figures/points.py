@@ -15,7 +15,7 @@ from .._words import listed, why_missing
 from .additions import additions_for, all_additions
 from .chart import Chart
 from .curves import shared_name
-from .look import FOR_LINES, MOST_NAMED, UNTRUSTED, ink, line_width
+from .look import MOST_NAMED, UNTRUSTED, for_lines, grown, ink, line_width
 from .page import Page, Place, Style, line_key, write_in_middle
 from .scales import ColorScale, Panel, Scale, Side, meanings_of
 from .selection import MEMBERS, count_of, parts, start_axes, thinned
@@ -33,7 +33,9 @@ def _dot_area(panel: Panel, x: Array, y: Array, ink_per_area: float) -> float:
         return 1
     distinct = np.count_nonzero(np.histogram2d(x[shown], y[shown], 200)[0])
     side = panel.axes.bbox.width / panel.axes.figure.dpi
-    return float(np.clip(ink_per_area * side**2 / distinct, 0.12, 20))
+    return float(
+        np.clip(ink_per_area * side**2 / distinct, 0.12 * grown(1) ** 2, 20 * grown(1) ** 2)
+    )
 
 
 class _Points:
@@ -82,7 +84,7 @@ class _Points:
         return {"marker": "os^D"[variant % 4]}
 
     def _key(self, color: Any, variant: int = 0) -> Line2D:
-        return line_key(color, markersize=3, **{"linestyle": ""} | self._form(variant))
+        return line_key(color, markersize=grown(3), **{"linestyle": ""} | self._form(variant))
 
     def _colors_of_values(self, name: str) -> list[Array]:
         data = self.chart.result[name]
@@ -96,7 +98,7 @@ class _Points:
                 self.place.keys[meanings[code]] = self._key(palette[code])
             return list(palette[codes])
         sources = [data] if self.chart.is_axis(name) else [each[name] for each in self.results]
-        scale = ColorScale(self.look, data, np.array(sources), FOR_LINES, noise=self.chart.noise)
+        scale = ColorScale(self.look, data, np.array(sources), for_lines(), noise=self.chart.noise)
         self.place.add_color_bar(scale)
         colors = scale.colors_of(np.ravel(tables)).reshape(*np.shape(tables), 4)
         if (missing := np.isnan(np.asarray(tables, float))).any():

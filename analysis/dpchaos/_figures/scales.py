@@ -90,7 +90,7 @@ class Scale:
     Args:
         data: Gives the name and the units.
         values: All that will be drawn. By default, those of `data`.
-        side: Whose range option applies, if any.
+        side: Whose options for the range and a log scale apply, if any.
         noise: The relative variation below which a quantity is shown as a constant.
         least_span: The smallest range to show, in the stored units.
         as_list: Whether each value of an axis gets a place of the same size, and its own tick.
@@ -102,7 +102,7 @@ class Scale:
         data: xr.DataArray,
         values: ArrayLike | None = None,
         *,
-        side: Side | None = None,
+        side: Side | Literal["color"] | None = None,
         noise: float = 0,
         least_span: float = 0,
         as_list: bool = False,
@@ -124,7 +124,8 @@ class Scale:
         shown = shown[np.isfinite(shown)]
         is_axis = data.dims == (data.name,)
         self.log = not as_list and (is_log(data) or (is_axis and _spans_decades(shown)))
-        self.limits = range_of(look, side, data) if side else None
+        self.limits = range_of(look, side, data) if side and side != "color" else None
+        is_forced = not as_list and look.wants_log(side)
         if self.limits:
             shown = shown if as_list else np.array(self.limits)
             self.log = self.log and self.limits[0] > 0
@@ -133,6 +134,9 @@ class Scale:
             shown = np.array(self.limits)
         positive = shown[shown > 0]
         self.log = self.log and positive.size > 0 and positive.max() > 1.1 * positive.min()
+        if is_forced and (not positive.size or (self.limits and self.limits[0] <= 0)):
+            raise InputError(f"a log scale of {self.name} needs values and a range above 0")
+        self.log = self.log or is_forced
         if self.log and positive.size < 0.95 * shown.size:
             share = 1 - positive.size / shown.size
             self.remark = f"the log scale hides {share:.0%} of the values, which are not above 0"
@@ -226,6 +230,12 @@ class ColorScale(ScalarMappable):
         finite = values[np.isfinite(values)]
         is_axis = data.dims == (data.name,)
         units, given = data.attrs.get("units", "1"), look.given.color_range is not None
+        is_forced = look.wants_log("color")
+        if is_forced:
+            if not finite.size or finite.max() <= 0:
+                raise InputError(f"a log scale of {data.name} needs values above 0")
+            finite = finite[finite > 0] if is_axis else finite
+            data = data.assign_attrs(scale="log")
         if look.has_colors("heyl"):
             limits = band_range(config_of(look.result), units)
             data = data.assign_attrs(scale="log")
@@ -239,11 +249,11 @@ class ColorScale(ScalarMappable):
             limits = finite.min(), finite.max()
         else:
             limits = color_range(finite.tobytes(), is_log(data), units)
-        if has_trait(data.attrs, "signed"):
+        if has_trait(data.attrs, "signed") and not is_forced:
             default, reach = "RdBu_r", max(np.abs(limits))
             limits = limits if given else (-reach, reach)
         spanned = finite if is_axis and not given else limits
-        self.scale = Scale(look, data, spanned, noise=noise, name=name)
+        self.scale = Scale(look, data, spanned, side="color", noise=noise, name=name)
         self.limits = self.scale.limits or limits
         below, above = (finite < self.limits[0]).any(), (finite > self.limits[1]).any()
         self.extend = ("both" if above else "min") if below else ("max" if above else "neither")

@@ -42,7 +42,7 @@ def off_section(result: xr.Dataset, members: Sequence[str] = ()) -> xr.DataArray
     """The starts that lack a section's energy, or the cells in which all `members` do."""
     if "on_section" not in result:
         return xr.DataArray(False)
-    return (result.on_section == 0).all(members)
+    return (result["on_section"] == 0).all(members)
 
 
 def _without_masked_members(result: xr.Dataset) -> xr.Dataset:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from .. import _engine
 from .._engine import InputError
 from .._options import takes
 from .._results import Array, progress_bar, read_config
-from .._video.film_file import film_destination, write_film
+from .._video.film_file import Film, film_destination, find_ffmpeg, somewhere, write_film
 from . import along, in_time
 from . import zoom as zooms
 from .key import SMALLEST, Key
@@ -23,11 +24,18 @@ _MOST_FRAMES = 1_000_000
 
 
 @takes(FilmOptions)
-def film(options: FilmOptions) -> str:
-    """Films the map of a config as time runs, unless `zoom` or `over` is given. Returns a summary.
+def film(options: FilmOptions) -> Film:
+    """Films the map of a config as time runs, unless `zoom` or `over` is given.
 
-    Bad input raises InputError before any work.
+    It returns a summary, which a notebook shows as the film. Without an output, a config that is
+    no file leaves none. Bad input raises InputError before any work.
     """
+    output = options.path(".mp4" if find_ffmpeg() else ".gif")
+    with somewhere(output) as path:
+        return Film.of(_write(options, path), path, keep=output is None)
+
+
+def _write(options: FilmOptions, path: Path) -> str:
     zoom, over, fps, downsample = options.zoom, options.over, options.fps, options.downsample
     if zoom is not None and over is not None:
         raise InputError("a film is a zoom or runs along an axis, and cannot be both")
@@ -36,9 +44,9 @@ def film(options: FilmOptions) -> str:
     if not 1 <= downsample <= 64:
         raise InputError(f"--downsample must be from 1 to 64, got {downsample}")
     run = read_config(options.config, options.overrides)
-    destination = film_destination(options.path(), fps, run.files, options.force)
+    destination = film_destination(path, fps, run.files, options.force)
     for warning in run.warnings():
-        warnings.warn(warning, stacklevel=3)
+        warnings.warn(warning, stacklevel=4)
     for axis, point in _engine.cuts_of(run, options.slices).items():
         run = run.cut(axis, point)
     over = over and along.axis_named(run, over)
@@ -60,7 +68,7 @@ def film(options: FilmOptions) -> str:
         if zoom is not None:
             shrinking = zooms.shrinking_of(subject, zoom)
             count = frames_in(zooms.usual_seconds(shrinking))
-            folder = options.path().with_suffix(".keys")
+            folder = path.with_suffix(".keys")
             toward, verify, announce = options.toward, options.verify, options.announce
             reel = zooms.reel(subject, shrinking, toward, verify, folder, count, show, announce)
         elif over:

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Annotated
 
-from .._engine import InputError, with_ending
+from .._engine import with_ending
 from .._options import Computing, Flag, Names, Painting, Range, Slicing, output_flag
 from .._results import FilePath
 
@@ -49,7 +49,9 @@ class FilmOptions(Painting, Slicing, Computing):
     key: Annotated[bool, Flag("Show the clock, the colours' key and the scale")] = True
     announce: Annotated[Callable[[str], object], "Gets lines about a zoom before its work"] = str
 
-    def path(self) -> Path:
-        if not self.output and (isinstance(self.config, Mapping) or "\n" in str(self.config)):
-            raise InputError("a film needs an output, unless its config is a file")
-        return Path(self.output or with_ending(Path(str(self.config)).name, ".mp4"))
+    def path(self, ending: str = ".mp4") -> FilePath | None:
+        """None if the config is no file, after which the film could be named."""
+        is_file = not (isinstance(self.config, Mapping) or "\n" in str(self.config))
+        return self.output or (
+            with_ending(Path(str(self.config)).name, ending) if is_file else None
+        )

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from .._engine import InputError
 from .._figures import curves
 from .._figures.chart import Chart, completed
-from .._figures.look import MOST_NAMED, ink, line_width
+from .._figures.look import MOST_NAMED, grown, ink, line_width
 from .._figures.options import SADDLES, FigureOptions, opened, sources_in
 from .._figures.page import Keys, Page, Place, Style, line_key
 from .._figures.reruns import of_same_pendulum
@@ -174,7 +174,13 @@ def _draw_family(panels: dict[str, Panel], start: xr.Dataset, quantity: str, col
             if i == 0:
                 continue
             kind = kinds[int(start.bifurcation_kind[i - 1])]
-            style: Style = {"marker": _MARKERS[kind], "ms": 4, "ls": "", "mfc": ink(0), "zorder": 3}
+            style: Style = {
+                "marker": _MARKERS[kind],
+                "ms": grown(4),
+                "ls": "",
+                "mfc": ink(0),
+                "zorder": 3,
+            }
             panel.plot(x[part.start], y[part.start], color=color, **style)
             keys[kind] = line_key(ink(0.7), **style)
     return keys
@@ -196,13 +202,17 @@ def _set_up_stability(page: Page, axes: Axes, values: Array) -> None:
     """Linear in the stable band, and logarithmic outside it."""
     axes.axhspan(-1, 1, color=ink(0.08), lw=0, zorder=0)
     axes.set_yscale("symlog", linthresh=1, linscale=0.7)
-    low, high = max(min(np.nanmin(values), -1), -1e3), min(max(np.nanmax(values), 1), 1e3)
-    ticks = [each for each in (-100, -10, -1, 1, 10, 100) if 1.5 * low <= each <= 1.5 * high]
-    axes.set_yticks(ticks, [f"{each}".replace("-", "−") for each in ticks])
+    most = 1e3 * 10 ** np.floor(np.log10(max(np.nanmin(abs(values)), 1)))
+    low, high = max(min(np.nanmin(values), -1), -most), min(max(np.nanmax(values), 1), most)
+    powers = [10**n for n in range(0, int(np.log10(most)), 1 if most < 1e5 else 2)]
+    ticks = [
+        sign * each for sign in (-1, 1) for each in powers if 1.5 * low <= sign * each <= 1.5 * high
+    ]
+    axes.set_yticks(ticks, [f"{each:,}".replace("-", "−") for each in ticks])
     axes.set_yticks([], minor=True)
     axes.set_ylim(1.5 * low, 1.5 * high)
-    if np.nanmax(abs(values)) > 1500:
-        page.say("stabilities beyond 1,500 are cut off")
+    if np.nanmax(abs(values)) > 1.5 * most:
+        page.say(f"stabilities beyond {1.5 * most:,.0f} are cut off")
 
 
 def _over_energy(result: xr.Dataset, like: xr.Dataset) -> xr.Dataset:

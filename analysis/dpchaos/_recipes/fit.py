@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from .._figures.look import ink, line_width, nth_color
+from .._figures.look import grown, ink, line_width, nth_color
 from .._figures.page import Keys, Page, Style, line_key, write_in_middle
 from .._figures.scales import Panel, Scale, range_of
 from .._results import Array
@@ -42,7 +42,9 @@ def _draw_angles(page: Page, axes: Axes, time: Array) -> Keys:
     keys: Keys = {}
     restarts = np.r_[False, ~(np.diff(lead[shown]) > 0) & np.isfinite(lead[shown][1:])]
     for arm, data, color in zip("12", measured, look.arm_colors(), strict=True):
-        keys[f"arm {arm}, measured"] = panel.plot(time, data, ".", color=color, ms=2.5, mew=0)
+        keys[f"arm {arm}, measured"] = panel.plot(
+            time, data, ".", color=color, ms=grown(2.5), mew=0
+        )
         predicted = result[f"predicted_theta{arm}"].values[shown]
         breaks = restarts | np.r_[False, abs(np.diff(predicted)) > np.pi]
         line = np.where(breaks, np.nan, predicted)
@@ -60,7 +62,7 @@ def _draw_residuals(page: Page, axes: Axes, time: Array) -> None:
     panel = Panel(axes, page.result, _time_scale(page, time), y).set_up()
     size = 2 if time.size < 3000 else 1
     for data, color in list(zip(residuals, page.look.arm_colors(), strict=True))[::-1]:
-        panel.plot(time, data, ".", color=color, ms=size, mew=0, rasterized=True)
+        panel.plot(time, data, ".", color=color, ms=grown(size), mew=0, rasterized=True)
 
 
 def _draw_energy(page: Page, axes: Axes) -> Keys:
@@ -70,7 +72,7 @@ def _draw_energy(page: Page, axes: Axes) -> Keys:
     panel = Panel(axes, result, _time_scale(page, time), y).set_up()
     continues = np.diff(result.piece_trial, append=result.piece_trial[-1]) == 0
     modelled = result.modelled_energy.where(continues)
-    dots = panel.plot(time, result.measured_energy, ".", color=nth_color(2), ms=3.5, mew=0)
+    dots = panel.plot(time, result.measured_energy, ".", color=nth_color(2), ms=grown(3.5), mew=0)
     line = panel.plot(time, modelled, color=nth_color(4), lw=line_width(0.7))
     return {"energy of each piece": dots, "that of the model, left to itself": line}
 

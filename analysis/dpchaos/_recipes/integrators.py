@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from .._figures.look import ink, line_width
+from .._figures.look import grown, ink, line_width
 from .._figures.page import Keys, Page, Style
 from .._figures.scales import Scale
 from .._figures.selection import parts, start_axes
@@ -48,7 +48,7 @@ def _draw_orders(axes: Axes, cases: list[xr.Dataset], errors: Array) -> Keys:
     largest = errors[:, : end + 1].max(axis=1)
     shown = (steps > 0) & (largest > 0)
     keys: Keys = {}
-    style: Style = {"color": ink(), "mfc": "none", "ms": 7}
+    style: Style = {"color": ink(), "mfc": "none", "ms": grown(7)}
     for method in dict.fromkeys(methods[shown]):
         own = shown & (methods == method)
         marker = "x" if method == "rk4" else "o"

@@ -27,7 +27,7 @@ def _draw_edge(panel: Panel) -> Keys:
     angles = np.linspace(-np.pi, np.pi, 2001)
 
     def margins(momentum: float) -> np.ndarray:
-        own = {f"theta{3 - arm}": angles, f"momentum{3 - arm}": momentum}
+        own: Style = {f"theta{3 - arm}": angles, f"momentum{3 - arm}": momentum}
         own["energy"] = own["energy_ratio"] = result.manifold_energy.item()
         columns = {
             key: np.broadcast_to(each, angles.shape).tolist()
@@ -58,8 +58,8 @@ def _draw(page: Page) -> str:
         cuts = {kind: list(manifold.chords(result, kind, direction)) for kind in manifold.KINDS}
         for kind, (sides, color) in manifold.KINDS.items():
             chosen = manifold.goes(result, direction) & result.side.isin(sides)
-            dots = (each.where(chosen).values.ravel() for each in (angle, momentum))
-            panel.plot(*dots, ".", color=color, ms=line_width(0.9), mew=0, rasterized=True)
+            across, up = (each.where(chosen).values.ravel() for each in (angle, momentum))
+            panel.plot(across, up, ".", color=color, ms=line_width(0.9), mew=0, rasterized=True)
             place.keys |= manifold.draw_cuts(panel, cuts[kind], kind)
         if np.ptp(angle.values[angle.notnull().values]) > 0.3:
             place.keys |= _draw_edge(panel)
@@ -77,7 +77,8 @@ def _draw(page: Page) -> str:
     place.share("xy")
     where = xr.DataArray(at, attrs={"units": "rad"})
     page.say(
-        f"the orbit of {result.manifold_period.item():.6g} s at {result.manifold_energy.item():.6g} J, "
+        f"the orbit of {result.manifold_period.item():.6g} s "
+        f"at {result.manifold_energy.item():.6g} J, "
         f"cut where arm {arm} passes {value_text(where, look.angles_of(where))}"
     )
     return "the figure of manifolds"

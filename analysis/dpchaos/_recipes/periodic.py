@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from .._engine import InputError
 from .._figures.additions.periodic import mark_orbit
 from .._figures.additions.poincare import Poincare
-from .._figures.look import ink, line_width
+from .._figures.look import grown, ink, line_width
 from .._figures.page import Keys, Page
 from .._figures.reruns import of_same_pendulum, one_round
 from .._figures.scales import Panel, Scale
@@ -81,12 +81,13 @@ def _draw_section(page: Page, axes: Axes, motion: xr.Dataset, orbit: _Orbit) -> 
     x, y = (Scale(page.look, each, name=Poincare().short_name(each)) for each in sides)
     panel = Panel(axes, others, x, y).set_up()
     across, up = (each.values.ravel() for each in sides)
-    dots = panel.plot(across, up, ".", color=ink(0.4), ms=1, mew=0, rasterized=True)
+    dots = panel.plot(across, up, ".", color=ink(0.4), ms=grown(1), mew=0, rasterized=True)
     page.say(f"the section is {Poincare().about_points(others, page.look)}")
     return {"48 random starts of its energy": dots} | mark_orbit(panel, crossings, orbit.stability)
 
 
-def _draw(page: Page) -> str:
+def whole_orbit(page: Page) -> xr.Dataset:
+    """The trajectory of exactly one period, which the caption then describes."""
     orbit = _orbit_of(page.result)
     if orbit is None or np.isnan(orbit.period):
         if "orbit" in page.result.coords:
@@ -101,6 +102,12 @@ def _draw(page: Page) -> str:
         )
     stability = "" if np.isnan(orbit.stability) else f", stability {orbit.stability:.4g}"
     page.say(f"period {orbit.period:.6g} s, energy {motion.energy.values[0]:.6g} J{stability}")
+    return motion
+
+
+def _draw(page: Page) -> str:
+    motion, orbit = whole_orbit(page), _orbit_of(page.result)
+    assert orbit
     if page.is_narrow():
         path, portrait, section = page.new_figure(3.4, 7.4).subplots(3)
     else:

@@ -8,7 +8,7 @@ from .._figures import curves
 from .._figures.additions.lyapunov import exponent_text
 from .._figures.chart import Chart
 from .._figures.look import ink, line_width, nth_color
-from .._figures.page import Keys, Page, Place, Style, set_title
+from .._figures.page import Keys, Page, Place, Style
 from .._figures.selection import parts, start_axes, time_axis
 from .._numerics.spectrum import is_evenly_sampled, power_spectrum
 from .._trust import withheld
@@ -54,7 +54,7 @@ def _spectrum(page: Page, axes: Axes, case: xr.Dataset) -> Keys:
     return keys
 
 
-def _heading(case: xr.Dataset) -> str:
+def _heading(case: xr.Dataset) -> list[str]:
     lines = [str(case["case"].item())] if "case" in case.coords else []
     if "verdict" in case:
         lines.append("verdict: " + case.verdict.attrs["flag_meanings"].split()[int(case.verdict)])
@@ -62,7 +62,7 @@ def _heading(case: xr.Dataset) -> str:
         lines.append("failed")
     if "lyapunov" in case:
         lines.append(exponent_text(case))
-    return "\n".join(lines)
+    return lines
 
 
 def _draw(page: Page) -> str:
@@ -75,18 +75,26 @@ def _draw(page: Page) -> str:
     natural = max(3.5 * len(cases), 6)
     least_height = (1.35 * down + 0.5) * natural / (page.look.width or natural)
     figure = page.new_figure(natural, max(2.3 * down + 0.6, least_height))
-    grid = figure.subplots(down, len(cases), squeeze=False)
-    whole = page.whole()
+    is_slide = page.aspect() > 1.3 and len(cases) < down  # Then each case gets a row.
+    if is_slide:
+        widths = [0.6 if each is _paths else 1 for each in [*rows, None][:down]]
+        grid = figure.subplots(len(cases), down, squeeze=False, width_ratios=widths).T
+    else:
+        grid = figure.subplots(down, len(cases), squeeze=False)
+    whole, across = page.whole(), 1 if is_slide else len(cases)
     for row, draw_one in zip(grid, rows, strict=False):
         for axes, case in zip(row, cases, strict=True):
             whole.keys |= draw_one(page, axes, case)
-        Place(figure, list(row), len(cases)).share("")
+        Place(figure, list(row), across).share("")
     for axes, case in zip(grid[0], cases, strict=True):
-        set_title(axes, _heading(case))
+        heading = (", " if is_slide else "\n").join(_heading(case))
+        axes.set_title(heading, loc="left" if is_slide else "center", parse_math=False)
     if "separation" in result:
-        last = Place(figure, list(grid[-1]), len(cases))
+        last = Place(figure, list(grid[-1]), across)
         curves.draw(page, last, Chart(result, time_axis(result.separation), ("separation",)), cases)
         whole.keys |= last.keys
+    if is_slide:
+        figure.align_ylabels()
     return "the figure of regimes"
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 
-from .._figures.look import ink, line_width, nth_color
+from .._figures.look import grown, ink, line_width, nth_color
 from .._figures.page import MOST_PANELS, Keys, Page, set_title, write_in_middle
 from .._figures.scales import label, limits_of
 from .._figures.selection import count_of, parts
@@ -18,7 +18,9 @@ def draw_spectrum(page: Page, axes: Axes, spectrum: xr.Dataset, at_least: float 
     end = max(2 * nearly_all, at_least, frequency[8])
     shown = frequency <= end
     axes.plot(frequency[shown], spectrum.power[shown], color=ink(0.75), lw=line_width(0.6))
-    peaks = axes.plot(spectrum.peak_frequency, spectrum.peak_power, "v", color=nth_color(4), ms=4)
+    peaks = axes.plot(
+        spectrum.peak_frequency, spectrum.peak_power, "v", color=nth_color(4), ms=grown(4)
+    )
     if spectrum.power.isnull().all():
         write_in_middle(axes, "failed")
     if power.max() > 0:
@@ -43,7 +45,7 @@ def _draw_uncertainty(page: Page) -> str:
         seen.epsilon, seen.uncertain_fraction, seen.uncertain_fraction_stderr, fmt="o", ms=4
     )
     shares.set(xscale="log", yscale="log")
-    slopes.errorbar(fit.between, fit.local_slope, fit.local_slope_stderr, fmt="o", ms=4)
+    slopes.errorbar(fit.between, fit.local_slope, fit.local_slope_stderr, fmt="o", ms=grown(4))
     slopes.set(xscale="log", xlim=shares.get_xlim())
     for axes, words in ((shares, "share of pairs that are uncertain"), (slopes, "local slope")):
         axes.set(xlabel="distance ε between the starts (rad or rad/s)", ylabel=words)

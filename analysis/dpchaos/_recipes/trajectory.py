@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from .._engine import InputError
 from .._figures.curves import shade_untrusted, shared_name
-from .._figures.look import Look, ink, line_width
+from .._figures.look import Look, grown, ink, line_width
 from .._figures.options import FigureOptions
 from .._figures.page import Keys, Page
 from .._figures.scales import Panel, Scale, range_of
@@ -74,7 +74,7 @@ def draw_paths(look: Look, axes: Axes, result: xr.Dataset, width: float) -> Keys
     for arm in moving_arms(result)[::-1]:
         color = look.arm_colors()[int(arm) - 1]
         axes.plot(result[f"x{arm}"], result[f"y{arm}"], color=color, lw=line_width(width))
-    (start,) = axes.plot(*joints_of(first).T, "o-", color=ink(0.8), ms=3.5)
+    (start,) = axes.plot(*joints_of(first).T, "o-", color=ink(0.8), ms=grown(3.5))
     axes.set(xlabel="x (m)", ylabel="y (m)")
     axes.set_aspect("equal", adjustable="datalim")
     return {"start": start}

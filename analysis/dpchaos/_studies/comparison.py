@@ -52,7 +52,9 @@ def compare(options: CompareOptions) -> xr.Dataset:
         raise InputError(f"within must be a number of at least 0, got {options.within}")
     with ExitStack() as files:
         a, b = (
-            each if isinstance(each, xr.Dataset) else files.enter_context(_results.open(each))
+            each
+            if isinstance(each, xr.Dataset)
+            else files.enter_context(_results.open_values(each))
             for each in (options.a, options.b)
         )
         comparison = _Comparison(as_declared(a), as_declared(b), options)

@@ -1,17 +1,21 @@
 """Frames into a GIF or an MP4, one at a time."""
 
+import base64
 import os
+import shutil
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from subprocess import PIPE
+from tempfile import TemporaryDirectory
 
+import matplotlib as mpl
 import numpy as np
-from matplotlib.animation import FFMpegWriter
-from PIL import GifImagePlugin, Image, ImageChops
+from PIL import GifImagePlugin, Image
 
 from .._engine import Content, Destination, InputError
 from .._results import Array, FilePath
@@ -27,9 +31,58 @@ _H264 = (
 )
 
 
+_CLEAR = 255  # In a GIF's palette, the place for pixels that have not changed.
+_MOST_INLINE = 30e6  # Bytes of a file that a notebook takes in.
+
+
+class Film(str):
+    """A film's summary, which a notebook shows as the film. `data` is the file's content."""
+
+    path: Path
+    _kept: bytes | None
+
+    @classmethod
+    def of(cls, summary: str, path: Path, keep: bool) -> "Film":
+        film = cls(summary)
+        film.path, film._kept = path.absolute(), path.read_bytes() if keep else None
+        return film
+
+    @property
+    def data(self) -> bytes:
+        return self._kept or self.path.read_bytes()
+
+    def _repr_html_(self) -> str | None:
+        if not self._kept and self.path.stat().st_size > _MOST_INLINE:
+            return None
+        text = base64.b64encode(self.data).decode()
+        if self.path.suffix.lower() == ".gif":
+            return f'<img alt="A film of pendulums" src="data:image/gif;base64,{text}">'
+        look = 'controls loop autoplay muted style="max-width: 100%"'
+        return f'<video {look} src="data:video/mp4;base64,{text}"></video>'
+
+
+def find_ffmpeg() -> str | None:
+    """The system's, or the one that pip can bring without root."""
+    with suppress(ImportError):
+        return shutil.which(mpl.rcParams["animation.ffmpeg_path"]) or str(
+            import_module("imageio_ffmpeg").get_ffmpeg_exe()
+        )
+    return None
+
+
+@contextmanager
+def somewhere(path: FilePath | None) -> Iterator[Path]:
+    """The path, or one that lasts only meanwhile."""
+    if path is not None:
+        yield Path(path)
+        return
+    with TemporaryDirectory() as folder:
+        yield Path(folder, "film.mp4" if find_ffmpeg() else "film.gif")
+
+
 def _ffmpeg(width: int, height: int, rate: float, output: str) -> list[str]:
     source = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -framerate {rate} -i -"
-    return [FFMpegWriter.bin_path(), *f"-loglevel error -xerror {source} {_H264} {output}".split()]
+    return [str(find_ffmpeg()), *f"-loglevel error -xerror {source} {_H264} {output}".split()]
 
 
 def _first_line(log: bytes) -> str:
@@ -47,8 +100,8 @@ def film_destination(
         raise InputError(f"this kind of film takes 0.1 to {most} frames a second, got {rate:g}")
     if is_gif:
         return destination
-    if not FFMpegWriter.isAvailable():
-        raise InputError("an MP4 needs ffmpeg; install it, or write a .gif")
+    if not find_ffmpeg():
+        raise InputError('an MP4 needs ffmpeg; run "pip install imageio-ffmpeg", or write a .gif')
     command = _ffmpeg(16, 16, rate, "-f null -")
     trial = subprocess.run(command, input=bytes(16 * 16 * 3), capture_output=True)
     if trial.returncode != 0:
@@ -61,32 +114,32 @@ def film_destination(
 
 def _palette(colors: GifColors) -> Image.Image:
     exact, sample = colors()
-    rest = Image.fromarray(sample[None]).quantize(256 - len(exact), kmeans=4)
-    rest.putpalette(exact.tobytes() + bytes(rest.getpalette() or ())[: 768 - exact.size])
+    rest = Image.fromarray(sample[None]).quantize(_CLEAR - len(exact), kmeans=4)
+    rest.putpalette((exact.tobytes() + bytes(rest.getpalette() or ()))[: 3 * _CLEAR])
     return rest
 
 
-def _write_gif(path: Path, frames: Iterator[Array], rate: float, colors: GifColors | None) -> None:
+def _write_gif(path: Path, frames: Iterator[Array], rate: float, colors: GifColors) -> None:
     """Pillow's own writer would keep every frame in memory. A shared palette avoids flicker."""
-    palette = colors and _palette(colors)
-    last = None
+    palette, last = _palette(colors), None
     with path.open("wb") as file:
         for i, frame in enumerate(frames):
-            image = Image.fromarray(frame)
-            changes = None  # The box to store, which is all of the first frame.
-            if last is not None:
-                changes = ImageChops.difference(image, last).getbbox() or (0, 0, 1, 1)
-            method, dither = Image.Quantize.FASTOCTREE, Image.Dither.NONE
-            part = image.crop(changes).quantize(method=method, palette=palette, dither=dither)
+            image = Image.fromarray(frame).quantize(palette=palette, dither=Image.Dither.NONE)
+            image.putpalette(bytes(palette.getpalette() or ()).ljust(768, b"\0"))
+            indices, box = np.asarray(image), (0, 0, *image.size)
             if last is None:
-                file.writelines(GifImagePlugin.getheader(part.copy(), info={"loop": 0})[0])
+                file.writelines(GifImagePlugin.getheader(image.copy(), info={"loop": 0})[0])
+            else:
+                box = Image.fromarray(indices != last).getbbox() or (0, 0, 1, 1)
+                if (indices == last).mean() > 0.8:  # Otherwise the holes would cost more.
+                    image.paste(_CLEAR, mask=Image.fromarray(indices == last))
             # A GIF counts hundredths of a second.
             delay = 10 * (round(100 * (i + 1) / rate) - round(100 * i / rate))
-            corner = changes[:2] if changes else (0, 0)
-            chunks = GifImagePlugin.getdata(part, corner, duration=delay, include_color_table=True)
+            form = {"duration": delay, "disposal": 1} | ({"transparency": _CLEAR} if i else {})
+            chunks = GifImagePlugin.getdata(image.crop(box), box[:2], **form)
             file.writelines(chunks)
             chunks.clear()  # Older versions of Pillow reuse this list for every frame.
-            last = image
+            last = indices
         file.write(b";")
 
 
@@ -131,7 +184,7 @@ def _write_mp4(path: Path, frames: Iterator[Array], rate: float) -> str:
 
 
 def write_film(
-    destination: Destination, frames: Iterator[Array], rate: float, colors: GifColors | None = None
+    destination: Destination, frames: Iterator[Array], rate: float, colors: GifColors
 ) -> None:
     """The frames are RGB and of one size. A film that fails leaves an older one as it was."""
 

@@ -30,12 +30,10 @@ def coordinates(result: xr.Dataset) -> tuple[xr.DataArray, xr.DataArray]:
     """The other arm's angle and momentum. Raises InputError if there is nothing to draw."""
     outcome = meanings_of(result.manifold_outcome)[int(result.manifold_outcome)]
     if outcome != "cut":
-        raise InputError(f"there are no manifolds to draw: {outcome}")
+        cause = "there is no periodic orbit of that energy" if outcome == "no orbit" else outcome
+        raise InputError(f"there are no manifolds to draw: {cause}")
     other = 3 - section_of(result)[0]
-    angle, momentum = result[f"manifold_theta{other}"], result[f"manifold_p{other}"]
-    if angle.isnull().all():
-        raise InputError("the manifolds do not reach their section within the duration")
-    return angle, momentum
+    return result[f"manifold_theta{other}"], result[f"manifold_p{other}"]
 
 
 def goes(result: xr.Dataset, direction: str) -> xr.DataArray:

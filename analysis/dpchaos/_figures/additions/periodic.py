@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 
 from ..._results import STATE, config_of
-from ..look import ink
+from ..look import grown, ink
 from ..page import Keys, Page
 from ..reruns import one_round
 from ..scales import Panel
@@ -19,7 +19,13 @@ def mark_orbit(panel: Panel, crossings: xr.Dataset, stability: float) -> Keys:
     is_stable = not abs(stability) > 1 + 1e-8
     kind = "periodic" if np.isnan(stability) else "stable" if is_stable else "unstable"
     x, y = (crossings[side.data.name].values for side in (panel.x, panel.y))
-    style = {"ms": 5 if is_stable else 6, "mfc": ink(), "mec": ink(0), "mew": 0.7, "zorder": 3}
+    style = {
+        "ms": grown(5 if is_stable else 6),
+        "mfc": ink(),
+        "mec": ink(0),
+        "mew": grown(0.7),
+        "zorder": 3,
+    }
     return {f"{kind} orbit": panel.plot(x, y, "o" if is_stable else "X", **style)}
 
 

@@ -56,7 +56,9 @@ def draw_own_points(panel: Panel, energy: float, lowest: float) -> Keys:
         "scalex": False,
         "scaley": False,
     }
-    return {"points of 80 random orbits": panel.plot(*sides, ".", color="#35e0e8", **style)}
+    return {
+        "points of 80 random orbits": panel.plot(sides[0], sides[1], ".", color="#35e0e8", **style)
+    }
 
 
 class Poincare(Additions):
