@@ -83,11 +83,13 @@ class Window final : public Session {
   static constexpr Adjustable speeds{{}, slowest, fastest};
 
   bool save_config(const Composer& compose) override {
-    host_.call<void>("save", std::string("dpchaos.yaml"), compose("dpchaos.yaml"));
+    const std::string name = fmt::format("dpchaos-{}.yaml", ++saved_);
+    host_.call<void>("save", name, compose(name));
     return true;
   }
 
   val host_;
+  int saved_ = 0;
   Canvas canvas_{places};
   MapPainter painter_;
 };

@@ -34,7 +34,7 @@ std::string Session::address() const {
                   explorer.request().duration)};
   const Setup& setup = scene.experiments[0].setup;
   for (const Quantity& each : quantities) {
-    if (setup[each.key] != first_setup_[each.key] || each.key == Key::theta1 ||
+    if (setup[each.key] != first_experiments_[0].setup[each.key] || each.key == Key::theta1 ||
         each.key == Key::theta2)
       fields.push_back(fmt::format("{}={}", name_of(each), setup[each.key]));
     if (explorer.is_shared(each.key) && explorer.setup()[each.key] != setup[each.key])
@@ -54,7 +54,7 @@ void Session::visit(const std::string& address) {
     return fields.contains(name) ? parse_number(fields[name], "").value : usual;
   };
   try {
-    Setup setup = first_setup_;
+    Setup setup = first_experiments_[0].setup;
     for (const Quantity& each : quantities) setup[each.key] = read(name_of(each), setup[each.key]);
     Setup of_map = setup;
     for (const Quantity& each : quantities)
@@ -70,7 +70,11 @@ void Session::visit(const std::string& address) {
     lay_out();
     if (change_to(setup)) {
       explorer.set_pendulum(of_map, scene.experiments[0].integrator);
-      if (explorer.choose_measure(fields["measure"], duration) && explorer.look_at(spans)) return;
+      // A link that was cut short lacks its last field.
+      if (explorer.choose_measure(fields["measure"], duration) && explorer.look_at(spans) &&
+          fields["measure"] == explorer.request().measure->name &&
+          fields.contains(switches.back().first))
+        return;
     }
   } catch (const std::invalid_argument&) {
   }

@@ -17,6 +17,8 @@ struct Control {
 inline constexpr std::array controls = std::to_array<Control>({
     {"P", "Pause, or go on", "Pause"},
     {"R", "Start again from the same start", "Restart"},
+    {"0", "Go back to the first view", "Whole map"},
+    {"Home", "Go back to the first pendulum too", "Reset"},
     {"Space", "Start again from random angles and masses", "Random"},
     {"Enter, drag a bob", "Type the start, or set it by hand"},
     {".", "One step of 1/60 s", "Step"},
@@ -32,7 +34,6 @@ inline constexpr std::array controls = std::to_array<Control>({
     {"[", "Halve the map's duration", "Shorter"},
     {"]", "Double it", "Longer"},
     {"Drag, wheel, click", "Pan the map, zoom it, release the pendulum from a cell"},
-    {"0", "Go back to the first view", "Whole map"},
     {"F", "The map as a film, in which each cell is a pendulum", "Film"},
     {"F11", "Full screen", "Full screen"},
     {"S", "Save a screenshot", "Screenshot"},
@@ -64,6 +65,8 @@ inline constexpr std::array adjustable = [] {
                                     {damping1, 0, 2},
                                     {damping2, 0, 2},
                                     {friction1, 0, 5},
+                                    {friction2, 0, 5},
+                                    {drag1, 0, 0.5},
                                     {drag2, 0, 0.5}});
 }();
 

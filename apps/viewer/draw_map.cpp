@@ -199,7 +199,7 @@ void MapPainter::draw(Canvas& canvas, const Session& session) {
   const auto& [across, up] = explorer.spans();
   if (const Point at =
           map.at_fraction({across.fraction_of(start[across.key]), up.fraction_of(start[up.key])});
-      map.contains(at)) {
+      map.contains(at) && explorer.holds(start)) {
     canvas.line(at, at, 0.47 * line, background);
     canvas.line(at, at, 0.32 * line, 0x3ddc84);
   }

@@ -147,7 +147,7 @@ void draw_numbers(Canvas& canvas, const Session& session) {
   }
   write(13, y,
         now.failed ? "failed: use a smaller step"
-                   : fmt::format("energy error {:.0e}", now.energy_error),
+                   : fmt::format("energy error {:.1g}", now.energy_error),
         now.failed ? highlight : dim_ink);
   write(13, y + line, "Lyapunov exponent " + session.scene.swings()[0].orbit.exponent_text(),
         dim_ink);

@@ -313,8 +313,18 @@ Setup Explorer::setup_at(const Layer& layer, std::size_t cell) const {
   Setup setup = setup_;
   setup[spans_[0].key] = layer.points[0][cell % layer.points[0].size()];
   setup[spans_[1].key] = layer.points[1][cell / layer.points[0].size()];
+  return tied(setup);
+}
+
+Setup Explorer::tied(Setup setup) const {
   apply_ties(ties_, setup);
   return setup;
+}
+
+bool Explorer::holds(const Setup& setup) const {
+  const Setup cell = tied(setup);
+  return std::ranges::all_of(ties_,
+                             [&](const Tie& tie) { return cell[tie.key] == setup[tie.key]; });
 }
 
 void Explorer::choose_range(const Layer& layer) {

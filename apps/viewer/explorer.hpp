@@ -86,6 +86,10 @@ class Explorer {
 
   /// The measure, its duration, and the numbers of the start that are neither 0 nor swept.
   [[nodiscard]] std::string title() const;
+  /// With the keys that follow from others on this map, as they would in its cell.
+  [[nodiscard]] detail::Setup tied(detail::Setup setup) const;
+  /// Whether a cell at its place would have the same start.
+  [[nodiscard]] bool holds(const detail::Setup& setup) const;
   /// Whether all cells take this number from `setup`.
   [[nodiscard]] bool is_shared(detail::Key key) const;
   [[nodiscard]] const detail::Setup& setup() const { return setup_; }

@@ -29,6 +29,7 @@ struct LiveOrbit::Parts {
   std::array<double, 2> rest_turns{};
   double growth = 0;  ///< The logarithm of the tangent's, until the last step began.
   double flip_time = infinity;
+  int flip_digits = Now().flip_digits;
   std::vector<Pair<double>> growths{{0, 0}};  ///< Times that are 0.2% apart, each with its growth.
 
   [[nodiscard]] Point pivot_at(double time) const {
@@ -51,12 +52,17 @@ struct LiveOrbit::Parts {
   }
 
   /// With the bits of a cell of the map, or NaN if those are withheld.
-  [[nodiscard]] double certain_flip_time() const {
+  [[nodiscard]] double certain_flip_time() {
     Run run = flip;
     run.requests[0].duration = larger(run.requests[0].duration, flip_time + 1);
     double time = not_a_number;
-    compute(Plan(std::move(run)), {.threads = 1},
-            [&](const Tile& tile) { time = tile.table.columns[0].values[0]; });
+    const std::vector<Variable> variables = Layout(run).variables;
+    const auto bound = std::ranges::find(variables, variables[0].error_bound, &Variable::name);
+    compute(Plan(std::move(run)), {.threads = 1}, [&](const Tile& tile) {
+      time = tile.table.columns[0].values[0];
+      const double error = tile.table.columns.at(bound - variables.begin()).values[0];
+      while (flip_digits > 3 && error > time * std::pow(10, -flip_digits)) --flip_digits;
+    });
     return time;
   }
 
@@ -117,6 +123,7 @@ void LiveOrbit::advance_to(double time, int most_steps) {
   now_.small_angles = {add_turns(small.first, parts_->rest_turns[0]),
                        add_turns(small.second, parts_->rest_turns[1])};
   if (parts_->flip_time <= now_.time) now_.flip_time = parts_->flip_time;
+  now_.flip_digits = parts_->flip_digits;
 }
 
 ExponentLimit LiveOrbit::exponent() const {
@@ -134,7 +141,8 @@ ExponentLimit LiveOrbit::exponent() const {
 std::string LiveOrbit::exponent_text() const {
   const auto [outcome, low, high] = exponent();
   if (std::isnan(low)) return "λ not known yet";
-  if (outcome == ExponentLimit::at_rest) return fmt::format("λ {:.3f} 1/s", (low + high) / 2);
+  if (outcome == ExponentLimit::at_rest)
+    return fmt::format("λ tends to {:.3f} 1/s", (low + high) / 2);
   if (outcome == ExponentLimit::zero_so_far) return fmt::format("λ below {:.2g} 1/s", high);
   return fmt::format("λ {:.2f} to {:.2f} 1/s", low, high);
 }

@@ -30,6 +30,7 @@ class LiveOrbit {
     State small_angles;  ///< The angles of the linear theory.
     double energy_error = 0;
     double flip_time = detail::not_a_number;
+    int flip_digits = 10;  ///< Those that its error bound supports, if it has one.
     bool failed = false;
     bool is_typical = false;  ///< Whether the check has ended, so that it may be another orbit.
   };

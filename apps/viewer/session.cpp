@@ -79,11 +79,11 @@ Session::Session(const Run& run, bool is_given, std::uint64_t seed)
       scene(first_scene(run, is_given, random_)),
       explorer(run, scene.experiments[0].setup, places.map.width),
       shows_degrees(run.angles == "deg"),
-      first_setup_(scene.experiments[0].setup) {
+      first_experiments_(scene.experiments) {
   scene.flip = explorer.flip_request();
   scene.verify = explorer.verify();
   scene.restart();
-  if (!is_given) note(random_start_text(first_setup_));
+  if (!is_given) note(random_start_text(first_experiments_[0].setup));
   if (run.case_count() > most_cases) note(fmt::format("Showing the first {} cases", most_cases));
 }
 
@@ -130,7 +130,7 @@ void Session::save_zoom() {
     return fmt::format("# Saved from dpchaos view, for this zoom:\n# {}\n{}", command,
                        resolved_yaml(explorer.home_run(Explorer::full_size)));
   });
-  if (is_saved) on_note(command);
+  if (is_saved) note(command);
 }
 
 void Session::advance(double seconds) {
@@ -140,7 +140,7 @@ void Session::advance(double seconds) {
   const LiveOrbit::Now& now = scene.swings()[0].orbit.now();
   if (scene.swings().size() == 1 && std::isnan(before.flip_time) && !std::isnan(now.flip_time)) {
     note(now.is_typical ? "Flipped, but this motion is only typical by now"
-                        : fmt::format("Flipped after {:.10g} s", now.flip_time));
+                        : fmt::format("Flipped after {:.{}g} s", now.flip_time, now.flip_digits));
   }
 }
 
@@ -168,6 +168,7 @@ void Session::press_key(const std::string& name) {
   if (name == "[" || name == "]")
     explorer.choose_measure("", explorer.request().duration * (name == "]" ? 2 : 0.5));
   if (name == "0") explorer.go_home();
+  if (name == "Home") reset();
   if (name == "H" || name == "F1" || name == "/" || name == "?") shows_help = !shows_help;
   if (name == "W")
     save_config([this](const std::string& /*name*/) {
@@ -248,7 +249,9 @@ void Session::release_button() {
   if (pressed_on_map_ && !panning_ && cell && !std::isnan(cell->setup.start.omega1)) {
     paused = false;
     release({"", cell->setup, scene.experiments[0].integrator});
-    note("Released from " + cell_text(*cell));
+    const bool needs_tilt = is_balanced(cell->setup);
+    note("Released from " + cell_text(*cell) +
+         (needs_tilt ? "; a cloud (C) shows what a tilt does" : ""));
   }
   if (held_bob_) explorer.set_pendulum(scene.experiments[0].setup, scene.experiments[0].integrator);
   pressed_on_map_.reset();
@@ -270,6 +273,7 @@ void Session::drag_bob() {
   const auto [swing, arm] = *held_bob_;
   Setup& setup = scene.experiments[swing].setup;
   scene.experiments[swing].orbit_words.clear();
+  message.clear();
   const State now = scene.swings()[swing].orbit.now().state;
   const Point joint = arm == 0 ? mount(swing).pivot() : mount(swing).bobs(setup.pendulum, now)[0];
   setup.start = {std::remainder(now.theta1, 2 * pi), std::remainder(now.theta2, 2 * pi)};
@@ -284,6 +288,15 @@ void Session::restart() {
   Setup setup = scene.experiments[0].setup;
   setup.start = explorer.setup().start;
   explorer.set_pendulum(setup, scene.experiments[0].integrator);
+}
+
+void Session::reset() {
+  held_bob_.reset();
+  message.clear();
+  scene.experiments = first_experiments_;
+  scene.restart();
+  explorer.set_pendulum(scene.experiments[0].setup, scene.experiments[0].integrator);
+  explorer.go_home();
 }
 
 void Session::release(const Experiment& experiment) {
@@ -334,7 +347,11 @@ void Session::adjust(bool up) {
 
 void Session::set_number(std::size_t index, double value) {
   Setup setup = scene.experiments[0].setup;
-  setup[adjustable.at(index).key] = value;
+  const Key key = adjustable.at(index).key;
+  const bool is_a_cell = scene.experiments.size() == 1 && explorer.holds(setup);
+  setup[key] = value;
+  if (const Setup cell = explorer.tied(setup); is_a_cell && cell[key] == value && can_exist(cell))
+    setup = cell;
   if (change_to(setup)) restart();
 }
 
@@ -357,6 +374,7 @@ bool Session::change_to(const Setup& setup) {
   }
   if (!std::ranges::all_of(changed, can_exist, &Experiment::setup)) return false;
   held_bob_.reset();
+  message.clear();
   scene.experiments = changed;
   scene.restart();
   return true;
@@ -412,7 +430,7 @@ std::string Session::cell_text(const Cell& cell) const {
   }
   const Variable& variable = explorer.variable();
   const std::string outcome = cell.fate == Fates::has_value
-                                  ? fmt::format("{} {:.10g} {}", variable.name, cell.value,
+                                  ? fmt::format("{} {:.5g} {}", variable.name, cell.value,
                                                 variable.units == "1" ? "" : variable.units)
                                   : with_spaces(explorer.fates().meanings[cell.fate]);
   return fmt::format("{}: {}", fmt::join(parts, ", "), outcome);

@@ -98,6 +98,7 @@ class Session {
   /// the start, only that one is left. Returns false, and changes nothing, if one could not exist.
   bool change_to(const detail::Setup& setup);
   void restart();
+  void reset();
   void release(const Experiment& experiment);
   void release_at_random();
   void toggle_theory();
@@ -108,7 +109,7 @@ class Session {
   void start_film();
   void save_zoom();
 
-  detail::Setup first_setup_;
+  std::vector<Experiment> first_experiments_;
   Point pointer_{-1, -1};
   std::optional<Point> pressed_on_map_;
   bool panning_ = false;

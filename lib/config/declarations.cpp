@@ -77,9 +77,15 @@ Declared option_key(const Option& option) {
 Declared measure_key(const Measure& measure) {
   Declared declared = section(
       measure.name, measure.about,
-      {number("duration", "how long each start is followed; by default the config's", "s")});
+      {number("duration",
+              "how long each start is followed; by default the config's, if the measure needs one",
+              "s")});
   if (measure.history != History::none) {
-    declared.keys.push_back(number("every", "the time between the samples of a history", "s"));
+    declared.keys.push_back(number("every",
+                                   measure.history == History::always
+                                       ? "the time between samples, by default 0.01 or less"
+                                       : "the time between the samples of a history",
+                                   "s"));
     declared.keys.push_back(
         or_list({"times", "the times of the samples, in place of every"}, number("", "")));
   }

@@ -31,6 +31,12 @@ std::string doubt_about(const Tie& tie, const Run& run, const Ranges& ranges) {
         return fmt::format("takes {} of up to {:g} as an angle; give its values deg or rad",
                            axis->own_name, size);
     }
+    const Axis* rate = own_axis_at(run, steps[i], "rad/s");
+    if (rate != nullptr && tie.key == Key::frequency && mentions_pi(tie.text) &&
+        !mentions_word(tie.text, "rad"))
+      return "has pi, but " + rate->own_name +
+             " is in rad/s already, even if it was given in Hz; "
+             "remove 2*pi, or write rad/s after the formula";
     const Axis* angle = own_axis_at(run, steps[i], "rad");
     const bool converts =
         i + 2 < steps.size() && steps[i + 2].operation == Operation::multiply &&

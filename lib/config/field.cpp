@@ -122,6 +122,7 @@ TypedNumber Field::read(std::string_view text, std::string_view units, Sign sign
     doubt(fmt::format(
         "has a number that may be meant as degrees, in {}; write deg or rad after each angle",
         in_quotes(text)));
+  if (units == "m" || units == "kg") doubt_mix(number, units);
   if (!number.formula.names().empty()) return number;
   const double value = number.value;
   check(value, units, sign);
@@ -130,6 +131,27 @@ TypedNumber Field::read(std::string_view text, std::string_view units, Sign sign
         "is {0} with no units, which may be degrees; write \"{0} deg\" or \"{0} rad\"", value));
   }
   return number;
+}
+
+void Field::doubt_mix(const TypedNumber& number, std::string_view units) const {
+  const std::vector<Formula::Step>& steps = number.formula.steps;
+  const auto is_number = [&](std::size_t i) {
+    return steps[i].operation == Operation::constant && steps[i].constant != 0;
+  };
+  bool has_amount = number.value != 0;
+  for (std::size_t i = 2; i < steps.size(); ++i) {
+    if (steps[i].operation == Operation::add || steps[i].operation == Operation::subtract)
+      has_amount |=
+          is_number(i - 1) || (is_number(i - 2) && steps[i - 1].operation == Operation::name);
+  }
+  auto& [is_converted, bare] = remarks_->mixes[std::string(units)];
+  is_converted |= number.is_converted;
+  if (number.bare && has_amount && bare.empty()) {
+    bare.push_back(place_->say(sentence(fmt::format(
+        "has no units, while other {} are not in {}; write its units, or {} after a formula",
+        units == "m" ? "lengths" : "masses", units, units))));
+  }
+  if (is_converted && !bare.empty() && remarks_->doubts.empty()) remarks_->doubts = bare;
 }
 
 void Field::check(double value, std::string_view units, Sign sign) const {

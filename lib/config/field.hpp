@@ -1,6 +1,8 @@
 // One key of a config, read as a type. Every refusal names the key's place and path.
 #pragma once
 
+#include <map>
+
 #include "config/yaml_tree.hpp"
 #include "model/quantities.hpp"
 #include "text/numbers.hpp"
@@ -15,6 +17,13 @@ struct Remarks {
   Names warnings;
   /// Of what was probably not meant. They refuse any config but one that dpchaos has stored.
   Names doubts;
+  /// By the units m and kg: whether a number was converted to them, and what that would put in
+  /// doubt.
+  struct Mix {
+    bool is_converted = false;
+    Names bare;
+  };
+  std::map<std::string, Mix> mixes;
 };
 
 class Field {
@@ -86,6 +95,7 @@ class Field {
 
   [[nodiscard]] TypedNumber read(std::string_view text, std::string_view units, Sign sign,
                                  const Names& names = {}, bool is_condition = false) const;
+  void doubt_mix(const TypedNumber& number, std::string_view units) const;
   [[nodiscard]] Field child(const YamlNode* node, std::string path) const;
   [[nodiscard]] std::string sentence(const std::string& cause) const;
 

@@ -1,6 +1,7 @@
 #include "measures/registry.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace dpchaos::detail {
 
@@ -36,6 +37,11 @@ PossibleOutputs possible_outputs(const Measure& measure) {
     }
   };
   add_all();
+  if (measure.is_open_ended) {
+    const Request timed = std::exchange(request, default_request(measure.name, 0));
+    add_all();
+    request = timed;
+  }
   for (const Option& option : measure.options) {
     OptionValue& value = request.options[option.name];
     if (std::holds_alternative<bool>(value)) value = true;

@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include "config/declarations.hpp"
+#include "config/keys.hpp"
 #include "dpchaos/errors.hpp"
 #include "measures/registry.hpp"
 #include "sweep/layout.hpp"
+#include "text/numbers.hpp"
 
 namespace dpchaos::detail {
 namespace {
@@ -85,6 +87,10 @@ std::string help_for(const std::string& word) {
   std::vector<Variable> common{on_section_variable(), start_energy_variable()};
   static_cast<void>(HealthOutputs(common));
   add(common, "any measure");
+  for (const Quantity& each : quantities) {
+    if (found.empty() && mentions_word(std::string(each.long_name), lower_case(word)))
+      return help_for(section_of(each.key));
+  }
   if (!found.empty()) return fmt::format("{}", fmt::join(found, "\n"));
   const std::string near = suggestion(word, known);
   throw InputError(

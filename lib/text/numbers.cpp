@@ -63,6 +63,7 @@ class FormulaReader {
       add(Operation::constant, 2 * pi);
       add(Operation::multiply);
     } else if (const std::optional<Unit> unit = converting_unit(suffix)) {
+      result_.is_converted = !unit->is_base();
       add(Operation::constant, unit->divisor);
       add(Operation::divide);
       add(Operation::constant, unit->factor);
@@ -71,6 +72,11 @@ class FormulaReader {
       if (!result_.formula.names().empty() && mentions_degrees(next_word()))
         refuse("has deg after a name or a bracket",
                "; give the name's values in deg, or multiply by 1 deg");
+      if (const std::optional<Unit> inner = find_unit(next_word()); inner && !units_.empty()) {
+        inner->base == units_
+            ? refuse("has units within a formula", fmt::format("; write its numbers in {}", units_))
+            : refuse();
+      }
       const bool is_name =
           suffix[0] == '(' || std::ranges::count(names_, next_word()) * next_word().size() > 0;
       refuse(is_name ? "needs a * between two factors" : "");

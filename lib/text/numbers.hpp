@@ -9,8 +9,9 @@ namespace dpchaos::detail {
 struct TypedNumber {
   double value = 0;  ///< Unless the formula has names.
   Formula formula{};
-  bool bare = true;         ///< Whether it came with neither a unit nor pi.
-  bool in_degrees = false;  ///< Whether any part of it did.
+  bool bare = true;           ///< Whether it came with neither a unit nor pi.
+  bool in_degrees = false;    ///< Whether any part of it did.
+  bool is_converted = false;  ///< Whether it came in other units, such as cm.
   /// Whether a bare number is added to degrees, as in 90 + 10 deg, or is too large for a sine.
   bool has_bare_degrees = false;
 };

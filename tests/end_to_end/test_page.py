@@ -63,7 +63,7 @@ def release(page, click):
     expect(page.locator("#said")).to_contain_text("Flipped after", timeout=30_000)
     start = {key: float(fields(page)[key]) for key in ("theta1", "theta2")}
     time = page.evaluate("session.flipTime()")
-    assert page.text_content("#said") == f"Flipped after {time:.10g} s"
+    assert float(page.text_content("#said").split()[2]) == pytest.approx(time, 1e-6)
     return start, time
 
 

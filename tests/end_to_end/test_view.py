@@ -48,7 +48,7 @@ def test_space_changes_the_start_and_a_clicked_cell_flips_at_its_time(dpchaos, d
         time.sleep(0.1)
     xdotool("click", 1, "key", "plus", "key", "plus")
     on_map = re.search(r"flip_time (\S+) s", line("Released"))[1]
-    assert line("Flipped") == f"Flipped after {on_map} s\n"
+    assert f"{float(line('Flipped').split()[2]):.5g}" == on_map
 
     xdotool("click", 4, "key", "w")
     saved = line("Saved").split()[1]

@@ -31,6 +31,14 @@ def test_a_slide_has_its_size_and_lines_that_show_on_black(root, name):
         assert np.dot(to_rgb(line.get_color()), [0.21, 0.72, 0.07]) > 0.25
 
 
+def test_a_poster_keeps_square_cells_and_regimes_fit_a_large_font(root):
+    counts = ["sweep.theta1.count=21", "sweep.theta2.count=30"]
+    poster = dp.run(root / "configs/poster.yaml", overrides=counts)
+    box = dp.plot(poster, width="297mm", height="420mm", font_size=24).axes[0].bbox
+    assert box.height / box.width == pytest.approx(420 / 297, 0.03)
+    assert_tidy(dp.plot(dp.run(root / "configs/regimes.yaml"), **SLIDE | {"font_size": 18}), "y")
+
+
 def test_lines_and_marks_grow_with_the_font_unless_a_style_sets_them(tmp_path):
     swing = dp.run({"start": {"theta1": 2}, "duration": 1, "measure": "trajectory"})
 

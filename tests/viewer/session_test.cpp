@@ -212,6 +212,25 @@ TEST_F(Viewer, LateFlipsHaveTheBitsOfARun) {
   EXPECT_GT(late, 1);
 }
 
+TEST_F(Viewer, ASliderKeepsThePendulumOnItsSectionAndHomeBringsAllBack) {
+  Session session(config("section: {energy: 22}\nduration: 2\nmeasure: flip\nsweep: {theta2: "
+                         "{from: -1, to: 1, count: 9}, momentum2: {from: -1, to: 1, count: 9}}"),
+                  0);
+  const std::string first = session.address();
+  wait_for_map(session);
+  click(session, {0.6, 0.4});
+  session.set_number(1, 1.3);
+  const detail::Setup& setup = session.scene.experiments[0].setup;
+  EXPECT_NEAR(detail::energy_of(setup.pendulum, setup.start), 22, 1e-12);
+  EXPECT_EQ(session.message, "") << "it is about the old pendulum";
+  session.type_start("0.1, 0.1");
+  EXPECT_FALSE(session.explorer.holds(session.scene.experiments[0].setup));
+  session.press_key("Home");
+  EXPECT_EQ(session.address(), first);
+  session.visit(first.substr(0, 20));
+  EXPECT_THAT(session.message, testing::HasSubstr("damaged"));
+}
+
 TEST_F(Viewer, ZoomingKeepsThePointUnderThePointerAndEndsAtTheLimitOfDoubles) {
   Session session(swing(), 0);
   const auto& across = session.explorer.spans()[0];
@@ -320,9 +339,9 @@ TEST_F(Viewer, AnAddressShowsAnotherSessionTheSame) {
   second.visit(first.address());
   EXPECT_EQ(second.address(), first.address());
   EXPECT_EQ(resolved_yaml(second.explorer.run(8)), resolved_yaml(first.explorer.run(8)));
-  for (const char* damaged : {"m1=-1", "width=0", "x=abc", "duration=1e9"}) {
+  for (const char* damaged : {"m1=-1", "width=0", "x=abc", "duration=1e9", "measure=foo"}) {
     second.message.clear();
-    second.visit(damaged);
+    second.visit(first.address() + "&" + damaged);
     EXPECT_THAT(second.message, testing::HasSubstr("damaged")) << damaged;
   }
 }

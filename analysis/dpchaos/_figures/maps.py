@@ -43,6 +43,12 @@ def _edges(scale: Scale) -> Array:
     return np.asarray(np.exp(edges) if scale.log else edges)
 
 
+def _are_alike(x: Scale, y: Scale) -> bool:
+    """Whether a length means the same along both."""
+    kinds = {(each.data.attrs.get("units"), each.power) for each in (x, y)}
+    return len(kinds) == 1 and not (x.log or y.log or x.names or y.names)
+
+
 def _show(panel: Panel, colors: Array) -> None:
     across, up = _edges(panel.x), _edges(panel.y)
     is_even = all(np.ptp(np.diff(edges)) <= 0.01 * np.diff(edges).mean() for edges in (across, up))
@@ -54,6 +60,8 @@ def _show(panel: Panel, colors: Array) -> None:
     else:
         panel.axes.pcolormesh(across, up, colors, rasterized=True)
     panel.axes.set(xlim=across[[0, -1]], ylim=up[[0, -1]])
+    if panel.axes.get_box_aspect() and _are_alike(panel.x, panel.y):
+        panel.axes.set_box_aspect(np.clip(np.ptp(up) / np.ptp(across), 0.5, 2))
     panel.axes.grid(False)
     panel.set_up()
 

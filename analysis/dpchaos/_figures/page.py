@@ -252,7 +252,7 @@ class Page:
         for part, count in zip(parts, counts, strict=False):
             across = min(columns, count)
             axes = [part.add_subplot(-(-count // across), across, i + 1) for i in range(count)]
-            for one in axes if square and self.aspect() else ():
+            for one in axes if square and self.aspect() and len(set(counts)) == 1 else ():
                 one.set_box_aspect(1)
             self.places.append(Place(part, axes, across, self.is_narrow() and across > 1))
         if square and self.aspect() and len(counts) == 1:

@@ -139,7 +139,9 @@ class Scale:
         self.log = self.log or is_forced
         if self.log and positive.size < 0.95 * shown.size:
             share = 1 - positive.size / shown.size
-            self.remark = f"the log scale hides {share:.0%} of the values, which are not above 0"
+            self.remark = (
+                f"the log scale hides {share:.0%} of the values of {self.name}, as not above 0"
+            )
         if shown.size and not self.log:
             self._fit(self.factor * shown, 1e-3 if is_axis else 1e-4, 0 if self.limits else noise)
         if as_list:

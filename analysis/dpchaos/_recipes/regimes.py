@@ -1,5 +1,7 @@
 """Cases side by side, from their motion to their verdict."""
 
+import textwrap
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
@@ -8,10 +10,11 @@ from .._figures import curves
 from .._figures.additions.lyapunov import exponent_text
 from .._figures.chart import Chart
 from .._figures.look import ink, line_width, nth_color
-from .._figures.page import Keys, Page, Place, Style
+from .._figures.page import Keys, Page, Place, Style, set_title
 from .._figures.selection import parts, start_axes, time_axis
 from .._numerics.spectrum import is_evenly_sampled, power_spectrum
 from .._trust import withheld
+from .._words import joined
 from .recipe import Recipe
 from .statistics import draw_spectrum
 from .trajectory import draw_arms, draw_paths, has_motion
@@ -86,15 +89,23 @@ def _draw(page: Page) -> str:
         for axes, case in zip(row, cases, strict=True):
             whole.keys |= draw_one(page, axes, case)
         Place(figure, list(row), across).share("")
-    for axes, case in zip(grid[0], cases, strict=True):
-        heading = (", " if is_slide else "\n").join(_heading(case))
-        axes.set_title(heading, loc="left" if is_slide else "center", parse_math=False)
     if "separation" in result:
         last = Place(figure, list(grid[-1]), across)
         curves.draw(page, last, Chart(result, time_axis(result.separation), ("separation",)), cases)
         whole.keys |= last.keys
-    if is_slide:
-        figure.align_ylabels()
+    for axes, case in zip(grid[0], cases, strict=True):
+        if is_slide:
+            beside: Style = {"xycoords": "axes fraction", "textcoords": "offset fontsize"}
+            words = "\n".join(textwrap.fill(each, 16) for each in _heading(case))
+            axes.annotate(
+                words, (0, 0.5), (-3.5, 0), **beside, ha="right", va="center", parse_math=False
+            )
+        else:
+            set_title(axes, "\n".join(_heading(case)))
+    for column in grid if is_slide else ():  # Each quantity is named once, at the top.
+        set_title(column[0], joined(column[0].get_ylabel(), column[0].get_title(), by="\n"))
+        for axes in column:
+            axes.set_ylabel("")
     return "the figure of regimes"
 
 

@@ -89,6 +89,13 @@ def _draw(page: Page) -> str:
     words = {"forward": "time", "backward": "time into the past", "both": "time either way"}[way]
     panel.set(xlabel=f"{words} (s)", xlim=(0, times[-1]))
     panel.set(ylabel="share of the starts still waiting", ylim=(0, 1.02))
+    if look.wants_log("x"):
+        drawn = [np.asarray(each.get_xdata()) for each in panel.lines]
+        panel.set_xlim(min(each[each > 0].min() for each in drawn) / 1.2, times[-1])
+        panel.set_xscale("log")
+    if look.wants_log("y"):
+        panel.set_ylim(0.5 * len(curves) / result.failed.size, 1.2)
+        panel.set_yscale("log")
     if x := look.options.x_range:
         panel.set_xlim(limits_of(x, result[name], 1, "x-range"))
     if y := look.options.y_range:

@@ -71,7 +71,7 @@ class _Shooting:
         speed, count = timing.speed, shown.size
         pace = f", at {speed:.0f} times" if speed > 1 else f", at 1/{1 / speed:.0f} of"
         pace = "" if speed == 1 else f"{pace} the speed"
-        clock = [pace[2:] if timing.is_loop else f"t = {each:.2f} s{pace}" for each in shown]
+        clock = [pace[2:] if timing.is_loop else f"t = {t:.2f} s{pace}" for t in shown.round(2) + 0]
         shoot = stage.camera(self.page, moves, clock, self.dpi)
 
         def frames() -> Iterator[Array]:
@@ -113,7 +113,7 @@ def _film_fit(shooting: _Shooting) -> str:
     predicted, lead = joints("predicted"), result.predicted_for.values[samples]
 
     def move_model(frame: int) -> None:
-        model.set_data(*predicted[frame].T)
+        model.set(data=predicted[frame].T, visible=not np.isnan(lead[frame]))
         age.set_text("" if np.isnan(lead[frame]) else f"predicted {lead[frame]:.1f} s ahead")
 
     page.whole().keys = stage.arm_keys(page.look, 2, ", measured") | {"predicted": model}
@@ -126,7 +126,7 @@ def _known_motion(result: xr.Dataset) -> xr.Dataset:
     if not has_motion(result, ENDS):
         raise InputError(
             "a film needs the measure trajectory, with x1, y1, x2 and y2 at two or more times, "
-            "or one periodic orbit"
+            "or one periodic orbit, as --slice orbit=N chooses it from a family"
         )
     if result.time.min() < 0:
         raise InputError("a film only runs forward in time; remove the option time")
