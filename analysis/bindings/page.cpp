@@ -11,7 +11,7 @@ std::map<std::string, std::vector<double>> stored_cells(viewer::Explorer& explor
                                                         const ResultFile& file) {
   std::map<std::string, std::map<std::size_t, std::vector<double>>> rows;
   explorer.show(file.run(), [&](const std::string& name, std::size_t y) {
-    const std::vector<double> row = viewer::stored_row(file, name, y);
+    std::vector<double> row = viewer::stored_row(file, name, y);
     std::vector<double> thinned;
     for (std::size_t x = 0; x < row.size(); x += viewer::Explorer::stride_of(row.size()))
       thinned.push_back(row[x]);

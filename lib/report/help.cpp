@@ -32,6 +32,7 @@ std::string meaning_of(const Variable& variable) {
 
 std::string table_of(const auto& entries) {
   std::vector<Names> rows;
+  rows.reserve(entries.size());
   for (const auto& each : entries) rows.push_back({"  " + each.name, meaning_of(each)});
   return aligned(rows);
 }
